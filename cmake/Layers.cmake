@@ -1,0 +1,34 @@
+# How every target is compiled, and what keeps dependencies pointing one way.
+
+if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_POSITION_INDEPENDENT_CODE ON)
+set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
+set(CMAKE_CXX_FLAGS_SANITIZE "-Og -g1 -fno-omit-frame-pointer")
+
+add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-math-errno -fno-semantic-interposition
+                    $<$<BOOL:${FRESHET_WERROR}>:-Werror>)
+# GCC 12 reports overlaps inside std::string's operator+ that cannot happen (bug 105329).
+add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
+if(FRESHET_SANITIZERS)
+  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize-recover=all)
+  add_link_options(-fsanitize=${FRESHET_SANITIZERS})
+endif()
+
+find_package(PkgConfig REQUIRED)
+
+# Makes the current folder the library freshet_<name>. Its include path holds a link to that folder alone, so a
+# layer sees only the headers of the layers that it links to.
+function(freshet_add_layer name)
+  set(root ${PROJECT_BINARY_DIR}/layers/${name})
+  file(MAKE_DIRECTORY ${root})
+  file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
+  add_library(freshet_${name} STATIC)
+  target_include_directories(freshet_${name} PUBLIC $<BUILD_INTERFACE:${root}>
+                                                    $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_compile_features(freshet_${name} PUBLIC cxx_std_20)
+endfunction()

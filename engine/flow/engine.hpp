@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "engine/flow/parcel.hpp"
+#include "engine/language/compile.hpp"
+#include "freshet/options.hpp"
+#include "freshet/snapshot.hpp"
+#include "operators/ids.hpp"
+
+namespace freshet {
+
+/// What every stage of the flow graph reports, since the engine started.
+struct StageStatistics {
+  std::string name;
+  std::string unit;  ///< What `items` counts.
+  std::uint64_t items = 0;
+  double busy_seconds = 0;
+  std::uint64_t backlog = 0;  ///< Messages that have reached the stage and not left it.
+};
+
+struct EngineStatistics {
+  std::uint64_t words = 0;              ///< Tokenised, stop words included.
+  std::uint64_t stored = 0;             ///< Articles and redirects added or replaced.
+  std::uint64_t unchanged = 0;          ///< Records that the store already had.
+  std::uint64_t outdated = 0;           ///< Records that lost to a higher revision.
+  std::uint64_t removed = 0;            ///< Articles and redirects deleted, blanked, removed or pruned.
+  std::vector<StageStatistics> stages;  ///< In the order of the flow.
+};
+
+bool store_exists(const std::filesystem::path& folder);
+
+/// The one writer of a store: Writer, with all that the program needs beyond the public library.
+///
+/// Every method may be called from any ordinary thread, and takes effect in the order of the calls. A failure inside
+/// the flow graph is thrown by every later call. Destroying the engine drops what has not been published.
+class Engine {
+ public:
+  /// Opens or makes the store. Throws StoreError at once if it has a writer.
+  Engine(const std::filesystem::path& folder, const Options& options);
+  ~Engine();
+
+  /// Blocks while the flow graph is full. What is submitted is published within about a second.
+  void submit(Parcel parcel);
+
+  /// Returns once all that came before is durable and visible. Callers that wait together share an epoch.
+  Snapshot publish();
+  /// Publishes, and recomputes every view from the counts.
+  Snapshot settle();
+  /// Ends a run: settles if a tenth of the store has changed since it last did, and otherwise publishes.
+  Snapshot finish();
+  /// Makes any settle, now or later, give up and only publish. Does not block.
+  void interrupt() noexcept;
+
+  // Each of these publishes. Those that throw NotFound have then changed nothing.
+
+  /// Retracts records, and leaves no tombstones. A title names its own record, even if that is a redirect.
+  Snapshot remove(std::span<const ArticleName> names);
+  /// Retracts every record whose key this engine has not been sent.
+  Snapshot prune();
+  /// Takes words out of the counts and keeps them out.
+  Snapshot remove_words(std::span<const std::string> words);
+  /// Adds edges (from, to) between stored articles.
+  Snapshot import_links(std::vector<std::pair<ArticleId, ArticleId>> links);
+  /// Replaces any lexicon of the same name.
+  Snapshot add_lexicon(CompiledLexicon lexicon, float weight);
+  Snapshot remove_lexicon(const std::string& name);
+
+  /// The last published epoch. Does not wait.
+  Snapshot snapshot() const;
+  /// As of the last published epoch.
+  Bookmarks bookmarks() const;
+  EngineStatistics statistics() const;
+  unsigned threads() const noexcept;
+
+  /// Runs a task that never blocks on the engine's threads, for a source that decodes in parallel.
+  void enqueue(std::function<void()> task);
+
+ private:
+  friend Snapshot merge_stores(const std::filesystem::path&, std::span<const std::filesystem::path>, const Options&,
+                               bool);
+  class Impl;
+  std::unique_ptr<Impl> impl_;
+};
+
+/// Makes in `folder` the store that one ingest of all the inputs of `stores` would have made. Without `settle` it has
+/// only rough views, which suits a store that will be merged again.
+Snapshot merge_stores(const std::filesystem::path& folder, std::span<const std::filesystem::path> stores,
+                      const Options& options, bool settle);
+
+}  // namespace freshet

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <optional>
+#include <string>
+
+#include "operators/bytes.hpp"
+#include "operators/language/lemmatizer.hpp"
+
+namespace freshet {
+
+/// What `--lemmas` means for a language when it is not given.
+std::string default_lemmas(const std::string& language);
+
+/// The tables of a Lemmatizer. They are the same bytes for the same words, however a file was saved or named.
+/// `stop_words` is "default", "none" or a file. Throws UsageError or InputError.
+Blob compile_language(const std::string& language, const std::string& lemmas, const std::string& stop_words);
+
+struct CompiledLexicon {
+  std::string name;
+  Blob graph;   ///< The tables of a Lexicon.
+  Blob senses;  ///< What substitution needs beyond the graph; empty for a plain list of synonyms.
+};
+
+/// The WordNet that is built into the library, over the lemmas of an English store.
+CompiledLexicon built_in_wordnet(const Lemmatizer& lemmatizer);
+
+}  // namespace freshet

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace freshet {
+
+/// What a store holds at one epoch.
+struct Info {
+  std::uint64_t articles = 0;
+  std::uint64_t redirects = 0;
+  std::uint64_t tokens = 0;  ///< Occurrences of words, less stop words.
+  std::uint64_t words = 0;   ///< Distinct lemmas, however rare.
+  std::uint64_t links = 0;   ///< Distinct directed links between two stored articles.
+  std::uint64_t epoch = 0;
+  std::uint64_t basis = 0;  ///< The epoch that fitted the basis. Vectors are comparable while it stays the same.
+  std::string fingerprint;  ///< Depends on the live records and the settings alone.
+
+  bool settled = false;       ///< Nothing has changed since the views were last recomputed in full.
+  double staleness = 0;       ///< Tokens changed since the basis was fitted, as a share of the store; at most 1.
+  std::uint64_t backlog = 0;  ///< Vectors that wait to be refreshed.
+  /// The moment up to which the store reflects its wiki, in seconds since 1970, if that is known.
+  std::optional<std::int64_t> source_time;
+
+  std::string language;
+  std::uint32_t dimensions = 0;
+  std::uint64_t bytes = 0;  ///< On disk.
+};
+
+struct WordInfo {
+  std::string word;  ///< As asked.
+  std::string lemma;
+  std::uint64_t count = 0;
+  std::uint64_t articles = 0;
+};
+
+struct ScoredWord {
+  std::string word;
+  float score = 0;
+};
+
+struct Substitute {
+  std::string word;  ///< Inflected and capitalised to fit the sentence.
+  std::string lemma;
+  float score = 0;
+};
+
+struct ScoredArticle {
+  std::string id;  ///< Empty if the record has none.
+  std::string title;
+  float score = 0;
+  std::vector<std::string> words;  ///< Of a concept: the words that raised it, strongest first.
+};
+
+struct Related {
+  std::string title;  ///< Of the article asked about, after redirects.
+  std::vector<ScoredArticle> results;
+};
+
+}  // namespace freshet

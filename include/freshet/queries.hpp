@@ -1,0 +1,59 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace freshet {
+
+enum class WordSpace {
+  kRetrofit,  ///< kDense, retrofitted to the attached lexicons.
+  kDense,     ///< From the corpus alone.
+  kRi,        ///< The classic random-index rows.
+  kLlr,       ///< The space of Pucci et al., in a store of the preset "pucci".
+  kEsa,       ///< Over concepts.
+  kEsaGraph,  ///< Over concepts, retrofitted to the link graph.
+  kNesa,      ///< Over correlated concepts.
+};
+
+enum class ArticleSpace {
+  kGraph,  ///< kDense, retrofitted to the link graph.
+  kDense,  ///< The TF-IDF-weighted sum of the article's word vectors.
+  kTfidf,  ///< Exact sparse TF-IDF.
+};
+
+enum class PartOfSpeech { kNoun, kVerb, kAdjective, kAdverb };
+
+enum class SubstitutionMethod { kRanked, kPucci };
+
+struct WordQuery {
+  std::size_t count = 10;
+  WordSpace space = WordSpace::kRetrofit;
+  std::optional<PartOfSpeech> pos;
+  bool exact = false;                ///< Score every vector in full.
+  std::vector<std::string> blocked;  ///< Words kept out of the answer, in any form.
+};
+
+struct ArticleQuery {
+  std::size_t count = 10;
+  ArticleSpace space = ArticleSpace::kGraph;
+  bool exact = false;  ///< Score every vector in full.
+};
+
+/// A word in its sentence: the bytes [start, end) of `text`.
+struct MarkedText {
+  std::string text;
+  std::size_t start = 0;
+  std::size_t end = 0;
+};
+
+struct SubstituteQuery {
+  std::size_t count = 10;
+  SubstitutionMethod method = SubstitutionMethod::kRanked;
+  std::optional<PartOfSpeech> pos;   ///< Guessed if absent.
+  std::string lemma;                 ///< Of the marked word; found if empty.
+  std::vector<std::string> blocked;  ///< Words kept out of the answer, in any form.
+};
+
+}  // namespace freshet

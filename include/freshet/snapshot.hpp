@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <string_view>
+#include <vector>
+
+#include "freshet/answers.hpp"
+#include "freshet/article.hpp"
+#include "freshet/errors.hpp"
+#include "freshet/queries.hpp"
+
+namespace freshet {
+
+class State;
+
+/// One epoch of a store. It never changes, is cheap to copy, and may be asked from any number of threads. It blocks no
+/// writer, but keeps its files' space in use for as long as it lives.
+///
+/// Scores are cosines, and results come best first. A question about an unknown word or article throws NotFound, and
+/// one that meets a damaged file throws StoreError.
+class Snapshot {
+ public:
+  /// The last published epoch of the store in `folder`. The files are mapped, not read.
+  static Snapshot open(const std::filesystem::path& folder);
+
+  /// The last published epoch of the same store. Cheaper than open().
+  Snapshot latest() const;
+
+  std::uint64_t epoch() const noexcept;
+  Info info() const;
+
+  /// Answers for any word that occurs, however rare.
+  WordInfo word(std::string_view word) const;
+
+  std::vector<ScoredWord> neighbors(std::string_view word, const WordQuery& query = {}) const;
+
+  /// `a` is to `b` as `c` is to the results.
+  std::vector<ScoredWord> analogy(std::string_view a, std::string_view b, std::string_view c,
+                                  const WordQuery& query = {}) const;
+
+  /// Each side is a word or a whole text.
+  float similarity(std::string_view a, std::string_view b, WordSpace space = WordSpace::kRetrofit) const;
+
+  Related related(const ArticleName& article, const ArticleQuery& query = {}) const;
+  std::vector<ScoredArticle> related_to_text(std::string_view text, const ArticleQuery& query = {}) const;
+
+  /// The articles that a text evokes, in kEsa or kEsaGraph.
+  std::vector<ScoredArticle> concepts(std::string_view text, std::size_t count = 10,
+                                      WordSpace space = WordSpace::kEsa) const;
+
+  std::vector<Substitute> substitute(const MarkedText& sentence, const SubstituteQuery& query = {}) const;
+
+  /// Of a word or a whole text. Dense vectors have unit length, or are zero.
+  std::vector<float> text_vector(std::string_view text, WordSpace space = WordSpace::kRetrofit) const;
+  /// Of a word in its sentence.
+  std::vector<float> context_vector(const MarkedText& sentence, WordSpace space = WordSpace::kRetrofit) const;
+  std::vector<float> article_vector(const ArticleName& article, ArticleSpace space = ArticleSpace::kGraph) const;
+
+ private:
+  friend class State;
+  explicit Snapshot(std::shared_ptr<const State> state) : state_(std::move(state)) {}
+
+  std::shared_ptr<const State> state_;
+};
+
+}  // namespace freshet

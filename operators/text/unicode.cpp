@@ -1,0 +1,95 @@
+#include "operators/text/unicode.hpp"
+
+#include <unicode/bytestream.h>
+#include <unicode/casemap.h>
+#include <unicode/normalizer2.h>
+#include <unicode/uchar.h>
+
+#include <algorithm>
+
+#include "freshet/errors.hpp"
+
+namespace freshet {
+namespace {
+
+/// Runs one of ICU's functions from UTF-8 to UTF-8.
+template <class Conversion>
+std::string convert(std::string_view text, Conversion conversion) {
+  std::string result;
+  icu::StringByteSink<std::string> sink(&result);
+  UErrorCode status = U_ZERO_ERROR;
+  conversion(icu::StringPiece(text), sink, status);
+  if (U_FAILURE(status)) throw Error(std::string("ICU failed: ") + u_errorName(status));
+  return result;
+}
+
+std::string normalize(std::string_view text, const icu::Normalizer2* (*instance)(UErrorCode&)) {
+  return convert(text, [&](icu::StringPiece piece, icu::ByteSink& sink, UErrorCode& status) {
+    if (const auto* normalizer = instance(status)) normalizer->normalizeUTF8(0, piece, sink, nullptr, status);
+  });
+}
+
+std::string ascii_lower(std::string_view text) {
+  std::string result(text);
+  for (char& c : result) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return result;
+}
+
+}  // namespace
+
+bool is_ascii(std::string_view text) {
+  return std::ranges::all_of(text, [](unsigned char c) { return c < 0x80; });
+}
+
+bool is_utf8(std::string_view text) {
+  const auto* bytes = reinterpret_cast<const std::uint8_t*>(text.data());
+  UChar32 c = 0;
+  for (std::size_t at = 0; at < text.size() && c >= 0;) U8_NEXT(bytes, at, text.size(), c);
+  return c >= 0;
+}
+
+bool is_blank(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    if (!u_isUWhiteSpace(static_cast<UChar32>(next_code_point(text, at)))) return false;
+  }
+  return true;
+}
+
+std::string to_nfc(std::string_view text) {
+  return is_ascii(text) ? std::string(text) : normalize(text, icu::Normalizer2::getNFCInstance);
+}
+
+std::string fold_case(std::string_view text) {
+  return is_ascii(text) ? ascii_lower(text) : normalize(text, icu::Normalizer2::getNFKCCasefoldInstance);
+}
+
+std::string to_lower(std::string_view text) {
+  if (is_ascii(text)) return ascii_lower(text);
+  return convert(text, [](icu::StringPiece piece, icu::ByteSink& sink, UErrorCode& status) {
+    icu::CaseMap::utf8ToLower("", 0, piece, sink, nullptr, status);
+  });
+}
+
+std::string to_upper(std::string_view text) {
+  return convert(text, [](icu::StringPiece piece, icu::ByteSink& sink, UErrorCode& status) {
+    icu::CaseMap::utf8ToUpper("", 0, piece, sink, nullptr, status);
+  });
+}
+
+std::string capitalize(std::string_view text) {
+  std::string result;
+  std::size_t at = 0;
+  if (!text.empty()) {
+    append_code_point(result, static_cast<char32_t>(u_totitle(static_cast<UChar32>(next_code_point(text, at)))));
+  }
+  return result.append(text.substr(at));
+}
+
+void append_code_point(std::string& text, char32_t c) {
+  char encoded[U8_MAX_LENGTH];
+  std::size_t size = 0;
+  U8_APPEND_UNSAFE(encoded, size, c);
+  text.append(encoded, size);
+}
+
+}  // namespace freshet

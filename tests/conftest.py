@@ -1,0 +1,62 @@
+"""Fixtures of every test that drives the program."""
+
+import json
+import os
+import subprocess
+from pathlib import Path
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Program:
+    """The freshet program under test."""
+
+    path = os.environ.get("FRESHET", str(ROOT / "build" / "freshet"))
+
+    def run(self, *arguments, stdin=None, status=0):
+        """Runs it to its end and checks the exit status, unless that is None."""
+        done = subprocess.run([self.path, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8")
+        assert status is None or done.returncode == status, done.stderr
+        return done
+
+    def json(self, *arguments, stdin=None):
+        return json.loads(self.run(*arguments, "--json", stdin=stdin).stdout)
+
+    def json_lines(self, *arguments, stdin=None):
+        return [json.loads(line) for line in self.run(*arguments, "--json", stdin=stdin).stdout.splitlines()]
+
+    def start(self, *arguments, **options):
+        return subprocess.Popen([self.path, *map(str, arguments)], **options)
+
+    def ingest(self, store, records, *options):
+        """Pipes records, given as dictionaries, into a store."""
+        return self.run("ingest", store, "-", *options, stdin="".join(json.dumps(record) + "\n" for record in records))
+
+    def fingerprint(self, store):
+        """The fingerprint of a store that passes `check`."""
+        self.run("check", store)
+        return self.json("info", store)["fingerprint"]
+
+
+@pytest.fixture(scope="session")
+def freshet():
+    return Program()
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of corpora and test sets beside the checkout."""
+    folder = ROOT.parent / "shared"
+    if not folder.is_dir():
+        pytest.skip("../shared is absent")
+    return folder
+
+
+@pytest.fixture(scope="session")
+def wikispeedia(freshet, shared, tmp_path_factory):
+    """A settled store of that corpus, not to be changed."""
+    store = tmp_path_factory.mktemp("wikispeedia") / "store"
+    freshet.run("ingest", store, shared / "corpora" / "wikispeedia.jsonl.zst")
+    return store
