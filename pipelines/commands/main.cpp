@@ -1,0 +1,26 @@
+#include "pipelines/commands/commands.hpp"
+
+namespace freshet::cli {
+namespace {
+
+/// In the order that `--help` shows.
+void declare_commands([[maybe_unused]] Command& program) {
+  // Reading corpora.
+
+  // Following a wiki.
+
+  // Lexicons.
+
+  // Looking after a store.
+
+  // Asking.
+
+  // Exports and experiments.
+
+  // Serving.
+}
+
+}  // namespace
+}  // namespace freshet::cli
+
+int main(int argc, char** argv) { return freshet::cli::run_program(argc, argv, freshet::cli::declare_commands); }
