@@ -1,3 +1,6 @@
+target_sources(freshet_pipelines PRIVATE command.cpp terminal.cpp)
+add_subdirectory(program)
+
 add_executable(freshet main.cpp)
 target_link_libraries(freshet PRIVATE freshet_pipelines)
 target_link_options(freshet PRIVATE LINKER:--as-needed)

@@ -1,84 +1,60 @@
 #include "pipelines/commands/command.hpp"
 
-#include <CLI/CLI.hpp>
-
-#include <iostream>
-
-#include "freshet/errors.hpp"
-#include "freshet/version.hpp"
-
 namespace freshet::cli {
 namespace {
 
-constexpr int kFailure = 1;
-constexpr int kWrongCall = 2;
+std::vector<std::string> split_names(const std::string& names) {
+  const std::size_t comma = names.find(',');
+  if (comma == std::string::npos) return {names};
+  return {names.substr(0, comma), names.substr(comma + 1)};
+}
 
-int report(const std::exception& error, int status) {
-  std::cerr << "freshet: " << error.what() << '\n';
-  return status;
+bool takes_text(const Target& target) {
+  return std::holds_alternative<std::string*>(target) || std::holds_alternative<std::optional<std::string>*>(target) ||
+         std::holds_alternative<std::vector<std::string>*>(target);
 }
 
 }  // namespace
 
 Argument& Argument::required() {
-  option_->required();
+  declaration_->required = true;
   return *this;
 }
 
 Argument& Argument::value_name(const std::string& name) {
-  option_->type_name(name);
+  declaration_->value_name = name;
   return *this;
 }
 
 Argument& Argument::one_of(const std::vector<std::string>& choices) {
-  option_->check(CLI::IsMember(choices));
+  declaration_->choices = choices;
   return *this;
 }
 
 Argument& Argument::excludes(const Argument& other) {
-  option_->excludes(other.option_);
+  declaration_->excluded.push_back(other.declaration_);
   return *this;
 }
 
 Command Command::subcommand(const std::string& name, const std::string& summary) {
-  return Command(*app_->add_subcommand(name, summary));
+  declaration_->subcommands.push_back({.name = name, .path = declaration_->path + ' ' + name, .summary = summary});
+  return Command(declaration_->subcommands.back());
 }
 
 Argument Command::option(const std::string& names, Target target, const std::string& help) {
-  CLI::Option* option = std::visit([&](auto* value) { return app_->add_option(names, *value, help); }, target);
-  // Otherwise a repeating option would swallow the positional arguments after it.
-  if (names.starts_with('-')) option->allow_extra_args(false);
-  return Argument(option);
+  declaration_->arguments.push_back(
+      {.names = split_names(names), .target = target, .help = help, .value_name = takes_text(target) ? "TEXT" : "N"});
+  return Argument(declaration_->arguments.back());
 }
 
 Argument Command::flag(const std::string& names, bool* target, const std::string& help) {
-  return Argument(app_->add_flag(names, *target, help));
+  return option(names, target, help);
 }
 
 void Command::examples(std::initializer_list<const char*> lines) {
-  std::string footer = "Examples:";
-  for (const char* line : lines) footer.append("\n  ").append(line);
-  app_->footer(footer);
+  declaration_->examples.assign(lines.begin(), lines.end());
 }
 
-void Command::run(std::function<void()> action) { app_->callback(std::move(action)); }
-
-int run_program(int argc, const char* const* argv, const std::function<void(Command&)>& declare) {
-  CLI::App app("Word and article vectors from a stream of Wikipedia.", "freshet");
-  app.set_version_flag("--version", "freshet " + std::string(version()));
-  app.require_subcommand(1);
-  try {
-    Command program(app);
-    declare(program);
-    app.parse(argc, argv);
-    return 0;
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kWrongCall;
-  } catch (const UsageError& error) {
-    return report(error, kWrongCall);
-  } catch (const std::exception& error) {
-    return report(error, kFailure);
-  }
-}
+void Command::run(std::function<void()> action) { declaration_->action = std::move(action); }
 
 }  // namespace freshet::cli

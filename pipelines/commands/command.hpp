@@ -1,43 +1,33 @@
 #pragma once
 
-#include <cstdint>
 #include <functional>
 #include <initializer_list>
-#include <optional>
 #include <string>
-#include <variant>
 #include <vector>
 
-namespace CLI {
-class App;
-class Option;
-}  // namespace CLI
+#include "pipelines/commands/program/declaration.hpp"
 
 namespace freshet::cli {
 
 /// An option or positional argument that has been declared.
 class Argument {
  public:
-  explicit Argument(CLI::Option* option) : option_(option) {}
+  explicit Argument(ArgumentDeclaration& declaration) : declaration_(&declaration) {}
 
   Argument& required();
-  /// What `--help` calls its value, such as FILE.
+  /// What `--help` calls its value. The shell completes file names for FILE, FOLDER and STORE.
   Argument& value_name(const std::string& name);
   Argument& one_of(const std::vector<std::string>& choices);
   Argument& excludes(const Argument& other);
 
  private:
-  CLI::Option* option_;
+  ArgumentDeclaration* declaration_;
 };
 
-/// A command of the program. It keeps CLI11, which is slow to compile, in one file.
+/// Declares a command of the program. The parser, `--help`, the man page and shell completion all follow from that.
 class Command {
  public:
-  /// Where a value goes. It must outlive the parse. An option with a vector repeats.
-  using Target = std::variant<std::string*, std::uint64_t*, double*, std::optional<std::string>*,
-                              std::optional<std::uint64_t>*, std::optional<double>*, std::vector<std::string>*>;
-
-  explicit Command(CLI::App& app) : app_(&app) {}
+  explicit Command(CommandDeclaration& declaration) : declaration_(&declaration) {}
 
   Command subcommand(const std::string& name, const std::string& summary);
   /// `names` is "--long", "-s,--long" or, for a positional argument, "NAME".
@@ -48,11 +38,10 @@ class Command {
   /// What the command does. It fails by throwing: UsageError exits with 2, and anything else with 1.
   void run(std::function<void()> action);
 
- private:
-  CLI::App* app_;
-};
+  const CommandDeclaration& declaration() const { return *declaration_; }
 
-/// Declares the commands, runs the one that the arguments name, and returns the exit status.
-int run_program(int argc, const char* const* argv, const std::function<void(Command&)>& declare);
+ private:
+  CommandDeclaration* declaration_;
+};
 
 }  // namespace freshet::cli

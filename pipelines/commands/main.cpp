@@ -1,4 +1,5 @@
 #include "pipelines/commands/commands.hpp"
+#include "pipelines/commands/program/run.hpp"
 
 namespace freshet::cli {
 namespace {

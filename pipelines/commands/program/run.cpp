@@ -1,0 +1,53 @@
+#include "pipelines/commands/program/run.hpp"
+
+#include <fmt/format.h>
+
+#include <cstdio>
+#include <iostream>
+
+#include "freshet/errors.hpp"
+#include "pipelines/commands/program/parse.hpp"
+#include "pipelines/commands/terminal.hpp"
+
+namespace freshet::cli {
+namespace {
+
+constexpr int kSuccess = 0;
+constexpr int kFailure = 1;
+constexpr int kWrongCall = 2;
+
+std::string with_suggestions(const NotFound& error) {
+  if (error.suggestions().empty()) return error.what();
+  return fmt::format("{}; did you mean \"{}\"?", error.what(), fmt::join(error.suggestions(), "\", \""));
+}
+
+void flush_output() {
+  if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
+    throw Error("cannot write to standard output");
+  }
+}
+
+}  // namespace
+
+int run_program(int argc, const char* const* argv, const std::function<void(Command&)>& declare) {
+  CommandDeclaration declaration{
+      .name = "freshet", .path = "freshet", .summary = "Word and article vectors from a stream of Wikipedia."};
+  try {
+    Command program(declaration);
+    declare(program);
+    parse_arguments(declaration, argc, argv)();
+    flush_output();
+    return kSuccess;
+  } catch (const UsageError& error) {
+    warn(error.what());
+    return kWrongCall;
+  } catch (const NotFound& error) {
+    warn(with_suggestions(error));
+    return kFailure;
+  } catch (const std::exception& error) {
+    warn(error.what());
+    return kFailure;
+  }
+}
+
+}  // namespace freshet::cli

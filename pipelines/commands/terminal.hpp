@@ -1,0 +1,31 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace freshet::cli {
+
+/// The text on one line, with an escape such as \x1b for whatever a terminal would obey instead of showing.
+std::string printable(std::string_view text);
+
+/// Writes "freshet: " and the message to standard error, each line of it printable.
+void warn(std::string_view message);
+
+/// Rows of printable text in aligned columns.
+class Table {
+ public:
+  /// One letter for each column, 'l' or 'r', gives its alignment. Further columns are aligned to the left.
+  explicit Table(std::string alignments = {}) : alignments_(std::move(alignments)) {}
+
+  void add(std::vector<std::string> cells);
+  /// A line for each row.
+  std::string text(std::string_view indent = {}) const;
+
+ private:
+  std::string alignments_;
+  std::vector<std::vector<std::string>> rows_;
+  std::vector<std::size_t> widths_;
+};
+
+}  // namespace freshet::cli
