@@ -9,3 +9,4 @@ target_link_libraries(freshet_operators PUBLIC fmt::fmt ICU::uc ICU::i18n hwy::h
 
 add_subdirectory(language)
 add_subdirectory(text)
+add_subdirectory(wordnet)

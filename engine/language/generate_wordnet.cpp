@@ -1,0 +1,40 @@
+// Run by the build: compiles WordNet's database into the tables that built_in.cpp embeds.
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+#include <sstream>
+
+#include "freshet/errors.hpp"
+#include "operators/language/tables.hpp"
+#include "operators/wordnet/derive.hpp"
+
+namespace {
+
+using namespace freshet;
+
+Blob compile(const std::filesystem::path& folder) {
+  const auto database = wordnet::parse_database([&](const std::string& name) {
+    std::ostringstream text;
+    if (!(text << std::ifstream(folder / name).rdbuf())) throw InputError("cannot read " + (folder / name).string());
+    return std::move(text).str();
+  });
+  TableWriter writer;
+  writer.bytes(wordnet::derive_morphology(database));
+  writer.bytes(wordnet::derive_graph(database));
+  writer.bytes({});
+  return std::move(writer).finish();
+}
+
+}  // namespace
+
+int main(int argc, char** argv) try {
+  if (argc != 3) throw UsageError("usage: generate_wordnet WORDNET_FOLDER OUTPUT");
+  const Blob tables = compile(argv[1]);
+  std::ofstream output(argv[2], std::ios::binary);
+  if (!(output << text_of(tables) << std::flush)) throw Error(std::string("cannot write ") + argv[2]);
+  return 0;
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
+}

@@ -1,0 +1,91 @@
+#include "operators/language/english.hpp"
+
+#include <algorithm>
+#include <array>
+
+namespace freshet::english {
+namespace {
+
+using enum PartOfSpeech;
+using Entry = Morphology::Entry;
+
+/// Keeps "building" and "owner", but not "saw" or "years".
+constexpr std::uint32_t kOwnFormBonus = 4;
+
+struct SuffixRule {
+  PartOfSpeech pos;
+  std::string_view suffix;
+  std::string_view ending;
+};
+
+constexpr SuffixRule kRules[] = {
+    {kNoun, "s", ""},        {kNoun, "ses", "s"},     {kNoun, "xes", "x"},      {kNoun, "zes", "z"},
+    {kNoun, "ches", "ch"},   {kNoun, "shes", "sh"},   {kNoun, "men", "man"},    {kNoun, "ies", "y"},
+    {kVerb, "s", ""},        {kVerb, "ies", "y"},     {kVerb, "es", ""},        {kVerb, "ed", "e"},
+    {kVerb, "ed", ""},       {kVerb, "ing", "e"},     {kVerb, "ing", ""},       {kAdjective, "er", ""},
+    {kAdjective, "est", ""}, {kAdjective, "er", "e"}, {kAdjective, "est", "e"},
+};
+
+/// The lemmas that the word may inflect in one part of speech: those listed for it, or else those of the rules.
+void add_inflected_readings(const Morphology& morphology, std::string_view word, Entry entry, PartOfSpeech pos,
+                            std::vector<Reading>& found) {
+  const auto offer = [&](std::string lemma) {
+    const std::uint32_t weight = morphology.entry(lemma).weight(pos);
+    if (weight > 0 && lemma != word) found.push_back({std::move(lemma), pos, weight});
+  };
+  bool listed = false;
+  if (entry.has(Entry::kListedForm)) {
+    for (const auto& row : morphology.lemmas_of(word)) {
+      if (row.tag != static_cast<std::uint32_t>(pos)) continue;
+      listed = true;
+      offer(std::string(morphology.word(row.lemma)));
+    }
+  }
+  if (listed || entry.has(Entry::kFunctionWord)) return;  // "his" is no plural of "hi".
+  for (const SuffixRule& rule : kRules) {
+    if (rule.pos == pos && word.size() > rule.suffix.size() + 1 && word.ends_with(rule.suffix)) {
+      offer(std::string(word.substr(0, word.size() - rule.suffix.size())).append(rule.ending));
+    }
+  }
+}
+
+}  // namespace
+
+std::vector<Reading> readings(const Morphology& morphology, std::string_view word) {
+  const Entry entry = morphology.entry(word);
+  std::vector<Reading> found;
+  for (const PartOfSpeech pos : kPartsOfSpeech) {
+    const auto first = std::ssize(found);
+    if (entry.weight(pos) > 0) found.push_back({std::string(word), pos, entry.weight(pos)});
+    add_inflected_readings(morphology, word, entry, pos, found);
+    std::ranges::sort(found.begin() + first, found.end(), {}, &Reading::lemma);
+  }
+  return found;
+}
+
+std::string base_form(const Morphology& morphology, std::string_view word) {
+  const auto is_function_word = [&](std::string_view w) { return morphology.entry(w).has(Entry::kFunctionWord); };
+  const std::vector<Reading> all = readings(morphology, word);
+  std::string_view best = word;
+  std::uint32_t best_score = 0;
+  for (const Reading& reading : all) {
+    std::uint32_t score = 0;
+    for (const Reading& other : all) score += other.lemma == reading.lemma ? other.weight : 0;
+    if (reading.lemma == word) score *= kOwnFormBonus;
+    // "beings" and "cans" must not become stop words.
+    if (score <= best_score || (is_function_word(reading.lemma) && !is_function_word(word))) continue;
+    best = reading.lemma;
+    best_score = score;
+  }
+  return std::string(best);
+}
+
+bool is_ordinal_or_contraction(std::string_view word) {
+  constexpr std::array<std::string_view, 4> kOrdinals{"st", "nd", "rd", "th"};
+  constexpr std::array<std::string_view, 6> kContractions{"n't", "'ll", "'re", "'ve", "'d", "'m"};
+  const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+  if (digits > 0 && std::ranges::count(kOrdinals, word.substr(digits)) > 0) return true;
+  return std::ranges::any_of(kContractions, [&](std::string_view ending) { return word.ends_with(ending); });
+}
+
+}  // namespace freshet::english

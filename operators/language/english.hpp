@@ -1,0 +1,29 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "operators/language/morphology.hpp"
+
+namespace freshet::english {
+
+// WordNet's rules of inflection, over a Morphology whose tags are parts of speech.
+
+/// One way to take a word: as a form of `lemma`.
+struct Reading {
+  std::string lemma;
+  PartOfSpeech pos;
+  std::uint32_t weight;  ///< How common the lemma is in that part of speech.
+};
+
+/// Every reading of a case-folded word, by part of speech.
+std::vector<Reading> readings(const Morphology& morphology, std::string_view word);
+
+/// The most common of a case-folded word's possible lemmas, with a head start for the word itself.
+std::string base_form(const Morphology& morphology, std::string_view word);
+
+/// Whether a case-folded word is an ordinal in digits, or a contraction such as "don't".
+bool is_ordinal_or_contraction(std::string_view word);
+
+}  // namespace freshet::english

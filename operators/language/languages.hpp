@@ -1,0 +1,25 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace freshet {
+
+// What is known of each language. A language is named by its two- or three-letter code.
+
+/// "pt" for "pt-BR" or "PT_br", and "en" for Wikipedia's "simple".
+std::string primary_language(std::string_view code);
+
+/// Its articles, pronouns, prepositions, conjunctions and auxiliaries; none for a language without a list.
+std::vector<std::string_view> stop_words_of(std::string_view language);
+
+/// The words that lose their vowel to an apostrophe and join the next word, as "l" does in "l'acqua".
+std::vector<std::string_view> elisions_of(std::string_view language);
+
+bool has_stemmer(std::string_view language);
+
+/// Snowball's stem of a case-folded word, in a language that has a stemmer.
+std::string stem(std::string_view language, std::string_view word);
+
+}  // namespace freshet

@@ -1,0 +1,106 @@
+#include "operators/language/morphology.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+namespace freshet {
+namespace {
+
+using Inflection = Morphology::Inflection;
+
+std::span<const Inflection> matching(std::span<const Inflection> sorted, std::optional<std::uint32_t> word,
+                                     std::uint32_t Inflection::*field) {
+  if (!word) return {};
+  const auto range = std::ranges::equal_range(sorted, *word, {}, field);
+  return {range.begin(), range.end()};
+}
+
+/// Sorts by form with each form's preferred lemma first, in an order that owes nothing else to the input's.
+void sort_by_form(std::vector<Inflection>& rows, std::size_t words) {
+  constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+  std::vector<std::uint32_t> preferred(words, kNone);
+  for (const Inflection& row : rows) {
+    if (preferred[row.form] == kNone || row.lemma == row.form) preferred[row.form] = row.lemma;
+  }
+  const auto key = [&](const Inflection& row) {
+    return std::tuple(row.form, row.lemma != preferred[row.form], row.lemma, row.tag);
+  };
+  std::ranges::sort(rows, {}, key);
+  rows.erase(std::ranges::unique(rows, {}, key).begin(), rows.end());
+}
+
+}  // namespace
+
+Morphology::Morphology(Bytes compiled) {
+  if (compiled.empty()) return;
+  TableReader reader(compiled);
+  words_ = StringTable(reader);
+  entries_ = reader.array<Entry>();
+  by_form_ = reader.array<Inflection>();
+  by_lemma_ = reader.array<Inflection>();
+  knows_parts_of_speech_ = object_of<bool>(reader.bytes());
+}
+
+Morphology::Entry Morphology::entry(std::string_view word) const {
+  const auto number = words_.find(word);
+  return number ? entries_[*number] : Entry{};
+}
+
+std::span<const Inflection> Morphology::lemmas_of(std::string_view form) const {
+  return matching(by_form_, words_.find(form), &Inflection::form);
+}
+
+std::span<const Inflection> Morphology::forms_of(std::string_view lemma) const {
+  return matching(by_lemma_, words_.find(lemma), &Inflection::lemma);
+}
+
+void MorphologyBuilder::add_lemma(std::string lemma, PartOfSpeech pos, std::uint32_t weight) {
+  Morphology::Entry entry;
+  entry.weights[static_cast<std::size_t>(pos)] =
+      static_cast<std::uint16_t>(std::min<std::uint32_t>(weight, std::numeric_limits<std::uint16_t>::max()));
+  facts_.push_back({std::move(lemma), entry});
+}
+
+void MorphologyBuilder::add_flag(std::string word, Morphology::Entry::Flag flag) {
+  facts_.push_back({std::move(word), {.flags = flag}});
+}
+
+void MorphologyBuilder::add_form(std::string form, std::string lemma, std::uint32_t tag) {
+  forms_.push_back({std::move(form), std::move(lemma), tag});
+}
+
+Blob MorphologyBuilder::finish() const {
+  std::vector<std::string_view> all;
+  for (const Fact& fact : facts_) all.push_back(fact.word);
+  for (const Form& form : forms_) all.insert(all.end(), {form.form, form.lemma});
+  const SortedStrings words(std::move(all));
+
+  std::vector<Morphology::Entry> entries(words->size());
+  bool knows_parts_of_speech = false;
+  for (const Fact& fact : facts_) {
+    Morphology::Entry& entry = entries[words.number(fact.word)];
+    entry.flags |= fact.entry.flags;
+    for (std::size_t pos = 0; pos < entry.weights.size(); ++pos) {
+      entry.weights[pos] = std::max(entry.weights[pos], fact.entry.weights[pos]);
+      knows_parts_of_speech |= entry.weights[pos] > 0;
+    }
+  }
+  std::vector<Inflection> rows;
+  for (const Form& form : forms_) {
+    rows.push_back({words.number(form.form), words.number(form.lemma), form.tag});
+    entries[rows.back().form].flags |= Morphology::Entry::kListedForm;
+  }
+
+  TableWriter writer;
+  words.write(writer);
+  writer.array(entries);
+  sort_by_form(rows, words->size());
+  writer.array(rows);
+  std::ranges::stable_sort(rows, {}, &Inflection::lemma);
+  writer.array(rows);
+  writer.bytes(object_bytes(knows_parts_of_speech));
+  return std::move(writer).finish();
+}
+
+}  // namespace freshet

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "freshet/queries.hpp"
+
+namespace freshet::wordnet {
+
+/// The kinds of pointer that freshet follows. The values are stored.
+enum class Relation : std::uint8_t {
+  kHypernym,
+  kHyponym,
+  kSimilar,
+  kAlsoSee,
+  kVerbGroup,
+  kDerived,
+  kPertainym,
+  kAntonym,
+  kUsage,
+};
+
+/// WordNet's database, as wndb(5WN) describes it.
+struct Database {
+  struct Member {
+    std::string word;  ///< Case-folded, with spaces between its parts.
+    bool capitalized = false;
+    bool name = false;       ///< A capital and then small letters only.
+    bool offensive = false;  ///< In this sense it is a slur, a disparagement or an obscenity.
+  };
+
+  struct Pointer {
+    Relation relation;
+    std::uint32_t synset;
+    /// The members that it joins, counted from 1; 0 for the whole synset.
+    std::uint8_t source;
+    std::uint8_t target;
+  };
+
+  struct Synset {
+    PartOfSpeech pos;
+    std::vector<Member> members;
+    std::vector<Pointer> pointers;
+    std::string gloss;  ///< The definition, and then any examples in quotation marks.
+  };
+
+  struct Sense {
+    std::uint32_t synset;
+    std::uint32_t tagged = 0;  ///< Occurrences in the semantic concordances.
+  };
+
+  /// A word in one part of speech.
+  struct Entry {
+    std::string word;
+    PartOfSpeech pos;
+    std::vector<Sense> senses;  ///< The most common first.
+  };
+
+  struct IrregularForm {
+    std::string form;
+    std::string lemma;
+    PartOfSpeech pos;
+  };
+
+  std::vector<Synset> synsets;
+  std::vector<Entry> entries;
+  std::vector<IrregularForm> irregular_forms;
+};
+
+/// Gives the text of one of the database's files, such as "data.noun".
+using FileSource = std::function<std::string(const std::string& name)>;
+
+/// Throws InputError with the file and line of a fault.
+Database parse_database(const FileSource& read);
+
+}  // namespace freshet::wordnet
