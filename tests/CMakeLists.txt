@@ -1,5 +1,6 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
+include(${PROJECT_SOURCE_DIR}/cmake/Fuzzing.cmake)
 
 # Tests spend their time in the libraries, and compile several times faster unoptimised.
 add_compile_options(-O0)

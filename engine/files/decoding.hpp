@@ -1,0 +1,21 @@
+#pragma once
+
+#include <memory>
+#include <string>
+
+#include "engine/files/byte_source.hpp"
+#include "engine/files/bzip2_source.hpp"
+
+namespace freshet {
+
+/// Undoes gzip, zstd or bzip2, told by content, and passes anything else through. Data that is damaged or cut short
+/// fails once all that comes before the fault has been read.
+std::unique_ptr<Lookahead> decompressed(std::unique_ptr<ByteSource> source, const Workers& workers = {});
+
+/// Drops a byte order mark, and turns UTF-16 into UTF-8.
+std::unique_ptr<Lookahead> as_utf8(std::unique_ptr<Lookahead> source);
+
+/// The decompressed bytes of a file, or of standard input for "-".
+std::unique_ptr<Lookahead> open_bytes(const std::string& path);
+
+}  // namespace freshet
