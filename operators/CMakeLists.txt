@@ -7,6 +7,7 @@ freshet_add_layer(operators)
 target_link_libraries(freshet_operators PUBLIC fmt::fmt ICU::uc ICU::i18n hwy::hwy xxhash
                                         PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 
+add_subdirectory(grammar)
 add_subdirectory(language)
 add_subdirectory(text)
 add_subdirectory(wordnet)

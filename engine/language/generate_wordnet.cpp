@@ -19,10 +19,11 @@ Blob compile(const std::filesystem::path& folder) {
     if (!(text << std::ifstream(folder / name).rdbuf())) throw InputError("cannot read " + (folder / name).string());
     return std::move(text).str();
   });
+  const Blob morphology = wordnet::derive_morphology(database);
   TableWriter writer;
-  writer.bytes(wordnet::derive_morphology(database));
+  writer.bytes(morphology);
   writer.bytes(wordnet::derive_graph(database));
-  writer.bytes({});
+  writer.bytes(wordnet::derive_senses(database, morphology));
   return std::move(writer).finish();
 }
 

@@ -36,7 +36,7 @@ void add_inflected_readings(const Morphology& morphology, std::string_view word,
   bool listed = false;
   if (entry.has(Entry::kListedForm)) {
     for (const auto& row : morphology.lemmas_of(word)) {
-      if (row.tag != static_cast<std::uint32_t>(pos)) continue;
+      if (row.pos() != pos) continue;
       listed = true;
       offer(std::string(morphology.word(row.lemma)));
     }

@@ -8,7 +8,7 @@
 
 namespace freshet::english {
 
-// WordNet's rules of inflection, over a Morphology whose tags are parts of speech.
+// WordNet's rules of inflection, over the Morphology that is derived from it.
 
 /// One way to take a word: as a form of `lemma`.
 struct Reading {

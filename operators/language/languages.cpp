@@ -128,6 +128,15 @@ std::vector<std::string_view> stop_words_of(std::string_view language) {
 
 std::vector<std::string_view> elisions_of(std::string_view language) { return listed(language, &WordLists::elisions); }
 
+bool is_listed(std::string_view word, std::string_view list) {
+  if (word.empty() || word.find(' ') != std::string_view::npos) return false;
+  for (std::size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    const std::size_t end = at + word.size();
+    if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
+  }
+  return false;
+}
+
 bool has_stemmer(std::string_view language) { return new_stemmer(language) != nullptr; }
 
 std::string stem(std::string_view language, std::string_view word) {

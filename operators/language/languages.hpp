@@ -17,6 +17,9 @@ std::vector<std::string_view> stop_words_of(std::string_view language);
 /// The words that lose their vowel to an apostrophe and join the next word, as "l" does in "l'acqua".
 std::vector<std::string_view> elisions_of(std::string_view language);
 
+/// Whether a word is one of those that spaces separate in `list`.
+bool is_listed(std::string_view word, std::string_view list);
+
 bool has_stemmer(std::string_view language);
 
 /// Snowball's stem of a case-folded word, in a language that has a stemmer.

@@ -40,6 +40,7 @@ class Lemmatizer {
   bool can_be(std::string_view lemma, PartOfSpeech pos) const;
 
   LemmaMethod method() const { return method_; }
+  bool is_english() const { return english_; }
   /// Whether morphology() is WordNet's, as it is for English under every method but kTable.
   bool has_english_morphology() const { return english_ && method_ != LemmaMethod::kTable; }
   const Morphology& morphology() const { return morphology_; }

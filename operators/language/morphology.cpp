@@ -1,5 +1,7 @@
 #include "operators/language/morphology.hpp"
 
+#include <xxhash.h>
+
 #include <algorithm>
 #include <limits>
 #include <tuple>
@@ -8,6 +10,9 @@ namespace freshet {
 namespace {
 
 using Inflection = Morphology::Inflection;
+
+/// A tag is a hash of its features above its part of speech.
+constexpr unsigned kPosBits = 3;
 
 std::span<const Inflection> matching(std::span<const Inflection> sorted, std::optional<std::uint32_t> word,
                                      std::uint32_t Inflection::*field) {
@@ -31,6 +36,16 @@ void sort_by_form(std::vector<Inflection>& rows, std::size_t words) {
 }
 
 }  // namespace
+
+std::optional<PartOfSpeech> Inflection::pos() const {
+  const std::uint32_t index = tag % (1U << kPosBits);
+  return index < kPartsOfSpeech.size() ? std::optional(kPartsOfSpeech[index]) : std::nullopt;
+}
+
+std::uint32_t Morphology::tag(std::optional<PartOfSpeech> pos, std::string_view features) {
+  const std::uint64_t index = pos ? static_cast<std::uint64_t>(*pos) : kPartsOfSpeech.size();
+  return static_cast<std::uint32_t>(XXH3_64bits(features.data(), features.size()) << kPosBits | index);
+}
 
 Morphology::Morphology(Bytes compiled) {
   if (compiled.empty()) return;

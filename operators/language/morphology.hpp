@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -35,7 +36,12 @@ class Morphology {
     std::uint32_t form;
     std::uint32_t lemma;
     std::uint32_t tag;
+
+    std::optional<PartOfSpeech> pos() const;
   };
+
+  /// The tag for a part of speech, or for none of the four, with any finer `features` such as number and tense.
+  static std::uint32_t tag(std::optional<PartOfSpeech> pos, std::string_view features = {});
 
   /// Knows no word.
   Morphology() = default;

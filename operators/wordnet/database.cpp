@@ -86,6 +86,9 @@ bool defines_offensive_term(std::string_view gloss) {
 
 void mark_offensive_members(std::vector<Database::Synset>& synsets) {
   constexpr std::array<std::string_view, 3> kUsages{"ethnic slur", "disparagement", "obscenity"};
+  // Words that WordNet, written in the 1990s, leaves unmarked in some sense.
+  constexpr std::array<std::string_view, 9> kUnmarked{"negro",     "negroid", "negress", "jewess",    "mulatto",
+                                                      "mongoloid", "squaw",   "gyp",     "half-breed"};
   for (Database::Synset& synset : synsets) {
     bool all = defines_offensive_term(synset.gloss);
     for (const Database::Pointer& pointer : synset.pointers) {
@@ -94,7 +97,8 @@ void mark_offensive_members(std::vector<Database::Synset>& synsets) {
       all |= pointer.source == 0;
       if (pointer.source != 0) synset.members[pointer.source - 1].offensive = true;
     }
-    for (Database::Member& member : synset.members) member.offensive |= all;
+    for (Database::Member& member : synset.members)
+      member.offensive |= all || std::ranges::count(kUnmarked, member.word) > 0;
   }
 }
 
@@ -185,7 +189,8 @@ class Parser {
     fields.text();
     const std::uint32_t senses = fields.number();
     for (std::uint64_t left = std::uint64_t{fields.number()} + 2; left > 0; --left) fields.text();
-    while (entry.senses.size() < senses) entry.senses.push_back({synset_at(fields.number(), pos)});
+    for (std::uint32_t rank = 1; rank <= senses; ++rank)
+      entry.senses.push_back({synset_at(fields.number(), pos), rank});
     entry_of_[index_of(pos)].emplace(entry.word, database_.entries.size());
     database_.entries.push_back(std::move(entry));
   }

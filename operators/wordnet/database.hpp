@@ -48,7 +48,11 @@ struct Database {
 
   struct Sense {
     std::uint32_t synset;
+    std::uint32_t rank;        ///< Among the word's senses, from 1.
     std::uint32_t tagged = 0;  ///< Occurrences in the semantic concordances.
+
+    /// How common it is. Most senses were never tagged, and the rank tells those apart.
+    float weight() const { return static_cast<float>(tagged) + 1 / static_cast<float>(rank); }
   };
 
   /// A word in one part of speech.

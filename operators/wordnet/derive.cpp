@@ -64,7 +64,7 @@ Blob derive_morphology(const Database& database) {
     }
   }
   for (const auto& [form, lemma, pos] : database.irregular_forms) {
-    if (is_one_token(form)) builder.add_form(form, lemma, static_cast<std::uint32_t>(pos));
+    if (is_one_token(form)) builder.add_form(form, lemma, Morphology::tag(pos));
   }
   for (const auto word : stop_words_of("en")) builder.add_flag(std::string(word), Morphology::Entry::kFunctionWord);
   return builder.finish();
@@ -76,12 +76,10 @@ Blob derive_graph(const Database& database) {
   for (const Database::Entry& entry : database.entries) {
     if (!is_one_token(entry.word)) continue;
     const std::uint32_t word = graph.node(entry.word);
-    float rank = 0;
     for (const Database::Sense& sense : entry.senses) {
-      const float weight = static_cast<float>(sense.tagged) + 1 / ++rank;
       if (std::ranges::count(members[sense.synset], word) == 0) continue;  // It is offensive in this sense.
-      add_group(graph, word, members[sense.synset], weight);
-      add_group(graph, word, related_nodes(database.synsets[sense.synset], members), weight);
+      add_group(graph, word, members[sense.synset], sense.weight());
+      add_group(graph, word, related_nodes(database.synsets[sense.synset], members), sense.weight());
     }
   }
   return std::move(graph).finish(LexiconBuilder::Repeats::kSum);

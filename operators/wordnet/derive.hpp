@@ -12,4 +12,7 @@ Blob derive_morphology(const Database& database);
 /// sense in proportion to its frequency. Antonyms and offensive senses are left out.
 Blob derive_graph(const Database& database);
 
+/// The tables of a Senses. `morphology` finds the lemmas in the glosses.
+Blob derive_senses(const Database& database, Bytes morphology);
+
 }  // namespace freshet::wordnet

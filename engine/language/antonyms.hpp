@@ -1,0 +1,17 @@
+#pragma once
+
+#include <string_view>
+
+#include "operators/language/lemmatizer.hpp"
+#include "operators/wordnet/senses.hpp"
+
+namespace freshet {
+
+/// What tells antonyms and offensive words in a store's language, whichever lexicons it has: the built-in WordNet for
+/// English, and nothing for any other.
+wordnet::Senses built_in_senses(const Lemmatizer& lemmatizer);
+
+/// Whether two words, as an answer shows them, are opposites.
+bool are_antonyms(const Lemmatizer& lemmatizer, std::string_view a, std::string_view b);
+
+}  // namespace freshet

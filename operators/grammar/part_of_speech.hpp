@@ -1,0 +1,20 @@
+#pragma once
+
+#include <optional>
+
+#include "operators/grammar/sentence.hpp"
+#include "operators/language/lemmatizer.hpp"
+
+namespace freshet {
+
+/// How a sentence uses its target.
+struct Usage {
+  std::string lemma;
+  std::optional<PartOfSpeech> pos;  ///< None if the language's tables do not have the word.
+};
+
+/// The likeliest reading of the target, by how common each is and, in English, by the words beside it. Whatever
+/// `given` has is taken as true.
+Usage guess_usage(const Lemmatizer& lemmatizer, const Sentence& sentence, const Usage& given);
+
+}  // namespace freshet

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string_view>
+
+#include "operators/language/tables.hpp"
+#include "operators/wordnet/database.hpp"
+
+namespace freshet::wordnet {
+
+/// The senses of WordNet's common words and phrases, less those that are offensive. A view of compiled tables, in
+/// which words and synsets are numbered from 0.
+class Senses {
+ public:
+  struct Sense {
+    std::uint32_t synset;
+    float weight;  ///< As Database::Sense has it.
+  };
+
+  struct Link {
+    std::uint32_t synset : 24;
+    std::uint32_t relation : 8;
+  };
+
+  /// A content word of a gloss.
+  struct Mention {
+    static constexpr std::uint32_t kWholeDefinition = 255;
+
+    std::uint32_t word : 24;
+    /// How nearly the word is the definition by itself; 0 if it only gives the topic.
+    std::uint32_t defines : 8;
+  };
+
+  /// `compiled` is aligned to 8 bytes and outlives this. If it is empty, no word is known.
+  explicit Senses(Bytes compiled);
+
+  std::optional<std::uint32_t> find(std::string_view word) const { return words_.find(word); }
+  std::string_view word(std::uint32_t number) const { return words_[number]; }
+  /// In every part of speech.
+  std::span<const Sense> senses(std::uint32_t word) const { return senses_[word]; }
+  /// Whether the word is an insult or an obscenity that has no common harmless use.
+  bool is_offensive(std::string_view word) const { return offensive_.contains(word); }
+
+  PartOfSpeech pos(std::uint32_t synset) const { return static_cast<PartOfSpeech>(parts_of_speech_[synset]); }
+  std::span<const std::uint32_t> members(std::uint32_t synset) const { return members_[synset]; }
+  std::span<const Mention> gloss(std::uint32_t synset) const { return glosses_[synset]; }
+
+  using Visitor = std::function<void(std::uint32_t synset, float weight)>;
+  /// Visits the synsets at the end of a path of relations. A step that has n links divides the weight by the root of
+  /// n, and is not taken if n is above `widest`.
+  void walk(std::uint32_t synset, std::span<const Relation> path, float weight, std::size_t widest,
+            const Visitor& visit) const;
+
+ private:
+  StringTable words_;
+  StringTable offensive_;
+  Lists<Sense> senses_;
+  std::span<const std::uint8_t> parts_of_speech_;
+  Lists<std::uint32_t> members_;
+  Lists<Link> links_;
+  Lists<Mention> glosses_;
+};
+
+}  // namespace freshet::wordnet
