@@ -11,3 +11,4 @@ target_sources(freshet_engine PRIVATE version.cpp)
 
 add_subdirectory(files)
 add_subdirectory(language)
+add_subdirectory(tables)

@@ -1,0 +1,1 @@
+target_sources(freshet_engine PRIVATE columns.cpp table.cpp)

@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/files/line_reader.hpp"
+
+namespace freshet::tables {
+
+struct Row {
+  std::size_t line = 0;  ///< Counted from 1.
+  std::string text;
+  /// Unquoted and trimmed, up to the last that is not empty.
+  std::vector<std::string> fields;
+};
+
+/// A small text file as rows and columns. Empty rows and `#` comments are left out.
+struct Table {
+  std::string name;
+  /// The first of tab, semicolon, bar and comma that most rows use, or else a space, which stands for any run of them.
+  char separator = ' ';
+  std::vector<Row> rows;
+
+  /// Throws InputError with the file, the line and the cause.
+  [[noreturn]] void fail(const Row& row, std::string_view cause) const;
+};
+
+enum class Encoding { kUtf8, kUnchecked };
+
+/// Reads a file, compressed or not, or standard input for "-". Throws InputError past 256 MiB.
+Table read_table(const std::string& path);
+Table read_table(LineReader& reader, Encoding encoding);
+
+/// The pieces between runs of spaces and tabs.
+std::vector<std::string> split_words(std::string_view text);
+
+std::string_view trim(std::string_view text);
+
+/// A finite number, with a decimal point or a decimal comma.
+std::optional<double> parse_number(std::string_view field);
+
+}  // namespace freshet::tables
