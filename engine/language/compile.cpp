@@ -2,10 +2,14 @@
 
 #include <fmt/format.h>
 
+#include <filesystem>
+
 #include "engine/language/built_in.hpp"
+#include "engine/language/word_files.hpp"
 #include "freshet/errors.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/language/lexicon.hpp"
+#include "operators/wordnet/derive.hpp"
 
 namespace freshet {
 namespace {
@@ -22,6 +26,15 @@ LemmaMethod method_named(const std::string& lemmas, const std::string& language)
     throw UsageError(fmt::format("Snowball has no stemmer for '{}'; use --lemmas none or a file", language));
   }
   return LemmaMethod::kTable;
+}
+
+template <class Contents>
+Contents read_file(const std::string& path, const char* option, const char* keywords, Contents (*read)(LineReader&)) {
+  if (!std::filesystem::exists(path)) {
+    throw UsageError(fmt::format("{} takes {} or a file, and there is no file '{}'", option, keywords, path));
+  }
+  LineReader lines(path);
+  return read(lines);
 }
 
 /// A graph over dictionary words, as one over what a store counts them as.
@@ -41,7 +54,7 @@ Blob graph_over_lemmas(Bytes graph, const Lemmatizer& lemmatizer) {
       if (nodes[word] != nothing && nodes[other] != nothing) builder.add(nodes[word], nodes[other], weight);
     }
   }
-  return std::move(builder).finish(LexiconBuilder::Repeats::kSum);
+  return std::move(builder).finish();
 }
 
 }  // namespace
@@ -55,12 +68,22 @@ std::string default_lemmas(const std::string& language) {
 Blob compile_language(const std::string& language, const std::string& lemmas, const std::string& stop_words) {
   const std::string primary = primary_language(language);
   const LemmaMethod method = method_named(lemmas, primary);
-  if (method == LemmaMethod::kTable || (stop_words != "default" && stop_words != "none")) {
-    throw UsageError("files of lemmas and stop words cannot be read yet");
-  }
+  const Blob table = method == LemmaMethod::kTable
+                         ? read_file(lemmas, "--lemmas", "wordnet, snowball, none", read_lemma_table)
+                         : Blob();
   std::optional<std::vector<std::string>> listed;
-  if (stop_words == "none") listed.emplace();
-  return Lemmatizer::compile(primary, method, primary == "en" ? built_in_tables().morphology : Bytes(), listed);
+  if (stop_words == "none") {
+    listed.emplace();
+  } else if (stop_words != "default") {
+    listed = read_file(stop_words, "--stop-words", "none", read_stop_words);
+  }
+  const bool built_in = primary == "en" && method != LemmaMethod::kTable;
+  return Lemmatizer::compile(primary, method, built_in ? built_in_tables().morphology : Bytes(table), listed);
+}
+
+CompiledLexicon compile_wordnet(const wordnet::Database& database, const Lemmatizer& lemmatizer) {
+  return {"wordnet", graph_over_lemmas(wordnet::derive_graph(database), lemmatizer),
+          wordnet::derive_senses(database, wordnet::derive_morphology(database))};
 }
 
 CompiledLexicon built_in_wordnet(const Lemmatizer& lemmatizer) {

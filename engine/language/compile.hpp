@@ -1,10 +1,10 @@
 #pragma once
 
-#include <optional>
 #include <string>
 
 #include "operators/bytes.hpp"
 #include "operators/language/lemmatizer.hpp"
+#include "operators/wordnet/database.hpp"
 
 namespace freshet {
 
@@ -20,6 +20,8 @@ struct CompiledLexicon {
   Blob graph;   ///< The tables of a Lexicon.
   Blob senses;  ///< What substitution needs beyond the graph; empty for a plain list of synonyms.
 };
+
+CompiledLexicon compile_wordnet(const wordnet::Database& database, const Lemmatizer& lemmatizer);
 
 /// The WordNet that is built into the library, over the lemmas of an English store.
 CompiledLexicon built_in_wordnet(const Lemmatizer& lemmatizer);

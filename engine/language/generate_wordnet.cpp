@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <fstream>
 #include <iostream>
-#include <sstream>
 
+#include "engine/language/wordnet_folder.hpp"
 #include "freshet/errors.hpp"
 #include "operators/language/tables.hpp"
 #include "operators/wordnet/derive.hpp"
@@ -14,11 +14,7 @@ namespace {
 using namespace freshet;
 
 Blob compile(const std::filesystem::path& folder) {
-  const auto database = wordnet::parse_database([&](const std::string& name) {
-    std::ostringstream text;
-    if (!(text << std::ifstream(folder / name).rdbuf())) throw InputError("cannot read " + (folder / name).string());
-    return std::move(text).str();
-  });
+  const auto database = read_wordnet(folder);
   const Blob morphology = wordnet::derive_morphology(database);
   TableWriter writer;
   writer.bytes(morphology);

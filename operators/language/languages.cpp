@@ -4,6 +4,7 @@
 #include <libstemmer.h>
 
 #include <algorithm>
+#include <cctype>
 #include <memory>
 #include <new>
 
@@ -135,6 +136,11 @@ bool is_listed(std::string_view word, std::string_view list) {
     if ((at == 0 || list[at - 1] == ' ') && (end == list.size() || list[end] == ' ')) return true;
   }
   return false;
+}
+
+bool is_one_token(std::string_view entry) {
+  return std::ranges::all_of(
+      entry, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0 || c == '\'' || c == '+' || c == '#'; });
 }
 
 bool has_stemmer(std::string_view language) { return new_stemmer(language) != nullptr; }

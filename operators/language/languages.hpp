@@ -20,6 +20,9 @@ std::vector<std::string_view> elisions_of(std::string_view language);
 /// Whether a word is one of those that spaces separate in `list`.
 bool is_listed(std::string_view word, std::string_view list);
 
+/// False if a blank or ASCII punctuation would make the tokeniser split the entry of a dictionary.
+bool is_one_token(std::string_view entry);
+
 bool has_stemmer(std::string_view language);
 
 /// Snowball's stem of a case-folded word, in a language that has a stemmer.

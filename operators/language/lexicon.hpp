@@ -1,5 +1,6 @@
 #pragma once
 
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <span>
@@ -21,6 +22,48 @@ class Lexicon {
     float weight;
   };
 
+  /// An edge in four bytes, since every English store carries 1.3 million. The weight is a float cut to five bits of
+  /// exponent and five of mantissa, so it is within 2% from 2^-15 to 2^16.
+  class PackedEdge {
+   public:
+    static constexpr unsigned kNodeBits = 22;
+
+    explicit PackedEdge(Edge edge);
+    Edge unpack() const {
+      return {node_, std::bit_cast<float>((std::uint32_t{weight_} << kDroppedBits) + kLeastWeight)};
+    }
+
+   private:
+    static constexpr unsigned kWeightBits = 32 - kNodeBits;
+    static constexpr unsigned kDroppedBits = 18;
+    static constexpr auto kLeastWeight = std::bit_cast<std::uint32_t>(0x1p-15F);
+
+    std::uint32_t node_ : kNodeBits;
+    std::uint32_t weight_ : kWeightBits;
+  };
+
+  /// A range of Edge.
+  class Edges {
+   public:
+    struct Iterator {
+      const PackedEdge* at;
+
+      Edge operator*() const { return at->unpack(); }
+      void operator++() { ++at; }
+      bool operator==(const Iterator&) const = default;
+    };
+
+    explicit Edges(std::span<const PackedEdge> packed) : packed_(packed) {}
+
+    Iterator begin() const { return {packed_.data()}; }
+    Iterator end() const { return {packed_.data() + size()}; }
+    std::size_t size() const { return packed_.size(); }
+    bool empty() const { return packed_.empty(); }
+
+   private:
+    std::span<const PackedEdge> packed_;
+  };
+
   /// `compiled` is aligned to 8 bytes and outlives this. Takes constant time.
   explicit Lexicon(Bytes compiled);
 
@@ -29,29 +72,26 @@ class Lexicon {
   std::string_view lemma(std::uint32_t node) const { return lemmas_[node]; }
 
   /// The nodes that pull on this one.
-  std::span<const Edge> edges(std::uint32_t node) const { return edges_[node]; }
+  Edges edges(std::uint32_t node) const { return Edges(edges_[node]); }
   /// The nodes that this one pulls on, each with the weight of that edge.
-  std::span<const Edge> dependents(std::uint32_t node) const { return dependents_[node]; }
+  Edges dependents(std::uint32_t node) const { return Edges(dependents_[node]); }
 
  private:
   StringTable lemmas_;
-  Lists<Edge> edges_;
-  Lists<Edge> dependents_;
+  Lists<PackedEdge> edges_;
+  Lists<PackedEdge> dependents_;
 };
 
 /// Compiles a Lexicon, which is the same bytes in whatever order its edges come.
 class LexiconBuilder {
  public:
-  /// What the weight is of an edge that was added more than once.
-  enum class Repeats { kSum, kGreatest };
-
   /// The number by which add() knows a lemma.
   std::uint32_t node(const std::string& lemma);
-  /// Makes `neighbor` pull on `word`. An edge from a word to itself is dropped.
+  /// Makes `neighbor` pull on `word`. The weights of a repeated edge add up, and a loop is dropped.
   void add(std::uint32_t word, std::uint32_t neighbor, float weight);
 
   /// Lemmas without an edge are left out.
-  Blob finish(Repeats repeats) &&;
+  Blob finish() &&;
 
  private:
   std::unordered_map<std::string, std::uint32_t> nodes_;

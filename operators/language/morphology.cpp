@@ -17,8 +17,7 @@ constexpr unsigned kPosBits = 3;
 std::span<const Inflection> matching(std::span<const Inflection> sorted, std::optional<std::uint32_t> word,
                                      std::uint32_t Inflection::*field) {
   if (!word) return {};
-  const auto range = std::ranges::equal_range(sorted, *word, {}, field);
-  return {range.begin(), range.end()};
+  return {std::ranges::lower_bound(sorted, *word, {}, field), std::ranges::upper_bound(sorted, *word, {}, field)};
 }
 
 /// Sorts by form with each form's preferred lemma first, in an order that owes nothing else to the input's.
@@ -32,7 +31,7 @@ void sort_by_form(std::vector<Inflection>& rows, std::size_t words) {
     return std::tuple(row.form, row.lemma != preferred[row.form], row.lemma, row.tag);
   };
   std::ranges::sort(rows, {}, key);
-  rows.erase(std::ranges::unique(rows, {}, key).begin(), rows.end());
+  rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
 }
 
 }  // namespace

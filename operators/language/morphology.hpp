@@ -38,6 +38,7 @@ class Morphology {
     std::uint32_t tag;
 
     std::optional<PartOfSpeech> pos() const;
+    bool operator==(const Inflection&) const = default;
   };
 
   /// The tag for a part of speech, or for none of the four, with any finer `features` such as number and tense.

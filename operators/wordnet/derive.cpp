@@ -12,9 +12,6 @@ namespace {
 
 using Nodes = std::vector<std::uint32_t>;
 
-/// The tokeniser splits any other entry, so it is never a lemma.
-bool is_one_token(std::string_view word) { return word.find_first_of(" -./") == std::string_view::npos; }
-
 bool pulls(Relation relation) {
   return relation == Relation::kHypernym || relation == Relation::kHyponym || relation == Relation::kSimilar ||
          relation == Relation::kDerived;
@@ -82,7 +79,7 @@ Blob derive_graph(const Database& database) {
       add_group(graph, word, related_nodes(database.synsets[sense.synset], members), sense.weight());
     }
   }
-  return std::move(graph).finish(LexiconBuilder::Repeats::kSum);
+  return std::move(graph).finish();
 }
 
 }  // namespace freshet::wordnet

@@ -1,0 +1,109 @@
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "engine/tables/table.hpp"
+#include "operators/language/languages.hpp"
+#include "operators/text/unicode.hpp"
+#include "pipelines/lexicons/formats.hpp"
+
+namespace freshet::lexicons {
+namespace {
+
+using Words = std::vector<std::string>;
+
+constexpr std::string_view kDelimiters = "\t,;|";
+/// Each head of a line gets all of its neighbours, so this bounds the work of a line by its length.
+constexpr std::size_t kMaxHeads = 100;
+
+bool is_digit(char c) { return c >= '0' && c <= '9'; }
+
+bool is_comment(std::string_view line) {
+  return (line.starts_with('#') && (line.size() == 1 || !is_digit(line[1]))) || line.starts_with("sep=");
+}
+
+/// The comma of "1,800" is none.
+bool has_delimiter(std::string_view line) {
+  for (std::size_t at = 1; at + 1 < line.size(); ++at) {
+    if (kDelimiters.find(line[at]) != std::string_view::npos && !(is_digit(line[at - 1]) && is_digit(line[at + 1])))
+      return true;
+  }
+  return false;
+}
+
+/// Whether a third of the lines of several words have delimiters. The others may be titles or lone phrases.
+bool is_delimited(std::string_view sample) {
+  int votes = 0;
+  while (!sample.empty()) {
+    const std::size_t end = std::min(sample.find_first_of("\r\n"), sample.size());
+    const std::string_view line = tables::trim(sample.substr(0, end));
+    sample.remove_prefix(std::min(end + 1, sample.size()));
+    if (is_comment(line) || line.find("=>") != std::string_view::npos) continue;
+    votes += has_delimiter(line) ? 2 : line.find(' ') != std::string_view::npos ? -1 : 0;
+  }
+  return votes > 0;
+}
+
+Words split_fields(std::string_view text) {
+  Words fields;
+  while (!text.empty()) {
+    const std::string_view field = text.substr(0, text.find_first_of(kDelimiters));
+    text.remove_prefix(std::min(field.size() + 1, text.size()));
+    const std::size_t first = field.find_first_not_of(" \"");
+    if (first != std::string_view::npos)
+      fields.emplace_back(field.substr(first, field.find_last_not_of(" \"") + 1 - first));
+  }
+  return fields;
+}
+
+/// Such as "word, synonyms" or "word1, word2". "Word term" is a pair of synonyms.
+bool is_header(const Words& words) {
+  bool certain = false;
+  for (const std::string& word : words) {
+    const std::string lower = to_lower(word);
+    const std::string name = lower.substr(0, lower.find_last_not_of("0123456789_ ") + 1);
+    const bool names_neighbors = is_listed(name, "synonym synonyms neighbor neighbors neighbour neighbours");
+    if (!names_neighbors && !is_listed(name, "word words term terms head headword lemma weight score")) return false;
+    certain |= names_neighbors || name != lower;
+  }
+  return certain;
+}
+
+/// Where "=>", or a colon after the first entry, parts a line's heads from their neighbours.
+std::size_t find_parting(std::string_view line, bool delimited) {
+  if (const std::size_t arrow = line.find("=>"); arrow != std::string_view::npos) return arrow;
+  const std::size_t colon = line.find(": ");
+  return colon > 0 && colon < line.find_first_of(delimited ? kDelimiters : " \t") ? colon : std::string_view::npos;
+}
+
+void visit_heads(const LineReader& lines, const Words& heads, Words neighbors, const WordListVisitor& visit) {
+  if (heads.size() > kMaxHeads)
+    lines.fail(fmt::format("the line is past the limit of {} words before '=>'", kMaxHeads));
+  neighbors.emplace(neighbors.begin());
+  for (const std::string& head : heads) {
+    neighbors.front() = head;
+    visit(neighbors);
+  }
+}
+
+}  // namespace
+
+void read_list(LineReader& lines, std::string_view sample, const WordListVisitor& visit) {
+  const bool delimited = is_delimited(sample);
+  bool past_heading = false;
+  while (const auto next = lines.next()) {
+    const std::string_view line = tables::trim(*next);
+    if (is_comment(line)) continue;
+    const std::size_t parting = find_parting(line, delimited);
+    const bool parted = parting != std::string_view::npos;
+    const auto split = delimited || (parted && line[parting] == '=') ? split_fields : tables::split_words;
+    if (parted) {
+      visit_heads(lines, split(line.substr(0, parting)), split(line.substr(parting + 2)), visit);
+    } else if (const Words words = split(line); !words.empty() && (past_heading || !is_header(words))) {
+      past_heading |= words.size() > 1;
+      visit(words);
+    }
+  }
+}
+
+}  // namespace freshet::lexicons
