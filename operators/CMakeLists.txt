@@ -4,10 +4,13 @@ find_package(hwy REQUIRED)
 find_package(ICU REQUIRED COMPONENTS uc i18n)
 
 freshet_add_layer(operators)
-target_link_libraries(freshet_operators PUBLIC fmt::fmt ICU::uc ICU::i18n hwy::hwy xxhash
+target_link_libraries(freshet_operators PUBLIC fmt::fmt ICU::uc ICU::i18n hwy::hwy hwy::hwy_contrib xxhash
                                         PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
+
+target_sources(freshet_operators PRIVATE hash.cpp)
 
 add_subdirectory(grammar)
 add_subdirectory(language)
 add_subdirectory(text)
+add_subdirectory(vectors)
 add_subdirectory(wordnet)

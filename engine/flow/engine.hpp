@@ -20,7 +20,8 @@ namespace freshet {
 /// What every stage of the flow graph reports, since the engine started.
 struct StageStatistics {
   std::string name;
-  std::string unit;  ///< What `items` counts.
+  std::string unit;                ///< What `items` counts.
+  std::vector<std::string> after;  ///< The stages that feed it.
   std::uint64_t items = 0;
   double busy_seconds = 0;
   std::uint64_t backlog = 0;  ///< Messages that have reached the stage and not left it.

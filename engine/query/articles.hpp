@@ -1,0 +1,25 @@
+#pragma once
+
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "engine/store/state.hpp"
+#include "operators/vectors/top.hpp"
+
+namespace freshet {
+
+// From what a user writes to a store's articles, and back.
+
+/// The live record with that id or title, which may be a redirect.
+std::optional<ArticleId> find_record(const State& state, const ArticleName& name);
+/// The article that the name leads to through redirects.
+std::optional<ArticleId> find_article(const State& state, const ArticleName& name);
+
+/// These try a title's other letter cases too, and throw NotFound, with suggestions.
+ArticleId require_record(const State& state, const ArticleName& name);
+ArticleId require_article(const State& state, const ArticleName& name);
+
+ScoredArticle describe_article(const State& state, Match match);
+
+}  // namespace freshet

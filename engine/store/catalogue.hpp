@@ -1,0 +1,154 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/storage/layers.hpp"
+#include "operators/hash.hpp"
+#include "operators/ids.hpp"
+
+namespace freshet {
+
+/// A dictionary is two tables: texts by id, and ids by the hash of their text, or by the next free number.
+enum class CatalogueTable : TableId {
+  kKeyTexts,
+  kKeyIds,
+  kTitleTexts,
+  kTitleIds,
+  kFormTexts,
+  kFormIds,
+  kWordTexts,
+  kWordIds,
+  kForms,        ///< FormId → FormEntry
+  kWordForms,    ///< (WordId, FormId)
+  kWords,        ///< WordId → WordEntry, while it occurs
+  kRecords,      ///< ArticleId → Record
+  kLinks,        ///< ArticleId → TitleId[]
+  kAliases,      ///< ArticleId → TitleId[], the redirects that it lists
+  kClaims,       ///< (TitleId, ArticleId) for each title and alias
+  kNames,        ///< TitleId → Naming
+  kLinksTo,      ///< (TitleId, ArticleId) for each link
+  kRedirectsTo,  ///< (TitleId, ArticleId) for each redirect record
+  kImportedOut,  ///< (ArticleId, ArticleId), from and to
+  kImportedIn,   ///< (ArticleId, ArticleId), to and from
+  kDeadRows,     ///< A segment's file number → a bit for each row
+  kCount
+};
+
+enum class RecordKind : std::uint16_t { kArticle, kRedirect, kBlank, kTombstone };
+
+/// What the store knows of a key.
+struct Record {
+  Digest source;   ///< Of the record as it was sent, less its revision.
+  Digest content;  ///< Its share of the fingerprint.
+  std::uint64_t revision = 0;
+  TextId text = kNo<TextId>;
+  TitleId title = kNo<TitleId>;
+  TitleId redirect = kNo<TitleId>;
+  std::uint32_t tokens = 0;  ///< Content words, less removed ones.
+  RecordKind kind = RecordKind::kTombstone;
+  std::uint16_t case_sensitive = 0;
+
+  bool is_article() const { return kind == RecordKind::kArticle; }
+  bool is_live() const { return is_article() || kind == RecordKind::kRedirect; }
+};
+
+struct FormEntry {
+  std::uint64_t count = 0;
+  WordId word = kNo<WordId>;  ///< None for a stop word.
+  std::uint32_t unused = 0;
+};
+
+struct WordEntry {
+  std::uint64_t count = 0;
+  std::uint64_t articles = 0;
+  /// Occurrences that have come, gone or got new neighbours. It only grows, and is not exact state.
+  std::uint64_t turnover = 0;
+};
+
+/// The record that a title names.
+struct Naming {
+  ArticleId record;
+  TitleId redirect;  ///< None if the record is an article.
+
+  bool operator==(const Naming&) const = default;
+};
+
+/// A key's text is "i" and an id, or "t" and a normalised title.
+inline std::string key_of_id(std::string_view id) { return "i" + std::string(id); }
+inline std::string key_of_title(std::string_view title) { return "t" + std::string(title); }
+
+/// Texts and their dense ids. An entry stays for good, even when nothing uses it any more.
+template <Identifier Id>
+class Dictionary {
+ public:
+  Dictionary(const Layers& layers, CatalogueTable texts) : texts_(layers, raw(texts)), ids_(layers, raw(texts) + 1) {}
+
+  /// Ids are below this.
+  std::uint32_t size() const { return static_cast<std::uint32_t>(texts_.size_bound()); }
+  std::string_view text(Id id) const { return text_of(texts_.find(raw(id)).value()); }
+
+  std::optional<Id> find(std::string_view wanted) const {
+    for (Key key = hash64(wanted); const auto id = ids_.get<Id>(key); ++key) {
+      if (text(*id) == wanted) return id;
+    }
+    return std::nullopt;
+  }
+
+  void for_each(const std::function<void(Id, std::string_view)>& visit) const {
+    texts_.scan([&](Key key, Bytes value) { visit(static_cast<Id>(key), text_of(value)); });
+  }
+
+ private:
+  TableStack texts_;
+  TableStack ids_;
+};
+
+/// The exact state but for the texts: dictionaries, counts, records and links. What it returns lives as long as it
+/// does.
+class Catalogue {
+ public:
+  Catalogue() = default;
+  explicit Catalogue(Layers layers) : layers_(std::move(layers)) {}
+
+  const Layers& layers() const { return layers_; }
+  TableStack table(CatalogueTable id) const { return {layers_, raw(id)}; }
+
+  Dictionary<ArticleId> keys() const { return {layers_, CatalogueTable::kKeyTexts}; }
+  Dictionary<TitleId> titles() const { return {layers_, CatalogueTable::kTitleTexts}; }
+  Dictionary<FormId> forms() const { return {layers_, CatalogueTable::kFormTexts}; }
+  /// Lemmas.
+  Dictionary<WordId> words() const { return {layers_, CatalogueTable::kWordTexts}; }
+
+  /// Zeros for a word that does not occur.
+  WordEntry word(WordId id) const;
+  FormEntry form(FormId id) const;
+  /// Every form that the word has ever had; see FormEntry::count.
+  std::vector<FormId> forms_of(WordId id) const;
+  /// The words that occur, in order of id.
+  void for_each_word(const std::function<void(WordId, const WordEntry&)>& visit) const;
+  void for_each_form(const std::function<void(FormId, const FormEntry&)>& visit) const;
+
+  std::optional<Record> record(ArticleId id) const;
+  /// Of every kind, in order of id.
+  void for_each_record(const std::function<void(ArticleId, const Record&)>& visit) const;
+  /// The id that the record was given; empty if it has none.
+  std::string_view given_id(ArticleId id) const;
+  /// Empty if it has none.
+  std::string_view title_of(const Record& record) const;
+
+  /// Distinct, in order of id.
+  std::span<const TitleId> links(ArticleId id) const;
+  std::span<const TitleId> aliases(ArticleId id) const;
+  std::optional<Naming> naming(TitleId title) const;
+
+ private:
+  Layers layers_;
+};
+
+}  // namespace freshet

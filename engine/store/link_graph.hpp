@@ -1,0 +1,34 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <vector>
+
+#include "engine/store/catalogue.hpp"
+
+namespace freshet {
+
+/// A longer chain of redirects leads nowhere, as does a loop.
+inline constexpr std::size_t kMaxRedirects = 32;
+
+/// The links between stored articles, resolved through redirects as they are read, with the imported edges. Each
+/// list is distinct, in order of id, and without the article itself.
+class LinkGraph {
+ public:
+  explicit LinkGraph(const Catalogue& catalogue) : catalogue_(&catalogue) {}
+
+  /// The article that a title leads to.
+  std::optional<ArticleId> resolve(TitleId title) const;
+  /// The titles that lead through this one, itself first.
+  std::vector<TitleId> titles_through(TitleId title) const;
+
+  std::vector<ArticleId> targets(ArticleId article) const;
+  std::vector<ArticleId> sources(ArticleId article) const;
+  /// Both, since retrofitting takes the graph as undirected.
+  std::vector<ArticleId> neighbours(ArticleId article) const;
+
+ private:
+  const Catalogue* catalogue_;
+};
+
+}  // namespace freshet

@@ -1,0 +1,78 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/flow/parcel.hpp"
+#include "engine/store/catalogue.hpp"
+#include "engine/store/link_graph.hpp"
+#include "engine/store/memo.hpp"
+#include "engine/store/settings.hpp"
+#include "engine/store/texts.hpp"
+#include "engine/store/views.hpp"
+#include "freshet/snapshot.hpp"
+#include "operators/language/lemmatizer.hpp"
+#include "operators/language/lexicon.hpp"
+
+namespace freshet {
+
+struct Totals {
+  std::uint64_t articles = 0;
+  std::uint64_t redirects = 0;
+  std::uint64_t tokens = 0;
+  std::uint64_t words = 0;
+  std::uint64_t links = 0;
+  /// The sum over live records and imported edges.
+  Digest content;
+
+  bool operator==(const Totals&) const = default;
+};
+
+/// A file whose sections are a CompiledLexicon's graph and senses.
+struct AttachedLexicon {
+  std::string name;
+  float weight = 1;
+  SharedFile file;
+
+  Lexicon graph() const { return Lexicon(file->section(0).all()); }
+  Bytes senses() const { return file->section(1).all(); }
+};
+
+/// One epoch of a store: what a Snapshot holds and a manifest describes. Cheap to copy; the writer makes the next
+/// epoch from a copy.
+class State {
+ public:
+  static const State& of(const Snapshot& snapshot) { return *snapshot.state_; }
+  static Snapshot snapshot(std::shared_ptr<const State> state) { return Snapshot(std::move(state)); }
+
+  /// The first call checks the tables, and each later one takes about a microsecond: keep the result over a loop.
+  Lemmatizer lemmatizer() const { return Lemmatizer(language->section(0).all()); }
+  LinkGraph links() const { return LinkGraph(catalogue); }
+  Digest fingerprint() const;
+  std::vector<SharedFile> files() const;
+
+  std::filesystem::path folder;
+  Epoch epoch{};
+  Settings settings;
+  SharedFile language;
+  std::vector<AttachedLexicon> lexicons;  ///< In order of name.
+  std::set<std::string, std::less<>> removed_words;
+  Bookmarks bookmarks;
+
+  Totals totals;
+  TextId next_text{};
+  Catalogue catalogue;
+  Texts texts;
+  Views views;
+
+  /// What questions derive from this epoch and share.
+  Memo memo;
+};
+
+using SharedState = std::shared_ptr<const State>;
+
+}  // namespace freshet

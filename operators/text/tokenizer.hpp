@@ -1,0 +1,48 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string_view>
+#include <vector>
+
+namespace freshet {
+
+/// A word as written, by its place in a text. Its NFC form is what a Lemmatizer takes.
+struct Token {
+  std::uint32_t start;
+  std::uint16_t length;
+  /// A sentence or a line ended between the last token and this one.
+  bool after_break;
+
+  std::string_view in(std::string_view text) const { return {text.data() + start, length}; }
+};
+
+/// Splits text into runs of letters and digits of any script. A run keeps inner apostrophes and a final "++" or "#",
+/// and in a script without spaces ICU divides it. Serves one thread.
+class Tokenizer {
+ public:
+  Tokenizer();
+  ~Tokenizer();
+
+  /// The tokens last until the next call. The text is shorter than 4 GiB.
+  std::span<const Token> split(std::string_view text);
+
+  /// As split(), for tokens that were joined again with a space, or with a newline at a break.
+  std::span<const Token> split_joined(std::string_view text);
+
+ private:
+  struct WordBreaker;
+
+  void split_mixed(std::string_view text, std::size_t begin, std::size_t end);
+  void split_spaceless(std::string_view text, std::size_t begin, std::size_t end);
+  void emit(std::string_view text, std::size_t begin, std::size_t end);
+
+  std::vector<std::uint32_t> edges_;
+  std::vector<Token> tokens_;
+  std::size_t last_end_ = 0;
+  std::unique_ptr<WordBreaker> breaker_;
+};
+
+}  // namespace freshet

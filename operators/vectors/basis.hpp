@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "operators/parallel.hpp"
+#include "operators/vectors/matrix.hpp"
+
+namespace freshet {
+
+/// All that turns a random-index row into a dense vector.
+struct BasisView {
+  /// For each counter of a row, one over its smoothed share of all contexts.
+  std::span<const float> slot_scales;
+  /// A row for each counter.
+  Matrix<const Half> components;
+  /// The projection of the mean row, negated.
+  std::span<const float> offset;
+};
+
+struct Basis {
+  std::vector<float> slot_scales;
+  OwnedMatrix<Half> components;
+  std::vector<float> offset;
+
+  BasisView view() const { return {slot_scales, components.view(), offset}; }
+};
+
+/// Sparse rows in blocks of kBlockRows, each with its columns in order. A block is one task's work.
+using RowBlocks = std::vector<OwnedSparseMatrix>;
+inline constexpr std::size_t kBlockRows = 256;
+
+struct FitPlan {
+  std::size_t dimensions;
+  /// Of the power iteration, each of two passes over the rows.
+  std::size_t rounds;
+};
+
+/// The scaled principal components of rows weighted by `slot_scales`, by randomised subspace iteration from a fixed
+/// seed. Components that are negligible are zero.
+Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan plan, const Parallel& parallel);
+
+/// The unit vector of each weighted row, or zero for an empty one.
+OwnedMatrix<float> project(SparseMatrix rows, const BasisView& basis);
+
+}  // namespace freshet
