@@ -11,4 +11,5 @@ target_sources(freshet_engine PRIVATE version.cpp)
 
 add_subdirectory(files)
 add_subdirectory(language)
+add_subdirectory(substitution)
 add_subdirectory(tables)

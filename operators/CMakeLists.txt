@@ -11,6 +11,7 @@ target_sources(freshet_operators PRIVATE hash.cpp)
 
 add_subdirectory(grammar)
 add_subdirectory(language)
+add_subdirectory(substitution)
 add_subdirectory(text)
 add_subdirectory(vectors)
 add_subdirectory(wordnet)

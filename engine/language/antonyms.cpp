@@ -1,22 +1,9 @@
 #include "engine/language/antonyms.hpp"
 
 #include "engine/language/built_in.hpp"
-#include "operators/language/english.hpp"
 #include "operators/wordnet/opposites.hpp"
 
 namespace freshet {
-namespace {
-
-/// The word and every lemma that it may be a form of.
-std::vector<std::string> lemmas_of(const Lemmatizer& lemmatizer, std::string_view word) {
-  std::vector<std::string> lemmas{normal_form(word)};
-  for (auto& reading : english::readings(lemmatizer.morphology(), lemmas.front())) {
-    if (reading.lemma != lemmas.front()) lemmas.push_back(std::move(reading.lemma));
-  }
-  return lemmas;
-}
-
-}  // namespace
 
 wordnet::Senses built_in_senses(const Lemmatizer& lemmatizer) {
   return wordnet::Senses(lemmatizer.is_english() ? built_in_tables().senses : Bytes());
@@ -24,9 +11,9 @@ wordnet::Senses built_in_senses(const Lemmatizer& lemmatizer) {
 
 bool are_antonyms(const Lemmatizer& lemmatizer, std::string_view a, std::string_view b) {
   const wordnet::Senses senses = built_in_senses(lemmatizer);
-  for (const std::string& lemma : lemmas_of(lemmatizer, a)) {
+  for (const std::string& lemma : lemmatizer.possible_lemmas(a)) {
     const wordnet::Opposites opposites(senses, lemma);
-    for (const std::string& other : lemmas_of(lemmatizer, b)) {
+    for (const std::string& other : lemmatizer.possible_lemmas(b)) {
       if (opposites.contains(other)) return true;
     }
   }

@@ -14,7 +14,7 @@ using english::Form;
 /// Whether "have", "be" or an article comes before, with nothing but adverbs between.
 bool wants_participle(const Sentence& sentence) {
   for (std::size_t i = 0;; ++i) {
-    const std::string_view word = sentence.before[i];
+    const std::string word = sentence.before[i];
     if (is_listed(word,
                   "have has had having hasn't haven't hadn't am is are was were be been being isn't aren't "
                   "wasn't weren't get gets got a an the") ||

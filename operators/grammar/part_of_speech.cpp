@@ -91,14 +91,29 @@ std::vector<Reading> table_readings(const Morphology& morphology, std::string_vi
   return readings;
 }
 
+std::vector<Reading> all_readings(const Lemmatizer& lemmatizer, std::string_view word) {
+  const Morphology& morphology = lemmatizer.morphology();
+  return lemmatizer.has_english_morphology() ? english::readings(morphology, word) : table_readings(morphology, word);
+}
+
 }  // namespace
+
+std::optional<std::string> lemma_as(const Lemmatizer& lemmatizer, std::string_view word,
+                                    std::optional<PartOfSpeech> pos) {
+  const Morphology& morphology = lemmatizer.morphology();
+  if (!pos || !morphology.knows_parts_of_speech() || morphology.entry(word).weight(*pos) > 0) return std::string(word);
+  const std::vector<Reading> readings = all_readings(lemmatizer, word);
+  const auto fitting = std::ranges::find(readings, *pos, &Reading::pos);
+  if (fitting != readings.end()) return fitting->lemma;
+  const bool may_be_noun = readings.empty() && lemmatizer.is_content_word(word);
+  return may_be_noun && pos == PartOfSpeech::kNoun ? std::optional(std::string(word)) : std::nullopt;
+}
 
 Usage guess_usage(const Lemmatizer& lemmatizer, const Sentence& sentence, const Usage& given) {
   const Morphology& morphology = lemmatizer.morphology();
-  const bool english = lemmatizer.has_english_morphology();
   const std::string form = normal_form(lemmatizer.bare(sentence.target));
   const auto readings_of = [&](std::string_view word) {
-    auto readings = english ? english::readings(morphology, word) : table_readings(morphology, word);
+    auto readings = all_readings(lemmatizer, word);
     std::erase_if(readings, [&](const Reading& reading) {
       return (given.pos && reading.pos != given.pos) || (!given.lemma.empty() && reading.lemma != given.lemma);
     });
@@ -107,7 +122,7 @@ Usage guess_usage(const Lemmatizer& lemmatizer, const Sentence& sentence, const 
   std::vector<Reading> readings = readings_of(form);
   if (readings.empty()) readings = readings_of(given.lemma);
   if (readings.empty()) return {given.lemma.empty() ? form : given.lemma, given.pos};
-  if (!english) return {readings.front().lemma, readings.front().pos};
+  if (!lemmatizer.has_english_morphology()) return {readings.front().lemma, readings.front().pos};
 
   const Odds odds = context_odds(morphology, sentence);
   const Reading best = std::ranges::max(readings, {}, [&](const Reading& reading) {

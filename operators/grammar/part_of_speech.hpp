@@ -17,4 +17,9 @@ struct Usage {
 /// `given` has is taken as true.
 Usage guess_usage(const Lemmatizer& lemmatizer, const Sentence& sentence, const Usage& given);
 
+/// The lemma under which a case-folded word can have a part of speech, if it can. A word that the tables lack may be
+/// a noun, and without tables it may be anything.
+std::optional<std::string> lemma_as(const Lemmatizer& lemmatizer, std::string_view word,
+                                    std::optional<PartOfSpeech> pos);
+
 }  // namespace freshet

@@ -2,22 +2,24 @@
 
 #include <cstddef>
 #include <string>
-#include <string_view>
 #include <vector>
+
+#include "operators/language/lemmatizer.hpp"
 
 namespace freshet {
 
-/// The words of one side of a target, nearest first and in normal form. An empty one stands for punctuation.
+/// The words on one side of a target, nearest first. An empty one stands for punctuation.
 class Side {
  public:
   Side() = default;
-  explicit Side(std::vector<std::string> words) : words_(std::move(words)) {}
+  explicit Side(std::vector<std::string> written) : written_(std::move(written)) {}
 
-  /// Empty past the end of the sentence too.
-  std::string_view operator[](std::size_t i) const { return i < words_.size() ? words_[i] : std::string_view(); }
+  const std::vector<std::string>& written() const { return written_; }
+  /// In normal form, and empty past the end of the sentence.
+  std::string operator[](std::size_t i) const { return i < written_.size() ? normal_form(written_[i]) : ""; }
 
  private:
-  std::vector<std::string> words_;
+  std::vector<std::string> written_;
 };
 
 /// A word to be replaced, in its place.

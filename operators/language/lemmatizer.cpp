@@ -131,6 +131,23 @@ std::string Lemmatizer::reduce(std::string word, std::string_view written) const
   return word;
 }
 
+std::set<std::string> Lemmatizer::possible_lemmas(std::string_view written) const {
+  const std::string word = normal_form(bare(written));
+  std::set<std::string> lemmas{word};
+  if (has_english_morphology()) {
+    for (auto& reading : english::readings(morphology_, word)) lemmas.insert(std::move(reading.lemma));
+  } else {
+    for (const auto& row : morphology_.lemmas_of(word)) lemmas.emplace(morphology_.word(row.lemma));
+  }
+  return lemmas;
+}
+
+bool Lemmatizer::is_content_word(std::string_view lemma) const {
+  const Morphology::Entry entry = morphology_.entry(lemma);
+  return !knows_parts_of_speech() || !entry.has(Morphology::Entry::kFunctionWord) ||
+         std::ranges::max(entry.weights) > 0;
+}
+
 bool Lemmatizer::can_be(std::string_view lemma, PartOfSpeech pos) const {
   if (method_ != LemmaMethod::kNone) return morphology_.entry(lemma).weight(pos) > 0;
   return std::ranges::count(english::readings(morphology_, lemma), pos, &english::Reading::pos) > 0;

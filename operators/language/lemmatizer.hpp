@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -32,12 +33,17 @@ class Lemmatizer {
   /// The token without an elided article before it or a possessive after it: the part that is fit to show.
   std::string_view bare(std::string_view written) const;
 
+  /// The word in normal form, and every lemma that the tables say it may be a form of.
+  std::set<std::string> possible_lemmas(std::string_view written) const;
+
   /// Whether lemmas are stems, and so not fit to show.
   bool stems() const { return method_ == LemmaMethod::kSnowball; }
 
   /// Whether any part of speech is known.
   bool knows_parts_of_speech() const { return !stems() && morphology_.knows_parts_of_speech(); }
   bool can_be(std::string_view lemma, PartOfSpeech pos) const;
+  /// False if the tables have it only as an article, a preposition or the like.
+  bool is_content_word(std::string_view lemma) const;
 
   LemmaMethod method() const { return method_; }
   bool is_english() const { return english_; }

@@ -1,0 +1,163 @@
+#include "engine/substitution/llr_space.hpp"
+
+#include <algorithm>
+#include <limits>
+#include <tuple>
+
+#include "operators/substitution/llr.hpp"
+#include "operators/vectors/kernels.hpp"
+
+namespace freshet {
+namespace {
+
+/// A word's place among those of the space, which are in order of id.
+using Place = std::uint16_t;
+constexpr Place kNoPlace = std::numeric_limits<Place>::max();
+
+/// Rows counted in one pass over the texts: 160 MB of counters.
+constexpr std::size_t kRowsPerPass = 2000;
+/// Pairs grow with the square of a sentence, so a longer run of content words is counted as several.
+constexpr std::size_t kLongestSentence = 100;
+
+std::vector<WordId> content_words(const State& state) {
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  const auto dictionary = state.catalogue.words();
+  std::vector<std::tuple<std::int64_t, std::string_view, WordId>> ranked;
+  state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
+    if (entry.count < state.settings.min_count) return;
+    const std::string_view lemma = dictionary.text(word);
+    if (lemmatizer.is_content_word(lemma) && !state.removed_words.contains(lemma))
+      ranked.emplace_back(-static_cast<std::int64_t>(entry.count), lemma, word);
+  });
+  std::ranges::sort(ranked);
+  std::vector<WordId> words;
+  for (std::size_t i = 0; i < std::min(ranked.size(), llr::kWords); ++i) words.push_back(std::get<WordId>(ranked[i]));
+  std::ranges::sort(words);
+  return words;
+}
+
+/// The store's sentences, as the places of their content words.
+class Sentences {
+ public:
+  Sentences(const State& state, std::span<const WordId> words)
+      : state_(state), places_(state.catalogue.forms().size(), kNoPlace) {
+    for (std::size_t place = 0; place < words.size(); ++place) {
+      for (const FormId form : state.catalogue.forms_of(words[place])) places_[raw(form)] = static_cast<Place>(place);
+    }
+  }
+
+  /// Visits each word of each sentence, with that sentence.
+  template <class Visitor>
+  void for_each_word(Visitor visit) const {
+    std::vector<Place> sentence;
+    const auto flush = [&] {
+      for (const Place word : sentence) visit(word, sentence);
+      sentence.clear();
+    };
+    state_.catalogue.for_each_record([&](ArticleId, const Record& record) {
+      if (!record.is_article()) return;
+      for (const FormId form : state_.texts.forms(record.text)) {
+        if (form == kSentenceBreak || sentence.size() == kLongestSentence) flush();
+        if (form != kSentenceBreak && places_[raw(form)] != kNoPlace) sentence.push_back(places_[raw(form)]);
+      }
+      flush();
+    });
+  }
+
+ private:
+  const State& state_;
+  std::vector<Place> places_;  // By FormId.
+};
+
+llr::RowCompressor make_compressor(const State& state, std::span<const WordId> words, const Sentences& sentences) {
+  std::vector<llr::Columns> index_vectors;
+  for (const WordId word : words)
+    index_vectors.push_back(llr::Columns::of(state.catalogue.words().text(word), llr::columns_for(words.size())));
+  std::vector<double> totals(words.size());
+  sentences.for_each_word([&](Place word, const std::vector<Place>& sentence) {
+    totals[word] += static_cast<double>(std::ssize(sentence) - std::ranges::count(sentence, word));
+  });
+  return {std::move(index_vectors), std::move(totals)};
+}
+
+/// How often each of `rows` words from `first` shares a sentence with each other word.
+OwnedMatrix<std::uint32_t> count_pairs(const Sentences& sentences, std::size_t first, std::size_t rows,
+                                       std::size_t words) {
+  OwnedMatrix<std::uint32_t> counts(rows, words);
+  sentences.for_each_word([&](Place word, const std::vector<Place>& sentence) {
+    if (word < first || word >= first + rows) return;
+    const std::span<std::uint32_t> row = counts.row(word - first);
+    for (const Place other : sentence)
+      row[other] += other != word && row[other] != std::numeric_limits<std::uint32_t>::max() ? 1 : 0;
+  });
+  return counts;
+}
+
+class LlrModel final : public WordModel {
+ public:
+  explicit LlrModel(const State& state) : rows_(state.views.table(ViewTable::kLlr)) {
+    struct Size {
+      std::size_t words = 0;
+    };
+    columns_ = llr::columns_for(state.memo
+                                    .get<Size>([&] {
+                                      Size size;
+                                      rows_.scan([&](Key, Bytes) { ++size.words; });
+                                      return size;
+                                    })
+                                    .words);
+  }
+
+  std::vector<float> vector(std::span<const Term> terms) const override {
+    std::vector<float> sum(columns_);
+    for (const Term& term : terms) {
+      if (const auto row = rows_.find(raw(term.word)))
+        llr::add_scaled(array_of<llr::Cell>(*row), static_cast<float>(term.count), sum);
+    }
+    normalize(sum);
+    return sum;
+  }
+
+  std::vector<Match> nearest(std::span<const float> query, const Search& search) const override {
+    Top top(search.count);
+    rows_.scan([&](Key key, Bytes row) {
+      const Match match{static_cast<std::uint32_t>(key), llr::dot(query, array_of<llr::Cell>(row))};
+      if (match.score >= top.bar() && search.accepts(match.id)) top.offer(match);
+    });
+    return std::move(top).take();
+  }
+
+ private:
+  TableStack rows_;
+  std::size_t columns_;
+};
+
+}  // namespace
+
+void build_llr_space(const State& state, const Parallel& parallel, const std::function<void(WordId, Bytes)>& write) {
+  const std::vector<WordId> words = content_words(state);
+  const Sentences sentences(state, words);
+  const llr::RowCompressor compressor = make_compressor(state, words, sentences);
+  for (std::size_t first = 0; first < words.size(); first += kRowsPerPass) {
+    std::vector<std::vector<llr::Cell>> rows(std::min(kRowsPerPass, words.size() - first));
+    const OwnedMatrix<std::uint32_t> counts = count_pairs(sentences, first, rows.size(), words.size());
+    parallel(rows.size(), 1, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t row = begin; row < end; ++row) rows[row] = compressor.compress(first + row, counts.row(row));
+    });
+    for (std::size_t row = 0; row < rows.size(); ++row) write(words[first + row], std::as_bytes(std::span(rows[row])));
+  }
+}
+
+bool has_llr_row(const State& state, WordId word) {
+  return state.views.table(ViewTable::kLlr).find(raw(word)).has_value();
+}
+
+std::unique_ptr<WordModel> llr_model(const State& state) {
+  if (state.settings.preset != "pucci") throw UsageError("the space llr is only in a store made with --preset pucci");
+  if (state.totals.tokens > 0 && state.views.table(ViewTable::kLlr).size_bound() == 0) {
+    throw NotFound("the space llr has no words; it is built when the store settles, so run `freshet settle`");
+  }
+  return std::make_unique<LlrModel>(state);
+}
+
+}  // namespace freshet

@@ -1,0 +1,89 @@
+#include "engine/substitution/ranked.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "engine/language/antonyms.hpp"
+#include "engine/query/search.hpp"
+#include "engine/query/words.hpp"
+#include "engine/substitution/reading.hpp"
+#include "operators/text/unicode.hpp"
+#include "operators/vectors/kernels.hpp"
+
+namespace freshet::substitution {
+namespace {
+
+/// Words fetched for each neighbour wanted, since many are of another part of speech.
+constexpr std::size_t kNeighborSurplus = 2;
+
+}  // namespace
+
+RankedCandidates::RankedCandidates(const State& state, Sentence sentence, Usage usage, std::size_t neighbors)
+    : state_(state),
+      lemmatizer_(state.lemmatizer()),
+      dictionary_(built_in_senses(lemmatizer_)),
+      vectors_(state.views.words(WordSpace::kRetrofit)),
+      question_{.sentence = std::move(sentence),
+                .usage = std::move(usage),
+                .target = std::vector<float>(state.views.width()),
+                .context = std::vector<float>(state.views.width()),
+                .look_up = [this](std::string_view word) { return look_up(word); }} {
+  const auto target = find_lemma(state, lemmatizer_, question_.usage.lemma);
+  for (const auto& [word, weight] : context_words(state, question_.sentence, WordSpace::kRetrofit)) {
+    const auto vector = vectors_.find(raw(word));
+    if (vector && word != target) add_scaled(vector->unit, weight, question_.context);
+  }
+  normalize(question_.context);
+  const auto own = target ? vectors_.find(raw(*target)) : std::nullopt;
+  if (own) add_scaled(own->unit, 1, question_.target);
+
+  for (const AttachedLexicon& lexicon : state.lexicons) {
+    if (const Bytes senses = lexicon.senses(); !senses.empty()) {
+      propose_from_senses(wordnet::Senses(senses), question_, candidates_);
+    } else {
+      add_listed(lexicon);
+    }
+  }
+  if (own) add_neighbors(neighbors);
+}
+
+Evidence RankedCandidates::evidence(const Candidate& candidate) const {
+  return gather_evidence(candidate, question_, dictionary_, state_.totals.tokens);
+}
+
+CorpusWord RankedCandidates::look_up(std::string_view word) const {
+  const auto id = find_lemma(state_, lemmatizer_, word);
+  if (!id) return {};
+  const auto vector = vectors_.find(raw(*id));
+  return {state_.catalogue.word(*id).count, vector ? vector->unit : std::span<const Half>()};
+}
+
+void RankedCandidates::add_listed(const AttachedLexicon& lexicon) {
+  const Lexicon graph = lexicon.graph();
+  auto node = lemmatizer_.stems() ? std::nullopt : graph.find(question_.usage.lemma);
+  if (!node) node = graph.find(lemmatizer_.lemma(question_.usage.lemma));
+  if (!node) return;
+  float squares = 0;
+  for (const Lexicon::Edge edge : graph.edges(*node)) squares += edge.weight * edge.weight;
+  for (const Lexicon::Edge edge : graph.edges(*node)) {
+    add_counted(graph.lemma(edge.node), Route::kListed, lexicon.weight * edge.weight / std::sqrt(squares));
+  }
+}
+
+void RankedCandidates::add_neighbors(std::size_t count) {
+  std::size_t added = 0;
+  for (const Match match : nearest(vectors_, question_.target, {.count = count * kNeighborSurplus})) {
+    if (added < count && add_counted(state_.catalogue.words().text(WordId{match.id}), Route::kNeighbor, 1)) ++added;
+  }
+}
+
+bool RankedCandidates::add_counted(std::string_view counted, Route route, float support) {
+  const auto word = lemmatizer_.stems() ? state_.catalogue.words().find(counted) : std::nullopt;
+  if (lemmatizer_.stems() && !(word && state_.catalogue.word(*word).count > 0)) return false;  // A stem is never shown.
+  auto lemma =
+      lemma_as(lemmatizer_, word ? to_lower(display_word(state_, *word)) : std::string(counted), question_.usage.pos);
+  if (lemma) candidates_.add(texts_.emplace_back(std::move(*lemma)), route, support);
+  return lemma.has_value();
+}
+
+}  // namespace freshet::substitution

@@ -1,0 +1,182 @@
+#include "operators/substitution/candidates.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <string>
+
+#include "operators/vectors/kernels.hpp"
+
+namespace freshet::substitution {
+namespace {
+
+using wordnet::Relation;
+using wordnet::Senses;
+using enum Relation;
+
+// These were chosen by cross-validation on SemEval's trial set.
+
+/// Flattens the senses' frequencies, which come from one small corpus.
+constexpr float kPriorExponent = 0.7F;
+/// Log odds of a sense for each unit of cosine between its gloss and the context.
+constexpr float kGlossFitOdds = 8;
+/// Links of one kind past which a synset is too general to lead anywhere.
+constexpr std::size_t kWidestStep = 40;
+/// A sense less likely than this is followed no further than one step.
+constexpr float kLeastForTwoSteps = 0.03F;
+/// What a synonym's support, and its other sense's share, must be for that sense to be followed.
+constexpr float kLeastSecondHandSupport = 0.05F;
+constexpr float kLeastSecondHandShare = 0.15F;
+/// Keeps the logarithm of a rare sense's share finite.
+constexpr float kShareFloor = 0.02F;
+
+struct Path {
+  Route route;
+  std::size_t length;
+  std::array<Relation, 3> steps;
+};
+
+constexpr Path kPaths[] = {
+    {Route::kSynonym, 0, {}},
+    {Route::kHypernym, 1, {kHypernym}},
+    {Route::kHyponym, 1, {kHyponym}},
+    {Route::kSimilar, 1, {kSimilar}},
+    {Route::kSimilar, 1, {kAlsoSee}},
+    {Route::kSimilar, 1, {kVerbGroup}},
+    {Route::kCousin, 2, {kHypernym, kHyponym}},
+    {Route::kCousin, 2, {kSimilar, kSimilar}},
+    {Route::kCousin, 2, {kSimilar, kAlsoSee}},
+    {Route::kDerived, 2, {kDerived, kDerived}},
+    {Route::kDerived, 2, {kPertainym, kPertainym}},
+    {Route::kDerived, 3, {kPertainym, kSimilar, kPertainym}},
+};
+
+class Proposer {
+ public:
+  Proposer(const Senses& senses, const Question& question, Candidates& candidates)
+      : senses_(senses), question_(question), candidates_(candidates), pos_(question.usage.pos) {}
+
+  void propose() {
+    if (const auto target = senses_.find(question_.usage.lemma)) {
+      const std::vector<Senses::Sense> likely = senses_in_context(*target);
+      for (const Senses::Sense& sense : likely) follow(sense);
+      add_second_hand(likely);
+    }
+    add_phrases();
+  }
+
+ private:
+  bool fits(std::uint32_t synset) const { return !pos_ || senses_.pos(synset) == *pos_; }
+
+  /// The cosine of the context and the words of a sense and its gloss.
+  float gloss_fit(std::uint32_t synset, std::uint32_t target) const {
+    std::vector<float> sum(question_.context.size());
+    const auto add = [&](std::uint32_t word) {
+      if (word == target) return;
+      const std::span<const Half> vector = question_.look_up(senses_.word(word)).vector;
+      if (!vector.empty()) add_scaled(vector, 1, sum);
+    };
+    for (const std::uint32_t member : senses_.members(synset)) add(member);
+    for (const Senses::Mention mention : senses_.gloss(synset)) add(mention.word);
+    return dot(sum, question_.context) * inverse_length(sum);
+  }
+
+  /// The target's senses, each with its probability for a weight.
+  std::vector<Senses::Sense> senses_in_context(std::uint32_t target) const {
+    std::vector<Senses::Sense> likely;
+    float total = 0;
+    for (const auto& [synset, weight] : senses_.senses(target)) {
+      if (!fits(synset)) continue;
+      likely.push_back(
+          {synset, std::pow(weight, kPriorExponent) * std::exp(kGlossFitOdds * gloss_fit(synset, target))});
+      total += likely.back().weight;
+    }
+    for (Senses::Sense& sense : likely) sense.weight /= total;
+    return likely;
+  }
+
+  void add_members(std::uint32_t synset, Route route, float support) {
+    if (!fits(synset)) return;
+    for (const std::uint32_t member : senses_.members(synset)) {
+      const auto own = senses_.senses(member);
+      const auto sense = std::ranges::find(own, synset, &Senses::Sense::synset);
+      if (sense == own.end()) continue;
+      Candidate& candidate = candidates_.add(senses_.word(member), route, support);
+      candidate.sense_support += support;
+      candidate.sense_weight += support * std::log(1 + sense->weight);
+      candidate.sense_share += support * std::log(kShareFloor + sense->weight / total_weight(senses_, member, pos_));
+    }
+  }
+
+  void follow(const Senses::Sense& sense) {
+    for (const Path& path : kPaths) {
+      if (path.length > 1 && sense.weight < kLeastForTwoSteps) continue;
+      senses_.walk(sense.synset, std::span(path.steps).first(path.length), sense.weight, kWidestStep,
+                   [&](std::uint32_t synset, float support) {
+                     if (path.length == 0 || synset != sense.synset) add_members(synset, path.route, support);
+                   });
+    }
+    for (const Senses::Mention mention : senses_.gloss(sense.synset)) {
+      const float defines = static_cast<float>(mention.defines) / Senses::Mention::kWholeDefinition;
+      if (defines > 0) candidates_.add(senses_.word(mention.word), Route::kDefinition, sense.weight * defines);
+    }
+  }
+
+  void add_second_hand(const std::vector<Senses::Sense>& likely) {
+    for (const auto& [synset, support] : likely) {
+      if (support < kLeastSecondHandSupport) continue;
+      for (const std::uint32_t synonym : senses_.members(synset)) {
+        const float total = total_weight(senses_, synonym, pos_);
+        for (const auto& [other, weight] : senses_.senses(synonym)) {
+          if (weight < kLeastSecondHandShare * total || std::ranges::count(likely, other, &Senses::Sense::synset) > 0)
+            continue;
+          add_members(other, Route::kSecondHand, support * weight / total);
+        }
+      }
+    }
+  }
+
+  void add_phrases() {
+    const auto join = [](std::string_view a, std::string_view b) { return std::string(a).append(" ").append(b); };
+    const auto& [before, written, after] = question_.sentence;
+    const std::string with_next = join(question_.usage.lemma, after[0]);
+    for (const std::string& text :
+         {with_next, join(with_next, after[1]), join(before[0], with_next), join(before[0], question_.usage.lemma)}) {
+      const auto phrase = senses_.find(text);
+      if (!phrase) continue;
+      const float total = total_weight(senses_, *phrase, pos_);
+      for (const auto& [synset, weight] : senses_.senses(*phrase)) add_members(synset, Route::kPhrase, weight / total);
+    }
+  }
+
+  const Senses& senses_;
+  const Question& question_;
+  Candidates& candidates_;
+  std::optional<PartOfSpeech> pos_;
+};
+
+}  // namespace
+
+Candidate& Candidates::add(std::string_view lemma, Route route, float support) {
+  const auto [place, is_new] = places_.try_emplace(lemma, all_.size());
+  if (is_new) all_.push_back({lemma});
+  Candidate& candidate = all_[place->second];
+  candidate.support[static_cast<std::size_t>(route)] += support;
+  return candidate;
+}
+
+Candidate Candidates::find(std::string_view lemma) const {
+  const auto place = places_.find(lemma);
+  return place == places_.end() ? Candidate{lemma} : all_[place->second];
+}
+
+float total_weight(const Senses& senses, std::uint32_t word, std::optional<PartOfSpeech> pos) {
+  float total = 0;
+  for (const auto& [synset, weight] : senses.senses(word)) total += !pos || senses.pos(synset) == *pos ? weight : 0;
+  return total;
+}
+
+void propose_from_senses(const Senses& senses, const Question& question, Candidates& candidates) {
+  Proposer(senses, question, candidates).propose();
+}
+
+}  // namespace freshet::substitution

@@ -1,0 +1,62 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "operators/substitution/question.hpp"
+#include "operators/wordnet/senses.hpp"
+
+namespace freshet::substitution {
+
+/// A way from the target to a candidate.
+enum class Route {
+  kSynonym,
+  kHypernym,
+  kHyponym,
+  kSimilar,
+  kCousin,      ///< Two steps away: another kind of the same thing, or similar to the same adjective.
+  kDerived,     ///< By way of another part of speech.
+  kSecondHand,  ///< A synonym's synonym in another sense.
+  kPhrase,      ///< A synonym of the target and its neighbour together, as "happen" is of "take place".
+  kDefinition,
+  kListed,    ///< In a lexicon without senses.
+  kNeighbor,  ///< In the vector space.
+  kCount
+};
+
+inline constexpr auto kRoutes = static_cast<std::size_t>(Route::kCount);
+
+struct Candidate {
+  std::string_view lemma;
+  /// How strongly each route leads here, counting each sense of the target by its probability in the sentence.
+  std::array<float, kRoutes> support{};
+  /// Sums over the senses in which it was reached, each weighed by its support: of 1, and of how usual the sense is
+  /// for the candidate, as the logarithms of its weight and of its share of the candidate's senses.
+  float sense_support = 0;
+  float sense_weight = 0;
+  float sense_share = 0;
+};
+
+/// In order of arrival. Their texts must outlive them.
+class Candidates {
+ public:
+  Candidate& add(std::string_view lemma, Route route, float support);
+  /// One without support if there is none.
+  Candidate find(std::string_view lemma) const;
+  const std::vector<Candidate>& all() const { return all_; }
+
+ private:
+  std::vector<Candidate> all_;
+  std::unordered_map<std::string_view, std::size_t> places_;
+};
+
+/// The summed weight of a word's senses in one part of speech, or in all.
+float total_weight(const wordnet::Senses& senses, std::uint32_t word, std::optional<PartOfSpeech> pos);
+
+/// Adds the words that WordNet relates to the target.
+void propose_from_senses(const wordnet::Senses& senses, const Question& question, Candidates& candidates);
+
+}  // namespace freshet::substitution

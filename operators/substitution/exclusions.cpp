@@ -1,0 +1,62 @@
+#include "operators/substitution/exclusions.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace freshet::substitution {
+namespace {
+
+/// Shorter words differ by such endings without being one word: "four" and "for", "prise" and "prize".
+constexpr std::size_t kShortestVariant = 6;
+
+/// The same for "colour" and "color", "realise" and "realize", "centre" and "center", "e-mail" and "email".
+std::string plain_spelling(std::string_view word) {
+  constexpr std::pair<std::string_view, std::string_view> kEndings[] = {
+      {"our", "or"},  {"ise", "ize"},   {"yse", "yze"}, {"isation", "ization"},
+      {"tre", "ter"}, {"ence", "ense"}, {"ogue", "og"}};
+  std::string plain(word);
+  std::erase_if(plain, [](char c) { return c == '-' || c == ' '; });
+  for (const auto& [british, american] : kEndings) {
+    if (plain.size() >= kShortestVariant && plain.ends_with(british))
+      return plain.replace(plain.size() - british.size(), british.size(), american);
+  }
+  return plain;
+}
+
+}  // namespace
+
+Exclusions::Exclusions(const Lemmatizer& lemmatizer, const wordnet::Senses& dictionary, const Sentence& sentence,
+                       const Usage& usage, std::span<const std::string> blocked)
+    : lemmatizer_(&lemmatizer),
+      dictionary_(&dictionary),
+      spelling_(plain_spelling(usage.lemma)),
+      opposites_(dictionary, usage.lemma) {
+  const auto bar = [&](std::string_view written) {
+    barred_.insert(lemmatizer.lemma(written));
+    barred_.merge(lemmatizer.possible_lemmas(written));
+  };
+  bar(sentence.target);
+  bar(usage.lemma);
+  for (const std::string& word : blocked) bar(word);
+  barred_.erase("");
+}
+
+bool Exclusions::is_barred(std::string_view word) const {
+  if (lemmatizer_->stems() && barred_.contains(lemmatizer_->lemma(word))) return true;
+  return std::ranges::any_of(lemmatizer_->possible_lemmas(word),
+                             [&](const std::string& lemma) { return barred_.contains(lemma); });
+}
+
+bool Exclusions::contains(std::string_view lemma) const {
+  if (barred_.contains(lemma) || dictionary_->is_offensive(lemma) || opposites_.contains(lemma) ||
+      plain_spelling(lemma) == spelling_)
+    return true;
+  for (std::string_view rest = lemma; !rest.empty();) {
+    const std::string_view word = rest.substr(0, rest.find_first_of(" -"));
+    if (is_barred(word) || dictionary_->is_offensive(word)) return true;
+    rest.remove_prefix(std::min(rest.size(), word.size() + 1));
+  }
+  return false;
+}
+
+}  // namespace freshet::substitution

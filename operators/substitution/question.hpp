@@ -1,0 +1,31 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "operators/grammar/part_of_speech.hpp"
+#include "operators/vectors/matrix.hpp"
+
+namespace freshet::substitution {
+
+/// What the corpus knows of a word of the dictionary.
+struct CorpusWord {
+  std::uint64_t count = 0;
+  std::span<const Half> vector;  ///< Of unit length; empty if the word has none.
+};
+
+/// A request for substitutes, with the means to answer it.
+struct Question {
+  Sentence sentence;
+  Usage usage;
+  // Each of unit length or zero, and as wide as the corpus's vectors.
+  std::vector<float> target;
+  std::vector<float> context;  ///< Of the words around the target.
+
+  std::function<CorpusWord(std::string_view word)> look_up;
+};
+
+}  // namespace freshet::substitution
