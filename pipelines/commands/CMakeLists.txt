@@ -1,4 +1,4 @@
-target_sources(freshet_pipelines PRIVATE command.cpp terminal.cpp)
+target_sources(freshet_pipelines PRIVATE command.cpp terminal.cpp word_list.cpp)
 add_subdirectory(program)
 
 add_executable(freshet main.cpp)

@@ -1,0 +1,61 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "freshet/errors.hpp"
+
+namespace freshet::questions {
+
+/// The named values that a question is asked with, whether they came from a command line, a URL or JSON.
+///
+/// A getter throws UsageError if its value is missing, repeated, not UTF-8 or of the wrong kind.
+class Arguments {
+ public:
+  struct Value {
+    /// What it was in JSON. Elsewhere every value is text.
+    enum class Kind { kText, kNumber, kStructure };
+
+    std::string text;
+    Kind kind = Kind::kText;
+  };
+
+  void add(std::string_view name, Value value);
+  void add(std::string_view name, std::string text) { add(name, Value{std::move(text)}); }
+  /// Adds the values of every name that is not here yet.
+  void add_defaults(const Arguments& defaults);
+
+  std::vector<std::string_view> names() const;
+  /// The first value of the name, unchecked, or null.
+  const Value* find(std::string_view name) const;
+  bool has(std::string_view name) const { return find(name) != nullptr; }
+
+  const std::string& text(std::string_view name) const;
+  std::vector<std::string> texts(std::string_view name) const;
+  std::size_t number(std::string_view name) const;
+  /// False if absent.
+  bool flag(std::string_view name) const;
+
+ private:
+  std::map<std::string, std::vector<Value>, std::less<>> values_;
+};
+
+/// What a JSON document asks: one question if it is an object, and a batch if it is an array of them.
+struct JsonArguments {
+  std::vector<Arguments> rows;
+  bool is_batch = false;
+};
+
+/// A batch with too many rows.
+class TooLarge : public UsageError {
+ public:
+  using UsageError::UsageError;
+};
+
+/// An array gives a name several values, and null none. Throws UsageError for bad JSON, and TooLarge.
+JsonArguments parse_json_arguments(std::string_view json, std::size_t max_rows);
+
+}  // namespace freshet::questions
