@@ -16,8 +16,8 @@ bool takes_text(const Target& target) {
 
 }  // namespace
 
-Argument& Argument::required() {
-  declaration_->required = true;
+Argument& Argument::required(bool is_required) {
+  declaration_->required = is_required;
   return *this;
 }
 

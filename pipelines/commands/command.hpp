@@ -14,7 +14,7 @@ class Argument {
  public:
   explicit Argument(ArgumentDeclaration& declaration) : declaration_(&declaration) {}
 
-  Argument& required();
+  Argument& required(bool is_required = true);
   /// What `--help` calls its value. The shell completes file names for FILE, FOLDER and STORE.
   Argument& value_name(const std::string& name);
   Argument& one_of(const std::vector<std::string>& choices);

@@ -13,11 +13,15 @@ namespace freshet::cli {
 // Lexicons.
 
 // Looking after a store.
+void declare_upkeep(Command& program);
 
 // Asking.
+void declare_questions(Command& program);
 
 // Exports and experiments.
 
 // Serving.
+void declare_serve(Command& program);
+void declare_manual(Command& program);
 
 }  // namespace freshet::cli

@@ -5,7 +5,7 @@ namespace freshet::cli {
 namespace {
 
 /// In the order that `--help` shows.
-void declare_commands([[maybe_unused]] Command& program) {
+void declare_commands(Command& program) {
   // Reading corpora.
 
   // Following a wiki.
@@ -19,6 +19,7 @@ void declare_commands([[maybe_unused]] Command& program) {
   // Exports and experiments.
 
   // Serving.
+  declare_manual(program);
 }
 
 }  // namespace
