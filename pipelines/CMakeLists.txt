@@ -5,4 +5,7 @@ target_link_libraries(freshet_pipelines PUBLIC freshet_engine nlohmann_json::nlo
 
 add_subdirectory(commands)
 add_subdirectory(lexicons)
+add_subdirectory(formats)
+add_subdirectory(http)
 add_subdirectory(questions)
+add_subdirectory(wikitext)

@@ -1,5 +1,6 @@
 target_sources(freshet_pipelines PRIVATE command.cpp terminal.cpp word_list.cpp)
 add_subdirectory(program)
+add_subdirectory(writing)
 
 add_executable(freshet main.cpp)
 target_link_libraries(freshet PRIVATE freshet_pipelines)

@@ -1,0 +1,39 @@
+#include "pipelines/formats/batch.hpp"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include <charconv>
+
+#include "freshet/errors.hpp"
+#include "operators/text/limits.hpp"
+#include "pipelines/wikitext/scanning.hpp"
+
+namespace freshet::input {
+
+void Batch::add(Article article) {
+  validate(article);
+  articles.push_back(std::move(article));
+}
+
+void Batch::note_edit_time(std::string_view timestamp) {
+  if (timestamp > latest_timestamp && kDigits.has(timestamp[0])) latest_timestamp = timestamp;
+}
+
+void require_utf8(std::string_view text) {
+  if (!text.empty() && !simdjson::validate_utf8(text.data(), text.size())) {
+    throw InputError("the text is not UTF-8; save the file in that encoding");
+  }
+}
+
+std::uint64_t whole_number(std::string_view text, std::string_view what) {
+  text = trim(text);
+  std::uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+  if (error != std::errc() || end != text.data() + text.size()) {
+    throw InputError(fmt::format("{} is not a whole number from 0 to 2^64 - 1", what));
+  }
+  return value;
+}
+
+}  // namespace freshet::input

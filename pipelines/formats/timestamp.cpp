@@ -1,0 +1,40 @@
+#include "pipelines/formats/timestamp.hpp"
+
+#include <time.h>
+
+#include <string>
+
+#include "pipelines/wikitext/scanning.hpp"
+
+namespace freshet::input {
+
+std::optional<std::int64_t> parse_timestamp(std::string_view text) {
+  std::string whole_seconds(trim(text));
+  if (const std::size_t dot = whole_seconds.find('.'); dot != std::string::npos) {
+    whole_seconds.erase(dot, kDigits.skip(whole_seconds, dot + 1) - dot);
+  }
+  // strptime would take "2026" for 202-6 and the like.
+  const std::size_t digits = kDigits.skip(whole_seconds);
+  if (digits != 4 && digits != 8 && digits != 14) return std::nullopt;
+  for (const char* format : {"%FT%T%z", "%FT%T", "%FT%R%z", "%FT%R", "%F %T%z", "%F %T", "%F %R%z", "%F %R", "%F",
+                             "%Y%m%d", "%Y%m%d%H%M%S"}) {
+    tm fields{};
+    const char* end = ::strptime(whole_seconds.c_str(), format, &fields);
+    if (end == nullptr || *end != '\0') continue;
+    const tm written = fields;
+    const std::int64_t seconds = ::timegm(&fields);
+    if (fields.tm_mday == written.tm_mday) return seconds - written.tm_gmtoff;
+  }
+  return std::nullopt;
+}
+
+std::optional<std::int64_t> date_in_name(std::string_view path) {
+  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::size_t dash = name.find("-20", name.find("wik"));
+  if (dash == std::string_view::npos) return std::nullopt;
+  const std::string_view date = name.substr(dash + 1);
+  return parse_timestamp(
+      date.substr(0, kDigits.skip(date) == 4 ? std::string_view("2026-01-31").size() : kDigits.skip(date)));
+}
+
+}  // namespace freshet::input

@@ -1,0 +1,157 @@
+#include "pipelines/formats/xml_dump.hpp"
+
+#include <fmt/core.h>
+#include <pugixml.hpp>
+
+#include <algorithm>
+
+#include "freshet/errors.hpp"
+#include "pipelines/wikitext/page.hpp"
+#include "pipelines/wikitext/scanning.hpp"
+
+namespace freshet::input {
+namespace {
+
+constexpr std::size_t kNone = std::string_view::npos;
+constexpr std::string_view kRootEnd = "</mediawiki>";
+/// Wikipedia's takes 3 KB.
+constexpr std::size_t kMaxHeaderBytes = 1 << 20;
+
+void load(pugi::xml_document& document, std::string_view xml) {
+  const auto result = document.load_buffer(xml.data(), xml.size(), pugi::parse_default, pugi::encoding_utf8);
+  if (!result) throw InputError(fmt::format("the XML is malformed ({})", result.description()));
+}
+
+std::size_t find_page(std::string_view xml) {
+  constexpr std::string_view kOpening = "<page";
+  std::size_t at = xml.find(kOpening);
+  while (at != kNone && kLetters.skip(xml, at + 1) != at + kOpening.size()) at = xml.find(kOpening, at + 1);
+  return at;
+}
+
+/// All of an element's text, which comments and CDATA sections can break into pieces.
+std::string_view text_of(pugi::xml_node element, std::string& storage) {
+  std::string_view text = element.first_child().value();
+  if (element.first_child() != element.last_child() || element.first_child().type() == pugi::node_element) {
+    storage.clear();
+    for (const pugi::xml_node piece : element.children()) {
+      if (piece.type() == pugi::node_element)
+        throw InputError(fmt::format("<{}> holds unescaped markup", element.name()));
+      storage += piece.value();
+    }
+    text = storage;
+  }
+  require_utf8(text);
+  return text;
+}
+
+std::uint64_t id_of(pugi::xml_node revision) {
+  return revision.child("id") ? whole_number(revision.child_value("id"), "the revision's id") : 0;
+}
+
+pugi::xml_node newest_revision(pugi::xml_node page) {
+  // Imported history has old edits under new ids, so the time comes first.
+  const auto age = [](pugi::xml_node revision) {
+    return std::pair(std::string_view(revision.child_value("timestamp")), id_of(revision));
+  };
+  pugi::xml_node newest;
+  for (const pugi::xml_node revision : page.children("revision")) {
+    if (!newest || age(revision) >= age(newest)) newest = revision;
+  }
+  return newest;
+}
+
+class PageParser final : public Parser {
+ public:
+  PageParser(const Site& site, const ReadOptions& options) : site_(site), options_(options) {}
+
+  void parse(std::string_view record, Batch& batch) override {
+    const std::size_t start = find_page(record);
+    if (start == kNone) throw InputError("</page> has no <page>");
+    load(document_, record.substr(start));
+    const pugi::xml_node page = document_.child("page");
+    const pugi::xml_node revision = newest_revision(page);
+    batch.note_edit_time(revision.child_value("timestamp"));
+    const std::string_view title = text_of(page.child("title"), title_);
+    if (options_.wants_namespace(page.child("ns").text().as_int(site_.resolve(title).namespace_id))) {
+      batch.add(article_of(page, revision, title));
+    } else {
+      ++batch.unwanted;
+    }
+  }
+
+ private:
+  Article article_of(pugi::xml_node page, pugi::xml_node revision, std::string_view title) {
+    const pugi::xml_node redirect = page.child("redirect");
+    const std::string id =
+        page.child("id") ? std::to_string(whole_number(page.child_value("id"), "the page's id")) : "";
+    Article article =
+        to_article({id, id_of(revision), title, text_of(revision.child("text"), text_), !redirect.empty()}, site_);
+    // <redirect> speaks of the page as it is now, which a history need not reach.
+    if (article.redirect_to.empty() && !page.child("revision").next_sibling("revision")) {
+      article.redirect_to = redirect.attribute("title").value();
+      require_utf8(article.redirect_to);
+    }
+    return article;
+  }
+
+  const Site& site_;
+  const ReadOptions& options_;
+  pugi::xml_document document_;
+  std::string title_;
+  std::string text_;
+};
+
+class XmlDump final : public Format {
+ public:
+  XmlDump(pugi::xml_node root, ReadOptions options)
+      : options_(std::move(options)),
+        site_(trim(root.child("siteinfo").child_value("case"))),
+        language_(root.attribute("xml:lang").value()) {
+    for (const pugi::xml_node space : root.child("siteinfo").child("namespaces").children("namespace")) {
+      require_utf8(space.child_value());
+      site_.add_namespace(space.attribute("key").as_int(), space.child_value());
+    }
+  }
+
+  std::string_view terminator() const override { return "</page>"; }
+
+  bool is_last_record(std::string_view rest) const override {
+    if (rest.find(kRootEnd) == kNone) throw InputError("the XML is truncated: </mediawiki> is missing");
+    return find_page(rest) != kNone;
+  }
+
+  std::unique_ptr<Parser> parser() const override { return std::make_unique<PageParser>(site_, options_); }
+  std::string language() const override { return language_; }
+
+ private:
+  ReadOptions options_;
+  Site site_;
+  std::string language_;
+};
+
+std::string_view peek_header(Lookahead& source) {
+  for (std::size_t wanted = 1; wanted <= kMaxHeaderBytes;) {
+    const std::string_view head = source.peek(wanted);
+    if (const std::size_t end = std::min(find_page(head), head.find(kRootEnd)); end != kNone)
+      return head.substr(0, end);
+    if (head.size() < wanted) source.fail("the XML is truncated in its header");
+    wanted = head.size() + 1;
+  }
+  source.fail("the XML has no <page> in its first megabyte, so it is no dump of pages");
+}
+
+}  // namespace
+
+std::unique_ptr<Format> xml_dump_format(Lookahead& source, const ReadOptions& options) {
+  const std::string xml = std::string(peek_header(source)).append(kRootEnd);
+  try {
+    pugi::xml_document header;
+    load(header, xml);
+    return std::make_unique<XmlDump>(header.child("mediawiki"), options);
+  } catch (const InputError& error) {
+    source.fail(error.what());
+  }
+}
+
+}  // namespace freshet::input

@@ -1,0 +1,207 @@
+#include "pipelines/http/client.hpp"
+
+#include <curl/curl.h>
+#include <fmt/core.h>
+
+#include <array>
+#include <new>
+
+#include "pipelines/wikitext/scanning.hpp"
+
+namespace freshet::http {
+namespace {
+
+using Clock = std::chrono::steady_clock;
+
+constexpr long kMaxRedirects = 10;
+constexpr long kReceiveBytes = 256 << 10;
+
+template <auto kFree>
+struct Free {
+  void operator()(auto* handle) const { kFree(handle); }
+};
+
+template <class Handle>
+Handle* allocated(Handle* handle) {
+  if (handle == nullptr) throw std::bad_alloc();
+  return handle;
+}
+
+}  // namespace
+
+class Client::Impl {
+ public:
+  explicit Impl(Settings settings) : settings_(std::move(settings)) {
+    set(CURLOPT_USERAGENT, settings_.user_agent.c_str());
+    set(CURLOPT_PROTOCOLS_STR, "http,https");
+    set(CURLOPT_MAXREDIRS, kMaxRedirects);
+    set(CURLOPT_COOKIEFILE, "");
+    set(CURLOPT_NOSIGNAL, 1L);
+    set(CURLOPT_BUFFERSIZE, kReceiveBytes);
+    set(CURLOPT_SUPPRESS_CONNECT_HEADERS, 1L);
+    set(CURLOPT_ERRORBUFFER, error_.data());
+    set(CURLOPT_HEADERFUNCTION, on_header);
+    set(CURLOPT_HEADERDATA, this);
+    set(CURLOPT_WRITEFUNCTION, on_body);
+    set(CURLOPT_WRITEDATA, this);
+  }
+
+  ~Impl() { curl_multi_remove_handle(multi_.get(), easy_.get()); }
+
+  int send(const Request& request) {
+    curl_multi_remove_handle(multi_.get(), easy_.get());
+    configure(request);
+    reply_ = {.follows_redirects = !request.form};
+    curl_multi_add_handle(multi_.get(), easy_.get());
+    wait_until([this] { return reply_.has_headers; });
+    if (!reply_.has_headers) throw_if_failed();
+    return status();
+  }
+
+  std::optional<std::string> header(const std::string& name) const {
+    curl_header* found = nullptr;
+    if (curl_easy_header(easy_.get(), name.c_str(), 0, CURLH_HEADER, -1, &found) != CURLHE_OK) return std::nullopt;
+    return found->value;
+  }
+
+  std::optional<std::chrono::seconds> retry_after() const {
+    curl_off_t seconds = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_RETRY_AFTER, &seconds);
+    return seconds > 0 ? std::optional(std::chrono::seconds(seconds)) : std::nullopt;
+  }
+
+  std::size_t read(std::span<char> into) {
+    wait_until([this] { return has_unread(); });
+    if (!has_unread()) throw_if_failed();
+    const std::size_t size = reply_.body.copy(into.data(), into.size(), reply_.consumed);
+    reply_.consumed += size;
+    if (!has_unread()) reply_.body.resize(reply_.consumed = 0);
+    return size;
+  }
+
+  bool ready() {
+    if (!has_unread()) advance();
+    return has_unread() || reply_.result;
+  }
+
+ private:
+  struct Reply {
+    bool follows_redirects = false;
+    bool has_headers = false;
+    std::string body;  ///< Received only when it is empty, so a slow reader holds the server back.
+    std::size_t consumed = 0;
+    std::optional<CURLcode> result;
+  };
+
+  template <class Value>
+  void set(CURLoption option, Value value) {
+    const CURLcode code = curl_easy_setopt(easy_.get(), option, value);
+    if (code != CURLE_OK) throw Error(fmt::format("libcurl refused an option: {}", curl_easy_strerror(code)));
+  }
+
+  void configure(const Request& request) {
+    headers_.reset();
+    for (const std::string& line : request.headers) {
+      if (line.find_first_of("\r\n") != std::string::npos) throw InputError("a request's header holds a line break");
+      headers_.reset(allocated(curl_slist_append(headers_.release(), line.c_str())));
+    }
+    set(CURLOPT_HTTPHEADER, headers_.get());
+    set(CURLOPT_URL, request.url.c_str());
+    set(CURLOPT_ACCEPT_ENCODING, request.compressed ? "" : nullptr);
+    set(CURLOPT_FOLLOWLOCATION, request.form ? 0L : 1L);
+    request.form ? set(CURLOPT_COPYPOSTFIELDS, request.form->c_str()) : set(CURLOPT_HTTPGET, 1L);
+  }
+
+  int status() const {
+    long code = 0;
+    curl_easy_getinfo(easy_.get(), CURLINFO_RESPONSE_CODE, &code);
+    return static_cast<int>(code);
+  }
+
+  bool has_unread() const { return reply_.consumed < reply_.body.size(); }
+
+  /// Also returns when the transfer has ended.
+  template <class Condition>
+  void wait_until(Condition arrived) {
+    const auto deadline = Clock::now() + settings_.idle_timeout;
+    for (;;) {
+      if (settings_.stop.stop_requested()) throw Cancelled();
+      if (!arrived()) advance();
+      if (arrived() || reply_.result) return;
+      if (Clock::now() > deadline) {
+        throw ConnectionError(fmt::format("the server sent nothing for {} seconds", settings_.idle_timeout.count()));
+      }
+      int events = 0;
+      curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(kWaitInterval.count()), &events);
+      if (events == 0 && settings_.on_wait) settings_.on_wait();
+    }
+  }
+
+  void advance() {
+    int count = 0;
+    const CURLMcode code = curl_multi_perform(multi_.get(), &count);
+    if (code != CURLM_OK) throw Error(fmt::format("libcurl failed: {}", curl_multi_strerror(code)));
+    if (const CURLMsg* message = curl_multi_info_read(multi_.get(), &count)) reply_.result = message->data.result;
+  }
+
+  void throw_if_failed() const {
+    if (reply_.result == CURLE_OK) return;
+    const std::string cause = error_[0] != '\0' ? error_.data() : curl_easy_strerror(*reply_.result);
+    if (reply_.result == CURLE_URL_MALFORMAT || reply_.result == CURLE_UNSUPPORTED_PROTOCOL) throw UsageError(cause);
+    throw ConnectionError(cause);
+  }
+
+  static std::size_t on_header(char* data, std::size_t, std::size_t size, void* self) noexcept {
+    auto& client = *static_cast<Impl*>(self);
+    if (input::trim({data, size}).empty()) {
+      const int kind = client.status() / 100;
+      const bool redirected = kind == 3 && client.reply_.follows_redirects && client.header("Location");
+      client.reply_.has_headers = kind != 1 && !redirected;
+    }
+    return size;
+  }
+
+  static std::size_t on_body(char* data, std::size_t, std::size_t size, void* self) noexcept {
+    static_cast<Impl*>(self)->reply_.body.append(data, size);
+    return size;
+  }
+
+  Settings settings_;
+  Reply reply_;
+  std::array<char, CURL_ERROR_SIZE> error_{};
+  std::unique_ptr<curl_slist, Free<curl_slist_free_all>> headers_;
+  std::unique_ptr<CURL, Free<curl_easy_cleanup>> easy_{allocated(curl_easy_init())};
+  std::unique_ptr<CURLM, Free<curl_multi_cleanup>> multi_{allocated(curl_multi_init())};
+};
+
+Client::Client(Settings settings) : impl_(std::make_unique<Impl>(std::move(settings))) {}
+Client::~Client() = default;
+
+int Client::send(const Request& request) { return impl_->send(request); }
+std::optional<std::string> Client::header(const std::string& name) const { return impl_->header(name); }
+std::optional<std::chrono::seconds> Client::retry_after() const { return impl_->retry_after(); }
+std::size_t Client::read(std::span<char> into) { return impl_->read(into); }
+bool Client::ready() { return impl_->ready(); }
+
+std::string Client::read_all(std::size_t limit) {
+  std::string body;
+  std::array<char, CURL_MAX_WRITE_SIZE> buffer;
+  while (const std::size_t size = read(buffer)) {
+    body.append(buffer.data(), size);
+    if (body.size() > limit) throw InputError(fmt::format("the reply is longer than the limit of {} bytes", limit));
+  }
+  return body;
+}
+
+std::string escape(std::string_view text) {
+  if (text.empty()) return {};  // To libcurl, a length of 0 means "measure it".
+  const std::unique_ptr<char, Free<curl_free>> escaped(
+      allocated(curl_easy_escape(nullptr, text.data(), static_cast<int>(text.size()))));
+  return escaped.get();
+}
+
+bool is_url(std::string_view text) {
+  return input::starts_with_any_case(text, "http://") || input::starts_with_any_case(text, "https://");
+}
+
+}  // namespace freshet::http

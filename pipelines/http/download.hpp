@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "engine/files/byte_source.hpp"
+#include "pipelines/http/client.hpp"
+
+namespace freshet::http {
+
+/// The bytes at a URL, streamed. After a dropped connection it goes on from where it was with a range request, and
+/// fails if the file has changed since.
+class Download final : public ByteSource {
+ public:
+  Download(const std::string& url, WaitHandler on_wait);
+
+  std::size_t read(std::span<char> into) override;
+  bool ready() override { return client_.ready(); }
+
+  std::optional<std::uint64_t> size() const noexcept { return size_; }
+  /// Differs between two versions of the file. Empty if the server gives no way to tell.
+  const std::string& version() const noexcept { return version_; }
+
+ private:
+  void connect();
+  void accept_reply(int status);
+  void wait_to_retry(const ConnectionError& error);
+
+  std::string url_;
+  WaitHandler on_wait_;
+  Client client_;
+  bool started_ = false;
+  std::optional<std::uint64_t> size_;
+  std::string version_;
+  std::uint64_t delivered_ = 0;
+  std::uint64_t repeated_ = 0;  ///< Bytes that a server without ranges has yet to send for a second time.
+  unsigned failures_ = 0;       ///< Since the last new byte.
+};
+
+}  // namespace freshet::http

@@ -1,0 +1,47 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <string>
+#include <string_view>
+
+namespace freshet::input {
+
+/// Where a title or a link's target leads.
+struct Target {
+  enum class Kind { kPage, kLanguage, kOtherWiki };
+
+  Kind kind = Kind::kPage;
+  int namespace_id = 0;
+  /// Of a page: with the wiki's own name for its namespace, and with no fragment.
+  std::string title;
+};
+
+/// The rules of one wiki's titles.
+///
+/// It is told only what an XML dump and the Action API both say, so that a page reads the same from either. The
+/// English names of namespaces work on every wiki, and a file under any other alias is known by its extension.
+class Site {
+ public:
+  static constexpr int kFileNamespace = 6;
+  static constexpr int kCategoryNamespace = 14;
+
+  /// `case_rule` is "first-letter" or "case-sensitive".
+  explicit Site(std::string_view case_rule = "first-letter");
+
+  /// `name` is the wiki's own.
+  void add_namespace(int id, std::string_view name);
+
+  bool case_sensitive() const noexcept { return case_sensitive_; }
+  /// Such as "Talk:". A namespace with no known name goes by its number.
+  std::string prefix_of(std::int64_t namespace_id) const;
+  Target resolve(std::string_view target) const;
+
+ private:
+  bool case_sensitive_;
+  std::map<std::string, int, std::less<>> ids_;  ///< By name, case-folded.
+  std::map<std::int64_t, std::string> names_;
+};
+
+}  // namespace freshet::input
