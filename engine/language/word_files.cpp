@@ -27,6 +27,7 @@ constexpr std::array<std::string_view, kPartsOfSpeech.size()> kTagNames{
 
 /// Titles and a header are within this many rows of the top.
 constexpr std::size_t kHeadingRows = 10;
+constexpr std::size_t kTitleWords = 8;
 /// Rows that are enough to tell what a column holds.
 constexpr std::size_t kSampleRows = 1000;
 
@@ -103,6 +104,14 @@ Columns take_columns(tables::Table& table) {
   return {};
 }
 
+/// Such as "English stop words", or the header of a column.
+bool is_stop_list_title(std::string_view line) {
+  std::string letters = to_lower(line);
+  std::erase_if(letters, [](char c) { return c < 'a' || c > 'z'; });
+  const bool is_list = tables::split_words(line).size() > kTitleWords;
+  return letters == "word" || (!is_list && letters.find("stopword") != std::string::npos);
+}
+
 }  // namespace
 
 Blob read_lemma_table(LineReader& lines) {
@@ -130,11 +139,14 @@ Blob read_lemma_table(LineReader& lines) {
 std::vector<std::string> read_stop_words(LineReader& lines) {
   std::vector<std::string> words;
   while (const auto next = lines.next()) {
-    if (next->starts_with('#') || next->starts_with("sep=")) continue;
+    if (next->starts_with('#') || next->starts_with("sep=") || (words.empty() && is_stop_list_title(*next))) continue;
     std::string line(next->substr(0, std::min({next->find('|'), next->find(" #"), next->find("\t#")})));
     std::ranges::replace_if(
         line, [](char c) { return c == ',' || c == ';' || c == '"' || c == '[' || c == ']'; }, ' ');
-    for (const std::string& word : tables::split_words(line)) words.push_back(normal_form(word));
+    for (std::string_view word : tables::split_words(line)) {
+      if (word.size() > 2 && word.starts_with('\'') && word.ends_with('\'')) word = word.substr(1, word.size() - 2);
+      words.push_back(normal_form(word));
+    }
   }
   return words;
 }

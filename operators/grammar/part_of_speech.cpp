@@ -21,11 +21,12 @@ struct Cue {
 };
 
 constexpr std::string_view kDeterminers = "a an the my your his its our their every each no another any some";
+constexpr std::string_view kSubjects = "i you he she we they who";
 
 constexpr Cue kCuesBefore[] = {
     {kDeterminers, {3, -3, 3, 0}},
     {"this that these those her s", {1, 0, 1, 0}},
-    {"i you he she we they who", {-3, 4, -3, 2}},
+    {kSubjects, {-3, 4, -3, 2}},
     {"it which", {-1, 2, 0, 1}},
     {"to", {0, 3, 0, 0}},
     {"can could may might must shall should will would do does did don't doesn't didn't won't can't t ll please",
@@ -49,10 +50,12 @@ constexpr Odds kBeforeNoun{0, 0, 2, -1};
 constexpr Odds kBeforeVerb{0.5F, -0.5F, -1, 1};
 constexpr Odds kBeforeAdjective{-1, 0, 0, 1};
 constexpr Odds kAfterAdjective{2, -1, 0, -1};
+/// With no noun after it, what follows a verb tells how: "they work hard".
+constexpr Odds kAfterVerb{0, -1, -0.5F, 1.5F};
 /// With no noun after it, what follows "the" is the noun.
 constexpr Odds kEndOfNounPhrase{1.5F, 0, -1.5F, -1.5F};
 
-/// A word is more often its own lemma than another's inflection: "building" the noun, but not "saw".
+/// A word is more often its own lemma than an inflection in another part of speech: "building", but not "larger".
 constexpr float kOwnFormOdds = 1;
 
 /// The part of speech that a content word most often has.
@@ -73,7 +76,10 @@ Odds context_odds(const Morphology& morphology, const Sentence& sentence) {
   add_if(next == PartOfSpeech::kNoun, kBeforeNoun);
   add_if(next == PartOfSpeech::kVerb, kBeforeVerb);
   add_if(next == PartOfSpeech::kAdjective, kBeforeAdjective);
-  add_if(usual_pos(morphology, sentence.before[0]) == PartOfSpeech::kAdjective, kAfterAdjective);
+  const auto previous = usual_pos(morphology, sentence.before[0]);
+  add_if(previous == PartOfSpeech::kAdjective, kAfterAdjective);
+  const bool after_verb = previous == PartOfSpeech::kVerb || (previous && is_listed(sentence.before[1], kSubjects));
+  add_if(after_verb && !next, kAfterVerb);
   add_if(is_listed(sentence.before[0], kDeterminers) && !next && !is_listed(sentence.after[0], "and or but"),
          kEndOfNounPhrase);
   return total;
@@ -126,8 +132,9 @@ Usage guess_usage(const Lemmatizer& lemmatizer, const Sentence& sentence, const 
 
   const Odds odds = context_odds(morphology, sentence);
   const Reading best = std::ranges::max(readings, {}, [&](const Reading& reading) {
+    const bool own_form = reading.lemma == form && std::ranges::count(readings, reading.pos, &Reading::pos) == 1;
     return std::log(static_cast<float>(reading.weight + 1)) + odds[static_cast<std::size_t>(reading.pos)] +
-           (reading.lemma == form ? kOwnFormOdds : 0);
+           (own_form ? kOwnFormOdds : 0);
   });
   return {best.lemma, best.pos};
 }

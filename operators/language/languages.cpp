@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 #include <libstemmer.h>
+#include <unicode/locid.h>
+#include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cctype>
@@ -114,13 +116,26 @@ Stemmer new_stemmer(std::string_view language) {
   return Stemmer(sb_stemmer_new(std::string(language).c_str(), "UTF_8"));
 }
 
+std::string code_of_english_name(std::string_view name) {
+  for (const char* const* code = icu::Locale::getISOLanguages(); *code != nullptr; ++code) {
+    icu::UnicodeString display;
+    std::string text;
+    icu::Locale(*code).getDisplayLanguage(icu::Locale::getEnglish(), display).toUTF8String(text);
+    if (to_lower(text) == name) return *code;
+  }
+  throw UsageError(fmt::format("'{}' is not a language; give a code such as en, it or de", name));
+}
+
 }  // namespace
 
 std::string primary_language(std::string_view code) {
   std::string language = to_lower(code.substr(0, code.find_first_of("-_")));
-  if (language == "simple") return "en";
-  if (language == "nb" || language == "nn") return "no";
-  return language;
+  if (is_listed(language, "simple nostalgia test test2")) return "en";
+  if (language.size() < 2 || language.size() > 3) language = code_of_english_name(language);
+  // Snowball knows "ita" and "ger" too. The others stay, since Wikipedia's "als" is not the standard's.
+  if (language.size() == 3 && has_stemmer(language))
+    language = icu::Locale::createCanonical(language.c_str()).getLanguage();
+  return language == "nb" || language == "nn" ? "no" : language;
 }
 
 std::vector<std::string_view> stop_words_of(std::string_view language) {

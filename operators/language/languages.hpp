@@ -8,7 +8,7 @@ namespace freshet {
 
 // What is known of each language. A language is named by its two- or three-letter code.
 
-/// "pt" for "pt-BR" or "PT_br", and "en" for Wikipedia's "simple".
+/// "pt" for "pt-BR", "por" or "Portuguese", and "en" for Wikipedia's "simple". Throws UsageError for an unknown name.
 std::string primary_language(std::string_view code);
 
 /// Its articles, pronouns, prepositions, conjunctions and auxiliaries; none for a language without a list.

@@ -68,6 +68,7 @@ class Lexicon {
   explicit Lexicon(Bytes compiled);
 
   std::uint32_t size() const { return lemmas_.size(); }
+  std::size_t edge_count() const { return edges_.total(); }
   std::optional<std::uint32_t> find(std::string_view lemma) const { return lemmas_.find(lemma); }
   std::string_view lemma(std::uint32_t node) const { return lemmas_[node]; }
 

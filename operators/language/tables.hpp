@@ -68,6 +68,8 @@ class Lists {
   explicit Lists(TableReader& reader) : starts_(reader.array<std::uint32_t>()), items_(reader.array<T>()) {}
 
   std::uint32_t size() const { return starts_.empty() ? 0 : static_cast<std::uint32_t>(starts_.size() - 1); }
+  /// Of items in all lists.
+  std::size_t total() const { return items_.size(); }
   std::span<const T> operator[](std::uint32_t i) const {
     return items_.subspan(starts_[i], starts_[i + 1] - starts_[i]);
   }

@@ -47,7 +47,6 @@ std::string name_of_source(const std::string& source) {
   if (find_wordnet(source)) return kBuiltInWordNet;
   std::filesystem::path path = std::filesystem::path(source).lexically_normal();
   if (!path.has_filename()) path = path.parent_path();
-  while (is_listed(to_lower(path.extension().string()), ".gz .zst .bz2 .txt .tsv .csv .xml")) path.replace_extension();
   return path.filename();
 }
 

@@ -7,8 +7,7 @@
 
 namespace freshet::lexicons {
 
-/// What a store calls a lexicon: "wordnet" for WordNet's database, and otherwise the file's name without its folder
-/// and extensions.
+/// What a store calls a lexicon: "wordnet" for WordNet's database, and otherwise the file's name without its folder.
 std::string name_of_source(const std::string& source);
 
 struct Compilation {

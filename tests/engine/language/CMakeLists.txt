@@ -1,0 +1,1 @@
+freshet_add_test(language_test engine lemmas_test.cpp grammar_test.cpp)

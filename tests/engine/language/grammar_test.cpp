@@ -1,0 +1,125 @@
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "engine/language/antonyms.hpp"
+#include "engine/language/language.hpp"
+#include "engine/tables/table.hpp"
+#include "operators/grammar/inflector.hpp"
+#include "operators/substitution/exclusions.hpp"
+#include "operators/substitution/llr.hpp"
+
+namespace freshet {
+namespace {
+
+using enum PartOfSpeech;
+
+/// From "a [bright] student".
+Sentence sentence_of(std::string_view text) {
+  const std::size_t open = text.find('[');
+  const std::size_t close = text.find(']');
+  std::vector<std::string> before = tables::split_words(text.substr(0, open));
+  std::ranges::reverse(before);
+  return {Side(before), std::string(text.substr(open + 1, close - open - 1)),
+          Side(tables::split_words(text.substr(close + 1)))};
+}
+
+std::string fitted(const Language& language, std::string_view text, std::string_view lemma) {
+  const Sentence sentence = sentence_of(text);
+  return Inflector(*language, sentence, guess_usage(*language, sentence, {}))(lemma);
+}
+
+TEST(Usage, FollowsTheWordsAround) {
+  struct Case {
+    const char *text, *lemma;
+    PartOfSpeech pos;
+  };
+  const Language english("en");
+  for (const auto& [text, lemma, pos] :
+       {Case{"she [saw] it", "see", kVerb}, Case{"he cut it with a [saw]", "saw", kNoun},
+        Case{"a [light] meal", "light", kAdjective}, Case{"they [light] a fire", "light", kVerb},
+        Case{"the [light] of the moon", "light", kNoun}, Case{"they were [building] a house", "build", kVerb},
+        Case{"a tall [building]", "building", kNoun}, Case{"a [hard] problem", "hard", kAdjective},
+        Case{"they work [hard]", "hard", kAdverb}, Case{"we [book] a room", "book", kVerb},
+        Case{"a [brighter] star", "bright", kAdjective}}) {
+    const Usage usage = guess_usage(*english, sentence_of(text), {});
+    EXPECT_EQ(usage.lemma, lemma) << text;
+    EXPECT_EQ(usage.pos, pos) << text;
+  }
+}
+
+TEST(Usage, TakesAGivenPartOfSpeechAsTrue) {
+  EXPECT_EQ(guess_usage(*Language("en"), sentence_of("she [saw] it"), {.pos = kNoun}).lemma, "saw");
+}
+
+TEST(Inflector, GivesTheFormAndCapitalsOfTheTarget) {
+  const Language english("en");
+  for (const auto& [text, lemma, expected] :
+       std::initializer_list<std::array<const char*, 3>>{{"she [bought] it", "purchase", "purchased"},
+                                                         {"she [bought] it", "take", "took"},
+                                                         {"she has [bought] it", "take", "taken"},
+                                                         {"it was quickly [bought]", "take over", "taken over"},
+                                                         {"she [buys] it", "try", "tries"},
+                                                         {"she is [buying] it", "get", "getting"},
+                                                         {"they [buy] it", "take", "take"},
+                                                         {"he [put] it down", "lay", "laid"},
+                                                         {"they [began] it", "undertake", "undertook"},
+                                                         {"two [kids] played", "child", "children"},
+                                                         {"two [blades]", "knife", "knives"},
+                                                         {"the [subjects] of it", "field of study", "fields of study"},
+                                                         {"the [car's] door", "automobile", "automobile's"},
+                                                         {"a [larger] house", "big", "bigger"},
+                                                         {"the [brightest] pupil", "intelligent", "most intelligent"},
+                                                         {"[Cars] are fast", "bus", "Buses"},
+                                                         {"a [BIG] house", "large", "LARGE"}}) {
+    EXPECT_EQ(fitted(english, text, lemma), expected) << text;
+  }
+}
+
+TEST(Inflector, FollowsTheTagsOfAUsersTable) {
+  const Language italian = Language::italian_table(
+      "comprò comprare VER:past\ncompra comprare VER:pres\nacquista acquistare VER:pres\nacquistò acquistare VER:past\n"
+      "belle bello ADJ\ncarini carino ADJ\ncarine carino ADJ\n");
+  EXPECT_EQ(fitted(italian, "lei [comprò] casa", "acquistare"), "acquistò");
+  EXPECT_EQ(fitted(italian, "[Belle] case", "carino"), "Carine");
+}
+
+TEST(Antonyms, AreKnownInAnyFormAndByPrefix) {
+  const Language english("en");
+  for (const auto& [a, b] :
+       {std::pair("hot", "cold"), {"big", "tiny"}, {"bought", "sells"}, {"happy", "unhappy"}, {"quickly", "slowly"}}) {
+    EXPECT_TRUE(are_antonyms(*english, a, b)) << a;
+    EXPECT_TRUE(are_antonyms(*english, b, a)) << b;
+  }
+  for (const auto& [a, b] :
+       {std::pair("big", "large"), {"flammable", "inflammable"}, {"hot", "hot"}, {"car", "otter"}}) {
+    EXPECT_FALSE(are_antonyms(*english, a, b)) << a;
+  }
+}
+
+TEST(Exclusions, BarFormsOppositesSlursAndBlockedWords) {
+  const Language english("en");
+  const wordnet::Senses senses = built_in_senses(*english);
+  const auto bars = [&](std::string_view text, std::string_view lemma) {
+    const Sentence sentence = sentence_of(text);
+    const std::vector<std::string> blocked{"Acquired"};
+    return substitution::Exclusions(*english, senses, sentence, guess_usage(*english, sentence, {}), blocked)
+        .contains(lemma);
+  };
+  for (const char* lemma : {"buy", "buying", "buy up", "sell", "acquire"})
+    EXPECT_TRUE(bars("she [bought] it", lemma)) << lemma;
+  EXPECT_FALSE(bars("she [bought] it", "purchase"));
+  EXPECT_TRUE(bars("the [colour] of it", "color"));
+  EXPECT_TRUE(bars("a [black] man", "negro"));
+  EXPECT_FALSE(bars("a young [lad]", "boy"));
+}
+
+TEST(LogLikelihoodRatio, IsDunningsGSquaredForWordsThatAttract) {
+  // 2 (10 ln 5 + 10 ln(10/18) + 0 + 80 ln(80/72)), for the table {{10, 10}, {0, 80}}.
+  EXPECT_NEAR(llr::log_likelihood_ratio(10, 20, 10, 100), 37.2907, 1e-3);
+  EXPECT_EQ(llr::log_likelihood_ratio(2, 20, 10, 100), 0);
+  EXPECT_EQ(llr::log_likelihood_ratio(1, 20, 10, 100), 0);
+}
+
+}  // namespace
+}  // namespace freshet

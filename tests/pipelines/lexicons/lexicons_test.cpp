@@ -1,0 +1,100 @@
+#include <fmt/format.h>
+#include <gmock/gmock.h>
+
+#include "engine/files/memory_source.hpp"
+#include "freshet/errors.hpp"
+#include "operators/wordnet/database.hpp"
+#include "pipelines/lexicons/formats.hpp"
+
+namespace freshet::lexicons {
+namespace {
+
+using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+/// Each list, with bars between its words.
+std::vector<std::string> lists_in(std::string text) {
+  std::vector<std::string> lists;
+  read_lexicon_file(std::make_unique<Lookahead>(std::make_unique<MemorySource>(std::move(text))),
+                    [&](std::span<const std::string> words) {
+                      if (words.size() > 1) lists.push_back(fmt::format("{}", fmt::join(words, "|")));
+                    });
+  return lists;
+}
+
+TEST(List, IsTheSameHoweverItWasSaved) {
+  for (const char* text : {
+           "car auto motor\nbig large\n",
+           "\xEF\xBB\xBF"
+           "car  auto motor \r\n\r\nbig large",
+           "# mine\ncar\tauto\tmotor\nbig\tlarge\t\n",
+           "Synonyms,,\nword,synonym1,synonym2\n\"car\",\"auto\",motor\nbig,large,\n,,\n",
+           "sep=;\ncar; auto; motor\nbig; large\n",
+           "car => auto, motor\nbig => large\n",
+           "car: auto, motor\nbig: large\n",
+           "car\tauto, motor\nbig\tlarge\n",
+       }) {
+    EXPECT_THAT(lists_in(text), ElementsAre("car|auto|motor", "big|large")) << text;
+  }
+}
+
+TEST(List, KeepsPhrasesWholeBetweenDelimiters) {
+  EXPECT_THAT(lists_in("ice cream, gelato\ntv, telly => television\n"),
+              ElementsAre("ice cream|gelato", "tv|television", "telly|television"));
+}
+
+TEST(Ppdb, GivesParaphrasesButNotExclusions) {
+  EXPECT_THAT(lists_in("[JJ] ||| big ||| large ||| p=1 ||| 0-0 ||| Equivalence\n"
+                       "[JJ] ||| big ||| small ||| p=1 ||| 0-0 ||| Exclusion\n"
+                       "[JJ] ||| big ||| huge ||| p=1 ||| 0-0\n"),
+              ElementsAre("big|huge|large"));
+}
+
+TEST(FrameNet, JoinsTheWordsOfAFrame) {
+  EXPECT_THAT(
+      lists_in(
+          R"xml(<?xml version="1.0"?><luIndex><lu name="buy.v" frameName="Buy"/><lu name="run.v" frameName="Motion"/>
+                          <lu name="purchase_(act).n" frameName="Buy"/></luIndex>)xml"),
+      ElementsAre("buy|purchase", "purchase|buy"));
+  EXPECT_THAT(lists_in(R"(<frame name="Buy"><lexUnit name="buy.v"/><lexUnit name="get.v"/></frame>)"),
+              ElementsAre("buy|get", "get|buy"));
+}
+
+TEST(LexiconFile, OfAnotherKindOrDamagedIsRefusedWithTheCause) {
+  for (const auto& [text, cause] :
+       std::map<std::string, std::string>{{R"({"car": ["auto"]})", "this is JSON"},
+                                          {"<?xml version=\"1.0\"?><html/>", "luIndex.xml"},
+                                          {"<luIndex>\n<lu name=", "line 2"},
+                                          {"[NN] ||| car ||| auto ||| p=1\n[NN] ||| bus\n", "memory:2"},
+                                          {"car auto\ncaf\xE9 bar\n", "memory:2"},
+                                          {"  1 This software and database is being provided", "give the folder"}}) {
+    EXPECT_THAT([file = text] { lists_in(file); }, ThrowsMessage<InputError>(HasSubstr(cause)));
+  }
+}
+
+wordnet::Database parse_nouns(const std::string& data) {
+  std::map<std::string, std::string> files{
+      {"data.noun", data}, {"index.noun", "car n 1 1 @ 1 1 00000001\n"}, {"cntlist.rev", "car%1:06:00:: 1 71\n"}};
+  return wordnet::parse_database([&](const std::string& name) { return files[name]; });
+}
+
+TEST(WordNetDatabase, GivesSynsetsPointersAndCounts) {
+  const auto database = parse_nouns(
+      "  1 licence\n00000001 06 n 02 car 0 Motor_Car 0 001 @ 00000002 n 0000 | has wheels\n"
+      "00000002 06 n 01 vehicle 0 000 | a disparaging term for it\n");
+  ASSERT_EQ(database.synsets.size(), 2);
+  EXPECT_EQ(database.synsets[0].members.at(1).word, "motor car");
+  EXPECT_EQ(database.synsets[0].pointers.at(0).synset, 1);
+  EXPECT_FALSE(database.synsets[0].members[0].offensive);
+  EXPECT_TRUE(database.synsets[1].members[0].offensive);
+  EXPECT_EQ(database.entries.at(0).senses.at(0).tagged, 71);
+}
+
+TEST(WordNetDatabase, NamesAPointerThatLeadsNowhere) {
+  EXPECT_THAT([] { parse_nouns("00000001 06 n 01 car 0 001 @ 00000009 n 0000 | has wheels\n"); },
+              ThrowsMessage<InputError>(HasSubstr("data.noun:1: there is no synset 00000009")));
+}
+
+}  // namespace
+}  // namespace freshet::lexicons
