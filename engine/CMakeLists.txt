@@ -9,6 +9,7 @@ target_link_libraries(freshet_engine PUBLIC freshet_operators TBB::tbb Threads::
 target_compile_definitions(freshet_engine PRIVATE FRESHET_VERSION="${PROJECT_VERSION}")
 target_sources(freshet_engine PRIVATE version.cpp)
 
+add_subdirectory(esa)
 add_subdirectory(files)
 add_subdirectory(language)
 add_subdirectory(substitution)

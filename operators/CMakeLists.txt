@@ -9,8 +9,10 @@ target_link_libraries(freshet_operators PUBLIC fmt::fmt ICU::uc ICU::i18n hwy::h
 
 target_sources(freshet_operators PRIVATE hash.cpp)
 
+add_subdirectory(concepts)
 add_subdirectory(grammar)
 add_subdirectory(language)
+add_subdirectory(statistics)
 add_subdirectory(substitution)
 add_subdirectory(text)
 add_subdirectory(vectors)

@@ -38,27 +38,11 @@ std::optional<std::string> take_quoted(std::string_view& text, char separator) {
   return field;
 }
 
-std::vector<std::string> split(std::string_view text, char separator) {
-  if (separator == ' ') return split_words(text);
-  std::vector<std::string> fields;
-  for (; !text.empty(); text.remove_prefix(text.empty() ? 0 : 1)) {
-    if (const std::optional<std::string> quoted = take_quoted(text, separator)) {
-      fields.emplace_back(trim(*quoted));
-    } else {
-      const std::string_view field = text.substr(0, text.find(separator));
-      fields.emplace_back(trim(field));
-      text.remove_prefix(field.size());
-    }
-  }
-  while (!fields.empty() && fields.back().empty()) fields.pop_back();
-  return fields;
-}
-
 /// Punctuation separates only if it gives most rows the same number of fields, which prose does not.
 bool separates(std::span<const Row> rows, char separator) {
   std::map<std::size_t, std::size_t> rows_by_width;
   for (const Row& row : rows) {
-    const std::size_t width = split(row.text, separator).size();
+    const std::size_t width = split_fields(row.text, separator).size();
     if (width > 1 && 2 * ++rows_by_width[separator == '\t' ? 0 : width] > rows.size()) return true;
   }
   return false;
@@ -69,13 +53,6 @@ char separator_of(std::span<const Row> rows) {
     if (separates(rows.last(std::min(rows.size(), kSampleRows)), separator)) return separator;
   }
   return ' ';
-}
-
-bool holds_data(std::string_view line) {
-  const bool is_comment = line == "#" || line.starts_with("# ") || line.starts_with("##");
-  // Excel's note of the separator.
-  const bool is_hint = line.starts_with("sep=") && line.size() <= std::string_view("sep=;").size();
-  return !is_comment && !is_hint && line.find_first_not_of(" \t,;|\"") != line.npos;
 }
 
 }  // namespace
@@ -98,8 +75,31 @@ Table read_table(LineReader& reader, Encoding encoding) {
     if (holds_data(*line)) table.rows.push_back({reader.line_number(), std::string(*line)});
   }
   table.separator = separator_of(table.rows);
-  for (Row& row : table.rows) row.fields = split(row.text, table.separator);
+  for (Row& row : table.rows) row.fields = split_fields(row.text, table.separator);
   return table;
+}
+
+bool holds_data(std::string_view line) {
+  const bool is_comment = line == "#" || line.starts_with("# ") || line.starts_with("##");
+  // Excel's note of the separator.
+  const bool is_hint = line.starts_with("sep=") && line.size() <= std::string_view("sep=;").size();
+  return !is_comment && !is_hint && line.find_first_not_of(" \t,;|\"") != line.npos;
+}
+
+std::vector<std::string> split_fields(std::string_view text, char separator) {
+  if (separator == ' ') return split_words(text);
+  std::vector<std::string> fields;
+  for (; !text.empty(); text.remove_prefix(text.empty() ? 0 : 1)) {
+    if (const std::optional<std::string> quoted = take_quoted(text, separator)) {
+      fields.emplace_back(trim(*quoted));
+    } else {
+      const std::string_view field = text.substr(0, text.find(separator));
+      fields.emplace_back(trim(field));
+      text.remove_prefix(field.size());
+    }
+  }
+  while (!fields.empty() && fields.back().empty()) fields.pop_back();
+  return fields;
 }
 
 std::vector<std::string> split_words(std::string_view text) {

@@ -34,6 +34,12 @@ enum class Encoding { kUtf8, kUnchecked };
 Table read_table(const std::string& path);
 Table read_table(LineReader& reader, Encoding encoding);
 
+/// False for an empty row or a comment.
+bool holds_data(std::string_view line);
+
+/// As Row::fields.
+std::vector<std::string> split_fields(std::string_view text, char separator);
+
 /// The pieces between runs of spaces and tabs.
 std::vector<std::string> split_words(std::string_view text);
 

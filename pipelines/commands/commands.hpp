@@ -19,6 +19,9 @@ void declare_upkeep(Command& program);
 void declare_questions(Command& program);
 
 // Exports and experiments.
+void declare_export(Command& program);
+void declare_eval(Command& program);
+void declare_retrofit(Command& program);
 
 // Serving.
 void declare_serve(Command& program);

@@ -17,6 +17,9 @@ void declare_commands(Command& program) {
   // Asking.
 
   // Exports and experiments.
+  declare_export(program);
+  declare_eval(program);
+  declare_retrofit(program);
 
   // Serving.
   declare_manual(program);

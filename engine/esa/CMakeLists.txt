@@ -1,0 +1,1 @@
+target_sources(freshet_engine PRIVATE concept_index.cpp concepts.cpp models.cpp)

@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/store/state.hpp"
+#include "operators/concepts/concept_vector.hpp"
+
+namespace freshet {
+
+/// Reads concept vectors off a store's postings, so the matrix of articles and words never exists. Serves one thread.
+///
+/// Weights are positive PMI, and vectors are compared after centring. A store of the preset "esa" has the paper's
+/// TF-IDF weights and plain cosine.
+class ConceptIndex {
+ public:
+  ConceptIndex(const State& state, bool with_graph);
+
+  ConceptVector of_word(WordId word) const;
+  /// What a term's word counts for in a text.
+  float weight_in_text(Term term) const;
+  /// The weighted sum of the words' vectors.
+  ConceptVector of_text(std::span<const Term> terms) const;
+
+  /// The number of articles that vectors are centred over; 0 if they are not.
+  std::uint64_t centring() const { return as_in_paper_ ? 0 : state_.totals.articles; }
+
+ private:
+  std::span<const ArticleId> neighbours(ArticleId article) const;
+
+  const State& state_;
+  bool with_graph_;
+  bool as_in_paper_;
+  mutable std::unordered_map<ArticleId, std::vector<ArticleId>> neighbours_;
+};
+
+}  // namespace freshet

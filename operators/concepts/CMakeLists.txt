@@ -1,0 +1,1 @@
+target_sources(freshet_operators PRIVATE concept_vector.cpp)

@@ -1,0 +1,1 @@
+target_sources(freshet_operators PRIVATE correlation.cpp logistic_regression.cpp)

@@ -1,0 +1,119 @@
+#include "pipelines/evaluation/test_file.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include "engine/tables/columns.hpp"
+#include "freshet/errors.hpp"
+#include "operators/text/unicode.hpp"
+#include "pipelines/evaluation/tasks/tasks.hpp"
+
+namespace freshet::evaluation {
+namespace {
+
+using tables::Content;
+using tables::Row;
+using tables::Table;
+
+constexpr std::array kForcibleKinds = {Kind::kWordPairs, Kind::kChoices, Kind::kAnalogies, Kind::kLabelledSentences};
+/// More words than this on a line are prose, and no question.
+constexpr std::size_t kMaxQuestionWords = 8;
+
+template <class Predicate>
+bool most_rows(const Table& table, Predicate holds) {
+  return 2 * static_cast<std::size_t>(std::ranges::count_if(table.rows, holds)) > table.rows.size();
+}
+
+/// The kinds that a mark in the text gives away.
+std::optional<Kind> kind_by_marks(const Table& table) {
+  const auto starts_with = [](char mark) { return [=](const Row& row) { return tables::trim(row.text)[0] == mark; }; };
+  if (starts_with('<')(table.rows.front())) return Kind::kSubstitutionSentences;
+  if (starts_with('{')(table.rows.front())) return Kind::kSubstitutionItems;
+  if (most_rows(table, [](const Row& row) { return row.text.find(" :: ") != std::string::npos; })) {
+    return Kind::kSubstitutionGold;
+  }
+  const auto has_four_fields = [](const Row& row) { return row.fields.size() == 4; };
+  if (std::ranges::any_of(table.rows, starts_with(':')) && std::ranges::any_of(table.rows, has_four_fields)) {
+    return Kind::kAnalogies;
+  }
+  return std::nullopt;
+}
+
+Kind kind_by_columns(const Table& table) {
+  const std::vector<Content> contents = tables::column_contents(table);
+  const auto numbers = std::ranges::count(contents, Content::kNumbers);
+  const auto texts = std::ranges::count(contents, Content::kText);
+  if (texts == 0 && numbers >= 3) return Kind::kDocumentRatings;
+  if (most_rows(table, is_labelled_sentence)) return Kind::kLabelledSentences;
+  if (texts >= 2 && numbers >= 1 && (table.separator != ' ' || std::size_t(texts) <= kMaxQuestionWords)) {
+    return Kind::kWordPairs;
+  }
+  if (most_rows(table, [](const Row& row) { return tables::split_words(row.text).size() > kMaxQuestionWords; }) &&
+      table.separator != '|' && table.separator != '\t') {
+    return Kind::kDocuments;
+  }
+  if (numbers == 0 && texts > 4) return Kind::kChoices;
+  if (numbers == 0 && texts == 4) {
+    throw InputError(table.name + ": rows of four words could be either task; give --task analogy or --task choice");
+  }
+  throw InputError(table.name + ": this is no test set that freshet knows, such as rows of two words and a rating");
+}
+
+/// Lee's documents and SemEval's XML are distributed with a few stray bytes, which lie outside any word.
+void check_encoding(TestFile& file) {
+  for (Row& row : file.table.rows) {
+    if (is_utf8(row.text)) continue;
+    if (file.kind != Kind::kDocuments && file.kind != Kind::kSubstitutionSentences) {
+      file.table.fail(row, "the line is not UTF-8; save the file in that encoding");
+    }
+    std::string mended;
+    for (std::size_t at = 0; at < row.text.size();) append_code_point(mended, next_code_point(row.text, at));
+    row.text = std::move(mended);
+  }
+}
+
+void require_rows(const Table& table) {
+  if (table.rows.empty()) throw InputError(table.name + ": there is nothing to test in it");
+}
+
+}  // namespace
+
+std::vector<std::string> forcible_tasks() {
+  std::vector<std::string> names;
+  for (const Kind kind : kForcibleKinds) names.push_back(task_of(kind));
+  return names;
+}
+
+TestFile read_test_file(LineReader& lines, const std::optional<std::string>& task) {
+  TestFile file{.table = tables::read_table(lines, tables::Encoding::kUnchecked)};
+  require_rows(file.table);
+  std::optional<Kind> kind = kind_by_marks(file.table);
+  if (!kind) file.names = tables::take_heading(file.table);
+  require_rows(file.table);
+  for (const Kind forcible : kForcibleKinds) {
+    if (task == task_of(forcible)) kind = forcible;
+  }
+  file.kind = kind ? *kind : kind_by_columns(file.table);
+  check_encoding(file);
+  return file;
+}
+
+std::string task_of(Kind kind) {
+  switch (kind) {
+    case Kind::kWordPairs:
+      return "similarity";
+    case Kind::kChoices:
+      return "choice";
+    case Kind::kAnalogies:
+      return "analogy";
+    case Kind::kLabelledSentences:
+      return "sentiment";
+    case Kind::kDocumentRatings:
+    case Kind::kDocuments:
+      return "documents";
+    default:
+      return "substitution";
+  }
+}
+
+}  // namespace freshet::evaluation

@@ -1,0 +1,38 @@
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/tables/table.hpp"
+
+namespace freshet::evaluation {
+
+/// What a file holds. Some tasks take several files.
+enum class Kind {
+  kWordPairs,
+  kChoices,
+  kAnalogies,
+  kLabelledSentences,
+  kDocumentRatings,
+  kDocuments,
+  kSubstitutionItems,
+  kSubstitutionGold,
+  kSubstitutionSentences,
+};
+
+struct TestFile {
+  Kind kind = Kind::kWordPairs;
+  tables::Table table;             ///< Without its heading, and never empty.
+  std::vector<std::string> names;  ///< Of the columns, if it had a header.
+};
+
+/// What `--task` calls the kinds of file that can look alike.
+std::vector<std::string> forcible_tasks();
+
+/// Tells the kind by content, unless `task` names it. Throws InputError if it is none of them.
+TestFile read_test_file(LineReader& lines, const std::optional<std::string>& task = {});
+
+std::string task_of(Kind kind);
+
+}  // namespace freshet::evaluation

@@ -1,0 +1,67 @@
+#include "pipelines/export/synonyms.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+
+#include "engine/language/antonyms.hpp"
+#include "engine/query/search.hpp"
+#include "engine/query/words.hpp"
+#include "pipelines/export/vocabulary.hpp"
+
+namespace freshet::exports {
+namespace {
+
+std::string escaped(std::string_view word) {
+  std::string text;
+  for (const char c : word) {
+    if (c == ',' || c == '=' || c == '\\' || (c == '#' && text.empty())) text += '\\';
+    text += c;
+  }
+  return text;
+}
+
+/// For each of the words, the places of its nearest among them.
+std::vector<std::vector<std::size_t>> nearest_among(const State& state, std::span<const WordId> words,
+                                                    const SynonymOptions& options) {
+  std::vector<std::size_t> place_of(state.catalogue.words().size(), words.size());
+  for (std::size_t place = 0; place < words.size(); ++place) place_of[raw(words[place])] = place;
+
+  const VectorSpace space = state.views.words(options.space);
+  std::vector<std::vector<std::size_t>> lists(words.size());
+  tbb::parallel_for(std::size_t{0}, words.size(), [&](std::size_t place) {
+    const std::optional<StoredVector> vector = space.find(raw(words[place]));
+    if (!vector) return;
+    const auto accepts = [&](std::uint32_t id) { return place_of[id] != place && place_of[id] < words.size(); };
+    const std::vector<float> query = vector->floats(state.settings.dimensions);
+    for (const Match match : nearest(space, query, {.count = options.nearest, .accepts = accepts})) {
+      if (match.score >= options.min_score) lists[place].push_back(place_of[match.id]);
+    }
+  });
+  return lists;
+}
+
+}  // namespace
+
+std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const SynonymOptions& options) {
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  const wordnet::Senses senses = built_in_senses(lemmatizer);
+  std::vector<WordId> words = vocabulary(state, options.blocked);
+  std::erase_if(words, [&](WordId word) { return senses.is_offensive(display_word(state, word)); });
+  const auto lists = nearest_among(state, words, options);
+
+  std::size_t lines = 0;
+  for (std::size_t place = 0; place < words.size(); ++place) {
+    for (const std::size_t other : lists[place]) {
+      if (other < place || std::ranges::count(lists[other], place) == 0) continue;
+      const std::string a = display_word(state, words[place]);
+      const std::string b = display_word(state, words[other]);
+      if (are_antonyms(lemmatizer, a, b) || are_antonyms(lemmatizer, b, a)) continue;
+      file.write(escaped(a) + ", " + escaped(b) + '\n');
+      ++lines;
+    }
+  }
+  return lines;
+}
+
+}  // namespace freshet::exports
