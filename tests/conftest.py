@@ -15,6 +15,10 @@ class Program:
 
     path = os.environ.get("FRESHET", str(ROOT / "build" / "freshet"))
 
+    def beside(self, name):
+        """Another program of the same build."""
+        return Path(self.path).with_name(name)
+
     def run(self, *arguments, stdin=None, status=0):
         """Runs it to its end and checks the exit status, unless that is None."""
         done = subprocess.run([self.path, *map(str, arguments)], input=stdin, capture_output=True, encoding="utf-8")

@@ -5,7 +5,6 @@ import math
 import statistics
 import subprocess
 from collections import Counter
-from pathlib import Path
 
 import pytest
 
@@ -14,7 +13,7 @@ WORDS = 1_500_000
 
 
 def generate(freshet, *arguments):
-    program = Path(freshet.path).with_name("generate-corpus")
+    program = freshet.beside("generate-corpus")
     output = subprocess.run([program, *map(str, arguments)], capture_output=True, check=True).stdout
     return [json.loads(line) for line in output.splitlines()]
 
