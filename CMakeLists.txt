@@ -4,6 +4,7 @@ project(freshet VERSION 1.0.0 DESCRIPTION "Word and article vectors from a strea
 option(FRESHET_BUILD_PROGRAM "Build the freshet program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(FRESHET_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FRESHET_WERROR "Treat warnings as errors" OFF)
+option(FRESHET_PRECOMPILE_HEADERS "Build faster from nothing, though not for ccache or clang-tidy" OFF)
 set(FRESHET_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=")
 
 include(cmake/Layers.cmake)

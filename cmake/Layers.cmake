@@ -21,6 +21,10 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 
+# Parsing these is about a third of a file's time.
+set(FRESHET_COMMON_HEADERS <algorithm> <array> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
+                           <numeric> <optional> <set> <span> <string> <unordered_map> <vector> <fmt/format.h>)
+
 # Makes the current folder the library freshet_<name>. Its include path holds a link to that folder alone, so a
 # layer sees only the headers of the layers that it links to.
 function(freshet_add_layer name)
@@ -31,4 +35,9 @@ function(freshet_add_layer name)
   target_include_directories(freshet_${name} PUBLIC $<BUILD_INTERFACE:${root}>
                                                     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_features(freshet_${name} PUBLIC cxx_std_20)
+  if(FRESHET_PRECOMPILE_HEADERS)
+    target_precompile_headers(freshet_${name} PRIVATE ${FRESHET_COMMON_HEADERS})
+    # A file with options of its own may have to do without them.
+    target_compile_options(freshet_${name} PRIVATE -Wno-error=invalid-pch)
+  endif()
 endfunction()
