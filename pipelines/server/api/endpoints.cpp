@@ -1,0 +1,128 @@
+#include "pipelines/server/api/endpoints.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <set>
+
+#include "engine/query/words.hpp"
+#include "pipelines/formats/json_lines.hpp"
+#include "pipelines/questions/answers.hpp"
+#include "pipelines/server/api/refusal.hpp"
+#include "pipelines/server/limits.hpp"
+
+namespace freshet::server {
+namespace {
+
+using questions::Arguments;
+using questions::Json;
+
+Status status_of(const std::exception& error) {
+  if (const auto* refusal = dynamic_cast<const Refusal*>(&error)) return refusal->status();
+  if (dynamic_cast<const NotFound*>(&error)) return Status::kNotFound;
+  if (dynamic_cast<const questions::TooLarge*>(&error)) return Status::kContentTooLarge;
+  if (dynamic_cast<const UsageError*>(&error) || dynamic_cast<const InputError*>(&error)) return Status::kBadRequest;
+  return Status::kInternalError;
+}
+
+questions::JsonArguments read_rows(const Arguments& query, const std::string& body) {
+  questions::JsonArguments asked{.rows = {Arguments()}};
+  if (!body.empty()) asked = questions::parse_json_arguments(body, kMaxBatchRows);
+  for (Arguments& row : asked.rows) {
+    row.add_defaults(query);
+    if (row.has("n") && row.number("n") > kMaxResults) {
+      throw UsageError(fmt::format("\"n\" is limited to {} over HTTP", kMaxResults));
+    }
+  }
+  return asked;
+}
+
+Json with_epoch(Json answer, const Snapshot& snapshot) {
+  answer["epoch"] = snapshot.epoch();
+  return answer;
+}
+
+Response written(const Snapshot& snapshot, std::size_t records) {
+  return json_response({{"epoch", snapshot.epoch()}, {"records", records}, {"articles", snapshot.info().articles}});
+}
+
+}  // namespace
+
+Response answer_question(const questions::Question& question, const Snapshot& snapshot, const Arguments& query,
+                         const std::string& body) {
+  const questions::JsonArguments asked = read_rows(query, body);
+  if (asked.is_batch) {
+    Json answers = Json::array();
+    for (const Arguments& row : asked.rows)
+      answers.push_back(with_epoch(ask_in_batch(question, snapshot, row), snapshot));
+    return json_response(answers);
+  }
+  try {
+    return json_response(with_epoch(ask(question, snapshot, asked.rows.front()), snapshot));
+  } catch (const NotFound& error) {
+    return json_response(with_epoch(questions::error_json(error), snapshot), Status::kNotFound);
+  }
+}
+
+Response post_articles(Engine& engine, const std::string& body) {
+  input::Batch batch = input::parse_json_lines(body);
+  if (!batch.bad.empty()) {
+    throw InputError(fmt::format("line {}: {}; nothing was stored", batch.bad.front().line, batch.bad.front().cause));
+  }
+  std::vector<Article>& articles = batch.articles;
+  if (articles.empty()) throw UsageError("the body holds no record");
+  const std::size_t records = articles.size();
+  engine.submit(
+      {.bytes = body.size(), .parse = [articles = std::move(articles)]() mutable { return std::move(articles); }});
+  return written(engine.publish(), records);
+}
+
+Response delete_article(Engine& engine, const std::string& id) {
+  const ArticleName name = ArticleName::id(id);
+  return written(engine.remove({&name, 1}), 1);
+}
+
+Response health(const Snapshot& snapshot) { return json_response({{"status", "ok"}, {"epoch", snapshot.epoch()}}); }
+
+Response flow_status(ServedStore& store) {
+  Json status = questions::info_json(store.snapshot().info());
+  Json& stages = status["stages"] = Json::array();
+  if (const Engine* engine = store.engine()) {
+    for (const StageStatistics& stage : engine->statistics().stages) {
+      stages.push_back({{"name", stage.name},
+                        {"unit", stage.unit},
+                        {"after", stage.after},
+                        {"items", stage.items},
+                        {"busy_milliseconds", static_cast<std::uint64_t>(stage.busy_seconds * 1000)},
+                        {"backlog", stage.backlog}});
+    }
+  }
+  return json_response(status);
+}
+
+Response common_words(const Snapshot& snapshot) {
+  constexpr std::size_t kWords = 8;
+  const State& state = State::of(snapshot);
+  std::set<std::pair<std::uint64_t, WordId>, std::greater<>> best;
+  state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
+    if (best.size() == kWords && entry.count <= best.rbegin()->first) return;
+    best.emplace(entry.count, word);
+    if (best.size() > kWords) best.erase(std::prev(best.end()));
+  });
+  Json words = Json::array();
+  for (const auto& [count, word] : best) words.push_back(display_word(state, word));
+  return json_response({{"epoch", snapshot.epoch()}, {"words", std::move(words)}});
+}
+
+Response error_response(const std::exception& error) {
+  Response response = json_response(questions::error_json(error), status_of(error));
+  if (response.status == Status::kUnauthorized) response.headers.emplace_back("WWW-Authenticate", "Bearer");
+  if (response.status == Status::kUnavailable) response.headers.emplace_back("Retry-After", "1");
+  return response;
+}
+
+Response json_response(const Json& json, Status status) {
+  return {.status = status, .content_type = "application/json", .body = questions::to_line(json)};
+}
+
+}  // namespace freshet::server
