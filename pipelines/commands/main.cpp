@@ -13,8 +13,10 @@ void declare_commands(Command& program) {
   // Lexicons.
 
   // Looking after a store.
+  declare_upkeep(program);
 
   // Asking.
+  declare_questions(program);
 
   // Exports and experiments.
   declare_export(program);
@@ -22,6 +24,7 @@ void declare_commands(Command& program) {
   declare_retrofit(program);
 
   // Serving.
+  declare_serve(program);
   declare_manual(program);
 }
 

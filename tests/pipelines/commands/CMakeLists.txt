@@ -1,0 +1,3 @@
+freshet_add_program_test(test_program.py)
+freshet_add_program_test(test_questions.py)
+freshet_add_program_test(test_unusual_stores.py)
