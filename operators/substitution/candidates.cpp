@@ -18,11 +18,11 @@ using enum Relation;
 /// Flattens the senses' frequencies, which come from one small corpus.
 constexpr float kPriorExponent = 0.7F;
 /// Log odds of a sense for each unit of cosine between its gloss and the context.
-constexpr float kGlossFitOdds = 8;
+constexpr float kGlossFitOdds = 10;
 /// Links of one kind past which a synset is too general to lead anywhere.
-constexpr std::size_t kWidestStep = 40;
+constexpr std::size_t kWidestStep = 15;
 /// A sense less likely than this is followed no further than one step.
-constexpr float kLeastForTwoSteps = 0.03F;
+constexpr float kLeastForTwoSteps = 0.1F;
 /// What a synonym's support, and its other sense's share, must be for that sense to be followed.
 constexpr float kLeastSecondHandSupport = 0.05F;
 constexpr float kLeastSecondHandShare = 0.15F;
@@ -60,6 +60,7 @@ class Proposer {
       const std::vector<Senses::Sense> likely = senses_in_context(*target);
       for (const Senses::Sense& sense : likely) follow(sense);
       add_second_hand(likely);
+      add_partners(*target);
     }
     add_phrases();
   }
@@ -132,6 +133,20 @@ class Proposer {
           add_members(other, Route::kSecondHand, support * weight / total);
         }
       }
+    }
+  }
+
+  void add_partners(std::uint32_t target) {
+    std::vector<Senses::Partner> partners;
+    float total = 0;
+    for (const Senses::Partner partner : senses_.partners(target)) {
+      if (total_weight(senses_, partner.word, pos_) == 0) continue;
+      partners.push_back(partner);
+      total += static_cast<float>(partner.times);
+    }
+    for (const Senses::Partner partner : partners) {
+      const float support = static_cast<float>(partner.times) / std::sqrt(total);
+      candidates_.add(senses_.word(partner.word), Route::kPartner, support).times_partner = partner.times;
     }
   }
 

@@ -22,6 +22,7 @@ enum class Route {
   kSecondHand,  ///< A synonym's synonym in another sense.
   kPhrase,      ///< A synonym of the target and its neighbour together, as "happen" is of "take place".
   kDefinition,
+  kPartner,   ///< Joined to it by "or" or "and" in definitions.
   kListed,    ///< In a lexicon without senses.
   kNeighbor,  ///< In the vector space.
   kCount
@@ -38,6 +39,7 @@ struct Candidate {
   float sense_support = 0;
   float sense_weight = 0;
   float sense_share = 0;
+  std::uint32_t times_partner = 0;
 };
 
 /// In order of arrival. Their texts must outlive them.

@@ -6,7 +6,7 @@
 
 namespace freshet::substitution {
 
-inline constexpr Ranker kFittedRanker{.route_weights = {150, 120, 200, 160, 40, 40, 40, 200, 20, 100, 1},
+inline constexpr Ranker kFittedRanker{.route_weights = {150, 120, 200, 160, 40, 40, 40, 200, 20, 40, 100, 1},
                                       .support_weight = 1,
                                       .trait_weights = {1.5, 2, 0.15, 0.1, 0.4, 0.2, 0.2, 0, 0, 0.5, -1, 0}};
 

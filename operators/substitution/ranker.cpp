@@ -22,6 +22,7 @@ Evidence gather_evidence(const Candidate& candidate, const Question& question, c
   const bool is_phrase = candidate.lemma.find_first_of(" -") != std::string_view::npos;
   set(Trait::kPhrase, is_phrase);
   set(Trait::kListed, candidate.support[static_cast<std::size_t>(Route::kListed)] > 0);
+  set(Trait::kTimesPartner, std::log(1 + static_cast<float>(candidate.times_partner)));
 
   const auto [count, vector] = is_phrase ? CorpusWord{} : question.look_up(candidate.lemma);
   set(Trait::kCorpusFrequency,

@@ -21,6 +21,7 @@ enum class Trait {
   kPhrase,
   kNotInDictionary,
   kListed,
+  kTimesPartner,  ///< A logarithm.
   kCount
 };
 

@@ -76,6 +76,38 @@ std::vector<std::string> words_of(std::string_view text, bool brackets) {
   return words;
 }
 
+std::string_view definition_of(const Database::Synset& synset) {
+  return std::string_view(synset.gloss).substr(0, synset.gloss.find('"'));
+}
+
+std::vector<std::vector<Senses::Partner>> find_partners(const Database& database, const Lemmatizer& english,
+                                                        const SortedStrings& words) {
+  std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> times;
+  const auto join = [&](std::string_view left, std::string_view right) {
+    const auto a = words->find(left);
+    const auto b = words->find(right);
+    if (!a || !b || a == b) return;
+    ++times[{*a, *b}];
+    ++times[{*b, *a}];
+  };
+  for (const Database::Synset& synset : database.synsets) {
+    const std::vector<std::string> text = words_of(definition_of(synset), true);
+    for (std::size_t at = 1; at + 1 < text.size(); ++at) {
+      if (text[at] != "or" && text[at] != "and") continue;
+      const std::string left = english.lemma(text[at - 1]);
+      const std::string right = english.lemma(text[at + 1]);
+      if (left.empty() || right.empty()) continue;
+      join(left, right);
+      if (left != text[at - 1] || right != text[at + 1]) join(text[at - 1], text[at + 1]);
+    }
+  }
+  std::vector<std::vector<Senses::Partner>> partners(words->size());
+  for (const auto& [pair, count] : times) {
+    partners[pair.first].push_back({pair.second, std::min(count, Senses::Partner::kMostTimes)});
+  }
+  return partners;
+}
+
 class SensesBuilder {
  public:
   SensesBuilder(const Database& database, const Lemmatizer& english)
@@ -101,6 +133,7 @@ class SensesBuilder {
     writer.lists(members_);
     writer.lists(links_);
     writer.lists(glosses_);
+    writer.lists(find_partners(database_, english_, words_));
     return std::move(writer).finish();
   }
 
@@ -157,7 +190,7 @@ class SensesBuilder {
 
   void add_gloss(const Database::Synset& synset, std::uint32_t number) {
     std::map<std::uint32_t, float> words;
-    for (auto rest = std::string_view(synset.gloss).substr(0, synset.gloss.find('"')); !rest.empty();) {
+    for (std::string_view rest = definition_of(synset); !rest.empty();) {
       const std::string_view definition = rest.substr(0, rest.find(';'));
       add_defining_words(definition, synset.pos, words);
       rest.remove_prefix(std::min(rest.size(), definition.size() + 1));

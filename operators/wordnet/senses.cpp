@@ -15,6 +15,7 @@ Senses::Senses(Bytes compiled) {
   members_ = Lists<std::uint32_t>(reader);
   links_ = Lists<Link>(reader);
   glosses_ = Lists<Mention>(reader);
+  partners_ = Lists<Partner>(reader);
 }
 
 void Senses::walk(std::uint32_t synset, std::span<const Relation> path, float weight, std::size_t widest,

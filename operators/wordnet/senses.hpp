@@ -34,6 +34,14 @@ class Senses {
     std::uint32_t defines : 8;
   };
 
+  /// A word that definitions join to another with "or" or "and", as in "sharp or harsh".
+  struct Partner {
+    static constexpr std::uint32_t kMostTimes = 255;
+
+    std::uint32_t word : 24;
+    std::uint32_t times : 8;
+  };
+
   /// `compiled` is aligned to 8 bytes and outlives this. If it is empty, no word is known.
   explicit Senses(Bytes compiled);
 
@@ -41,6 +49,7 @@ class Senses {
   std::string_view word(std::uint32_t number) const { return words_[number]; }
   /// In every part of speech.
   std::span<const Sense> senses(std::uint32_t word) const { return senses_[word]; }
+  std::span<const Partner> partners(std::uint32_t word) const { return partners_[word]; }
   /// Whether the word is an insult or an obscenity that has no common harmless use.
   bool is_offensive(std::string_view word) const { return offensive_.contains(word); }
 
@@ -62,6 +71,7 @@ class Senses {
   Lists<std::uint32_t> members_;
   Lists<Link> links_;
   Lists<Mention> glosses_;
+  Lists<Partner> partners_;
 };
 
 }  // namespace freshet::wordnet
