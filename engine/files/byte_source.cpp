@@ -23,6 +23,15 @@ std::size_t ByteSource::read_fully(std::span<char> into) {
   return filled;
 }
 
+void ByteSource::discard(std::uint64_t size) {
+  std::string scrap(std::min<std::uint64_t>(size, kReadBytes), '\0');
+  while (size > 0) {
+    const std::size_t count = read(std::span(scrap).first(std::min<std::uint64_t>(size, scrap.size())));
+    if (count == 0) break;
+    size -= count;
+  }
+}
+
 void ByteSource::fail(std::string_view cause) const { throw InputError(name_ + ": " + std::string(cause)); }
 
 std::string_view Lookahead::peek(std::size_t size) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <memory>
 #include <span>
 #include <string>
@@ -24,6 +25,8 @@ class ByteSource {
 
   /// Fills all of `into`, or less at the end.
   std::size_t read_fully(std::span<char> into);
+  /// Reads past that many bytes, or to the end.
+  void discard(std::uint64_t size);
 
   const std::string& name() const noexcept { return name_; }
   [[noreturn]] void fail(std::string_view cause) const;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <bit>
 
 #include "freshet/errors.hpp"
@@ -53,11 +54,12 @@ std::optional<Bzip2Source::Job> Bzip2Source::next_job() {
   if (jobs_.empty()) return std::nullopt;
   Job job = std::move(jobs_.front());
   jobs_.pop_front();
+  window_ = std::min(window_ * 2, kJobsPerWorker * workers_.count);
   return job;
 }
 
 void Bzip2Source::read_ahead() {
-  while (!source_ended_ && jobs_.size() < kJobsPerWorker * workers_.count) {
+  while (!source_ended_ && jobs_.size() < window_) {
     if (auto piece = splitter_.next()) {
       start(std::move(*piece));
     } else if (!jobs_.empty() && !source_->ready()) {

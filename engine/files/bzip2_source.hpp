@@ -51,6 +51,7 @@ class Bzip2Source final : public ByteSource {
   Workers workers_;
   Bzip2Splitter splitter_;
   std::deque<Job> jobs_;
+  std::size_t window_ = 1;  ///< Of jobs. It starts small, so that a look at the first bytes is cheap.
   bool source_ended_ = false;
   std::exception_ptr source_failure_;
 

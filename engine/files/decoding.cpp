@@ -200,16 +200,24 @@ std::string_view foreign_container(std::string_view head) {
 
 }  // namespace
 
-std::unique_ptr<Lookahead> decompressed(std::unique_ptr<ByteSource> source, const Workers& workers) {
+Compression compression_of(Lookahead& source) {
   constexpr std::size_t kMagicBytes = 4;
-  auto stored = std::make_unique<Lookahead>(std::move(source));
-  const std::string_view head = stored->peek(kMagicBytes);
-  if (head.starts_with("\x1F\x8B")) return layer<GzipSource>(std::move(stored));
-  if (is_zstd(head)) return layer<ZstdSource>(std::move(stored));
-  if (is_bzip2(head)) return layer<Bzip2Source>(std::move(stored), workers);
+  const std::string_view head = source.peek(kMagicBytes);
+  if (head.starts_with("\x1F\x8B")) return Compression::kGzip;
+  if (is_zstd(head)) return Compression::kZstd;
+  if (is_bzip2(head)) return Compression::kBzip2;
   if (const std::string_view container = foreign_container(head); !container.empty()) {
-    stored->fail(fmt::format("{} files are not read; unpack it first, or into a pipe", container));
+    source.fail(fmt::format("{} files are not read; unpack it first, or into a pipe", container));
   }
+  return Compression::kNone;
+}
+
+std::unique_ptr<Lookahead> decompressed(std::unique_ptr<ByteSource> source, const Workers& workers) {
+  auto stored = std::make_unique<Lookahead>(std::move(source));
+  const Compression compression = compression_of(*stored);
+  if (compression == Compression::kGzip) return layer<GzipSource>(std::move(stored));
+  if (compression == Compression::kZstd) return layer<ZstdSource>(std::move(stored));
+  if (compression == Compression::kBzip2) return layer<Bzip2Source>(std::move(stored), workers);
   return stored;
 }
 

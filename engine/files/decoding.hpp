@@ -8,6 +8,11 @@
 
 namespace freshet {
 
+enum class Compression { kNone, kGzip, kZstd, kBzip2 };
+
+/// Told by the first bytes. Throws InputError for a well-known container that is not read, such as zip.
+Compression compression_of(Lookahead& source);
+
 /// Undoes gzip, zstd or bzip2, told by content, and passes anything else through. Data that is damaged or cut short
 /// fails once all that comes before the fault has been read.
 std::unique_ptr<Lookahead> decompressed(std::unique_ptr<ByteSource> source, const Workers& workers = {});

@@ -7,6 +7,7 @@ namespace freshet::cli {
 // Each adds its commands to the program. They all run at every start, so they declare and do nothing else.
 
 // Reading corpora.
+void declare_ingest(Command& program);
 
 // Following a wiki.
 

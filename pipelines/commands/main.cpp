@@ -7,6 +7,7 @@ namespace {
 /// In the order that `--help` shows.
 void declare_commands(Command& program) {
   // Reading corpora.
+  declare_ingest(program);
 
   // Following a wiki.
 

@@ -82,7 +82,7 @@ std::vector<std::string> format_names() {
 
 std::unique_ptr<Format> detect_format(Lookahead& source, const std::string& path, const ReadOptions& options) {
   const std::string_view start = peek_head(source, [](std::string_view) { return true; });
-  if (start.empty()) return nullptr;
+  if (start.empty()) return options.format == "text" || is_text_file_name(path) ? text_file_format(path) : nullptr;
   std::string name = options.format;
   if (name == "wikiextractor") name += start.starts_with('<') ? "-doc" : "-json";
   if (name.empty()) name = name_by_content(source, path);

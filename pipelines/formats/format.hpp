@@ -36,7 +36,7 @@ struct ReadOptions {
 
 /// One page or row, not parsed yet.
 struct Record {
-  std::string_view text;  ///< Not blank, and followed by kRecordPadding bytes that can be read.
+  std::string_view text;  ///< Followed by kRecordPadding bytes that can be read.
   std::uint64_t line = 0;
 };
 

@@ -31,12 +31,13 @@ std::string without_credentials(std::string url) {
 
 }  // namespace
 
-Download::Download(const std::string& url, WaitHandler on_wait)
+Download::Download(const std::string& url, std::uint64_t offset, WaitHandler on_wait)
     : ByteSource(without_credentials(url)),
       url_(url),
       on_wait_(std::move(on_wait)),
       client_({.user_agent = fmt::format("freshet/{} (streams a dump into word vectors)", freshet::version()),
-               .on_wait = on_wait_}) {
+               .on_wait = on_wait_}),
+      delivered_(offset) {
   connect();
 }
 
@@ -86,7 +87,7 @@ void Download::accept_reply(int status) {
   if (length && length != "*") size = std::strtoull(length->c_str(), nullptr, 10);
   const std::string version = client_.header("ETag").value_or(client_.header("Last-Modified").value_or(""));
 
-  if (delivered_ == 0) {
+  if (!started_ || delivered_ == 0) {
     size_ = size;
     version_ = version;
   } else if (version != version_ || (size && size_ && size != size_)) {

@@ -13,7 +13,8 @@ namespace freshet::http {
 /// fails if the file has changed since.
 class Download final : public ByteSource {
  public:
-  Download(const std::string& url, WaitHandler on_wait);
+  /// Starts `offset` bytes into the file.
+  Download(const std::string& url, std::uint64_t offset, WaitHandler on_wait);
 
   std::size_t read(std::span<char> into) override;
   bool ready() override { return client_.ready(); }
@@ -33,7 +34,7 @@ class Download final : public ByteSource {
   bool started_ = false;
   std::optional<std::uint64_t> size_;
   std::string version_;
-  std::uint64_t delivered_ = 0;
+  std::uint64_t delivered_;
   std::uint64_t repeated_ = 0;  ///< Bytes that a server without ranges has yet to send for a second time.
   unsigned failures_ = 0;       ///< Since the last new byte.
 };

@@ -43,7 +43,13 @@ Dialect dialect_by_shape(const JsonValue& record) {
 /// Whether a record looks like the line that comes before each document of a CirrusSearch dump.
 bool looks_like_action(std::string_view record) {
   constexpr std::size_t kMaxActionBytes = 512;
-  return record.size() <= kMaxActionBytes && record.find("\"index\"") != kNone && record.find("\"text\"") == kNone;
+  static constexpr ByteSet kPunctuation(" \t\r\n,[{");
+  constexpr std::string_view kKey = "\"index\"";
+  if (record.size() > kMaxActionBytes) return false;
+  record.remove_prefix(kPunctuation.skip(record));
+  if (!record.starts_with(kKey) || record.find("\"text\"") != kNone) return false;
+  const std::string_view colon = trim(record.substr(kKey.size()));
+  return colon.starts_with(':') && trim(colon.substr(1)).starts_with('{');
 }
 
 std::string describe(simdjson::error_code error) {
@@ -115,7 +121,9 @@ class JsonFormat final : public Format {
     return layout_ == JsonLayout::kLines ? Format::record_size(text) : json_value_end(text);
   }
 
-  bool is_prelude(std::string_view record) const override { return looks_like_action(record); }
+  bool is_prelude(std::string_view record) const override {
+    return looks_like_action(record) && dialect_named_by(options_) != Dialect::kRow;
+  }
 
   bool is_last_record(std::string_view rest) const override {
     const std::string_view value = rest.substr(json_value_start(rest));
@@ -123,7 +131,7 @@ class JsonFormat final : public Format {
       throw InputError("the JSON is truncated in its last record");
     if (layout_ == JsonLayout::kArray && !rest.ends_with(']'))
       throw InputError("the JSON is truncated: its array has no \"]\"");
-    return layout_ == JsonLayout::kLines || !value.empty();
+    return !(layout_ == JsonLayout::kLines ? rest : value).empty();
   }
 
   std::unique_ptr<Parser> parser() const override { return std::make_unique<JsonParser>(options_, layout_); }

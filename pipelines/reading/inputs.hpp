@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace freshet::input {
+
+/// One file, pipe or URL of a corpus.
+struct Input {
+  enum class Kind { kFile, kPipe, kUrl };
+
+  Kind kind = Kind::kFile;
+  std::string location;  ///< What opens it.
+  std::string path;      ///< Below the folder that it was found in, or else its name alone.
+  bool in_folder = false;
+
+  // A pipe has neither, and a URL only once it has been opened.
+  std::optional<std::uint64_t> size;
+  std::string version;  ///< Changes whenever the content does.
+};
+
+/// The inputs that the arguments name, with each folder's files in the order of their paths. `store` is no input,
+/// even if it lies in one of the folders. Throws InputError for what does not exist.
+std::vector<Input> list_inputs(std::span<const std::string> arguments, const std::filesystem::path& store);
+
+/// Whether a file of a folder or an archive only accompanies a corpus: a hidden file, a dump's index or checksums.
+bool is_companion(std::string_view path);
+
+/// Whether a file's name promises a corpus, so that one which cannot be read is damaged rather than stray.
+bool is_named_as_corpus(std::string_view path);
+
+}  // namespace freshet::input
