@@ -10,6 +10,7 @@ namespace freshet::cli {
 void declare_ingest(Command& program);
 
 // Following a wiki.
+void declare_follow(Command& program);
 
 // Lexicons.
 

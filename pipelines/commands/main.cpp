@@ -10,6 +10,7 @@ void declare_commands(Command& program) {
   declare_ingest(program);
 
   // Following a wiki.
+  declare_follow(program);
 
   // Lexicons.
 
