@@ -3,7 +3,6 @@ find_package(Threads REQUIRED)
 find_package(nlohmann_json REQUIRED)
 
 freshet_add_layer(engine)
-add_library(freshet::freshet ALIAS freshet_engine)
 target_link_libraries(freshet_engine PUBLIC freshet_operators TBB::tbb Threads::Threads
                                      PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json>)
 target_compile_definitions(freshet_engine PRIVATE FRESHET_VERSION="${PROJECT_VERSION}")

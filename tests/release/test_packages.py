@@ -1,0 +1,83 @@
+"""What is shipped works away from the checkout. Uses the release build, and fetches the last commit."""
+
+import re
+import shutil
+import subprocess
+
+import pytest
+from conftest import ROOT
+
+ARTICLES = "The otter swims in the river.\nThe beaver swims in the river.\nA heron flies over a marsh.\n" * 10
+
+
+def run(*command, **options):
+    return subprocess.run(list(map(str, command)), check=True, stdout=subprocess.PIPE, text=True, **options).stdout
+
+
+def run_example(source, folder, *cmake_options):
+    """The last line that the example prints."""
+    run("cmake", "-G", "Ninja", "-S", source, "-B", folder / "build", *cmake_options)
+    run("cmake", "--build", folder / "build")
+    return run(folder / "build" / "live_query", folder / "store", "otter", input=ARTICLES).splitlines()[-1]
+
+
+@pytest.fixture(scope="module")
+def package(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("package")
+    run("cpack", "--config", ROOT / "build" / "CPackConfig.cmake", "-B", folder)
+    return next(folder.glob("freshet_*.deb"))
+
+
+@pytest.fixture(scope="module")
+def usr(package):
+    run("dpkg-deb", "--extract", package, package.parent / "root")
+    return package.parent / "root" / "usr"
+
+
+def test_the_package_depends_on_libraries_and_on_no_development_package(package):
+    depends = run("dpkg-deb", "--field", package, "Depends")
+    assert "libtbb12" in depends and "libcurl4" in depends
+    assert "-dev" not in depends
+
+
+def test_the_package_holds_the_manuals_and_the_licences(usr):
+    for path in [
+        "bin/freshet-cluster",
+        "share/man/man1/freshet.1",
+        "share/bash-completion/completions/freshet",
+        "share/doc/freshet/copyright",
+        "share/doc/freshet/docs/library.md",
+        "share/doc/freshet/third-party/WORDNET-LICENSE",
+        "share/doc/freshet/third-party/libeigen3-dev.copyright",
+    ]:
+        assert (usr / path).stat().st_size > 0
+
+
+def test_only_the_public_headers_are_installed(usr):
+    installed, public = ({path.relative_to(top) for path in top.glob("include/**/*")} for top in (usr, ROOT))
+    assert installed == public
+
+
+def test_the_packaged_program_runs_the_main_job(usr, tmp_path):
+    (tmp_path / "corpus").mkdir()
+    (tmp_path / "corpus" / "animals.txt").write_text(ARTICLES)
+    run(usr / "bin" / "freshet", "ingest", tmp_path / "store", tmp_path / "corpus")
+    assert "beaver" in run(usr / "bin" / "freshet", "neighbors", tmp_path / "store", "otter")
+
+
+def test_the_example_builds_through_find_package(usr, tmp_path):
+    answer = run_example(usr / "share/doc/freshet/examples", tmp_path, f"-DCMAKE_PREFIX_PATH={usr}")
+    assert re.search("30 articles:.* beaver", answer)
+
+
+def test_the_example_builds_through_fetch_content_as_the_manual_says(tmp_path):
+    repository = tmp_path / "freshet.git"
+    run("git", "init", "--quiet", "--bare", "--initial-branch=main", repository)
+    run("git", "-C", repository, "fetch", "--quiet", "--update-shallow", ROOT, "HEAD:refs/heads/main")
+    project = re.search(r"```cmake\n(.*?)```", (ROOT / "docs" / "library.md").read_text(), re.DOTALL)[1]
+    (tmp_path / "CMakeLists.txt").write_text(project)
+    shutil.copy(ROOT / "examples" / "live_query.cpp", tmp_path)
+    answer = run_example(
+        tmp_path, tmp_path, f"-DFRESHET_REPOSITORY={repository.as_uri()}", "-DFRESHET_PRECOMPILE_HEADERS=ON"
+    )
+    assert re.search("30 articles:.* beaver", answer)
