@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <charconv>
 #include <cmath>
@@ -53,6 +54,25 @@ bool take_number(std::string_view& text, Number& number) {
   return true;
 }
 
+/// As take_number(), for one space and a short decimal such as "-0.12345". Nearly all are so, and take a third of the
+/// time here. Both parts of the quotient are exact, so it is rounded as well as from_chars would.
+bool take_short_decimal(std::string_view& text, double& number) {
+  constexpr std::array kPowersOfTen = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+  if (text.size() < 4 || text[0] != ' ') return false;
+  const bool is_negative = text[1] == '-';
+  const std::size_t point = is_negative ? 3 : 2;
+  const auto digit_at = [&](std::size_t at) { return static_cast<unsigned>(text[at] - '0'); };
+  std::uint64_t digits = digit_at(point - 1);
+  if (digits > 9 || text[point] != '.') return false;
+  std::size_t end = point + 1;
+  for (; end < text.size() && digit_at(end) <= 9; ++end) digits = 10 * digits + digit_at(end);
+  const std::size_t decimals = end - point - 1;
+  if (decimals >= kPowersOfTen.size() || (end < text.size() && !is_gap(text[end]))) return false;
+  number = static_cast<double>(digits) / kPowersOfTen[decimals] * (1 - 2 * int{is_negative});
+  text.remove_prefix(end);
+  return true;
+}
+
 std::optional<Header> parse_header(std::string_view line) {
   Header header;
   if (!take_number(line, header.rows) || !take_number(line, header.dimensions)) return std::nullopt;
@@ -70,7 +90,8 @@ std::string_view parse_row(std::string_view line, std::vector<float>& values) {
     word = line.substr(0, line.size() - rest.size());
     values.resize(start);
     // As a double, so that a number too small for a float is a zero and not a fault.
-    for (double value = 0; take_number(rest, value);) values.push_back(static_cast<float>(value));
+    for (double value = 0; take_short_decimal(rest, value) || take_number(rest, value);) {
+ values.push_back(static_cast<float>(value));}
   }
   return word;
 }

@@ -1,5 +1,7 @@
 #include "pipelines/vectors/retrofit.hpp"
 
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <optional>
 
@@ -10,20 +12,27 @@
 namespace freshet::vectors {
 namespace {
 
-void add_lexicon(const std::string& lexicon, const RowIndex& index, Neighbours& neighbours) {
-  const auto row_of = [&](const std::string& word) {
-    const std::optional<std::uint32_t> row = index.find(word);
-    return row ? row : index.find(to_lower(word));
-  };
-  std::vector<std::size_t> earlier;
-  for (const auto& list : neighbours) earlier.push_back(list.size());
-  lexicons::read_word_lists(lexicon, [&](std::span<const std::string> words) {
-    const std::optional<std::uint32_t> head = row_of(words.front());
-    if (!head) return;
-    neighbours[*head].resize(earlier[*head]);
-    for (const std::string& word : words.subspan(1)) {
-      if (const std::optional<std::uint32_t> row = row_of(word)) neighbours[*head].push_back(*row);
+/// Each column is a problem of its own, so threads share them out. Narrower strips would spend longer on the graph than
+/// on the arithmetic.
+constexpr std::size_t kStripColumns = 4 * kLanes;
+
+std::optional<std::uint32_t> row_of(const RowIndex& index, const std::string& word) {
+  const std::optional<std::uint32_t> row = index.find(word);
+  return row ? row : index.find(to_lower(word));
+}
+
+void add_lexicon(const WordLists& lexicon, const RowIndex& index, Neighbours& neighbours) {
+  std::vector<std::span<const std::string>> last_lists(neighbours.size());
+  for (const std::vector<std::string>& list : lexicon) {
+    if (const std::optional<std::uint32_t> head = row_of(index, list.front())) last_lists[*head] = std::span(list).subspan(1);
+  }
+  tbb::parallel_for(std::size_t{0}, neighbours.size(), [&](std::size_t head) {
+    std::vector<std::uint32_t>& rows = neighbours[head];
+    for (const std::string& word : last_lists[head]) {
+      if (const std::optional<std::uint32_t> row = row_of(index, word)) rows.push_back(*row);
     }
+    std::ranges::sort(rows);
+    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
   });
 }
 
@@ -49,16 +58,34 @@ struct Nodes {
   std::size_t moving = 0;
 };
 
+void retrofit_strip(WordVectors& vectors, std::size_t first_column, const Nodes& nodes, const RetrofitSystem& system,
+                    std::uint64_t sweeps) {
+  const std::size_t columns = std::min(kStripColumns, vectors.dimensions - first_column);
+  const auto strip = [&](std::size_t node) { return vectors.row(nodes.rows[node]).subspan(first_column, columns); };
+  OwnedMatrix<float> observed(nodes.rows.size(), padded(columns));
+  for (std::size_t node = 0; node < nodes.rows.size(); ++node) std::ranges::copy(strip(node), observed.row(node).begin());
+  OwnedMatrix<float> moved = observed;
+  for (std::uint64_t sweep = 0; sweep < sweeps; ++sweep) {
+    retrofit_sweep(system, observed.view(), moved.view(), moved.edit(), 0, nodes.moving);
+  }
+  for (std::size_t node = 0; node < nodes.moving; ++node) std::ranges::copy(moved.row(node).first(columns), strip(node).begin());
+}
+
 }  // namespace
 
-Neighbours read_neighbours(std::span<const std::string> lexicons, std::span<const std::string> words) {
+std::vector<WordLists> read_lists(std::span<const std::string> sources) {
+  std::vector<WordLists> lists;
+  for (const std::string& source : sources) {
+    WordLists& lexicon = lists.emplace_back();
+    lexicons::read_word_lists(source, [&](auto words) { lexicon.emplace_back(words.begin(), words.end()); });
+  }
+  return lists;
+}
+
+Neighbours find_neighbours(std::span<const WordLists> lexicons, std::span<const std::string> words) {
   const RowIndex index(words);
   Neighbours neighbours(words.size());
-  for (const std::string& lexicon : lexicons) add_lexicon(lexicon, index, neighbours);
-  for (auto& list : neighbours) {
-    std::ranges::sort(list);
-    list.erase(std::unique(list.begin(), list.end()), list.end());
-  }
+  for (const WordLists& lexicon : lexicons) add_lexicon(lexicon, index, neighbours);
   return neighbours;
 }
 
@@ -74,17 +101,9 @@ void retrofit(WordVectors& vectors, const Neighbours& neighbours, const Retrofit
     pulls.end_row();
   }
 
-  OwnedMatrix<float> observed(nodes.rows.size(), padded(vectors.dimensions));
-  for (std::size_t node = 0; node < nodes.rows.size(); ++node) {
-    std::ranges::copy(vectors.row(nodes.rows[node]), observed.row(node).begin());
-  }
-  OwnedMatrix<float> moved = observed;
-  for (std::uint64_t sweep = 0; sweep < options.sweeps; ++sweep) {
-    retrofit_sweep({own, pulls.view()}, observed.view(), moved.view(), moved.edit(), 0, moving.size());
-  }
-  for (std::size_t node = 0; node < moving.size(); ++node) {
-    std::ranges::copy(moved.row(node).first(vectors.dimensions), vectors.row(moving[node]).begin());
-  }
+  tbb::parallel_for(std::size_t{0}, vectors.dimensions, kStripColumns, [&](std::size_t first_column) {
+    retrofit_strip(vectors, first_column, nodes, {own, pulls.view()}, options.sweeps);
+  });
 }
 
 }  // namespace freshet::vectors

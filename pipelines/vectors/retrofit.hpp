@@ -10,13 +10,19 @@
 
 namespace freshet::vectors {
 
+/// A lexicon as lists of a head word and its neighbours.
+using WordLists = std::vector<std::vector<std::string>>;
+
+/// From any sources of lexicons::read_word_lists().
+std::vector<WordLists> read_lists(std::span<const std::string> sources);
+
 /// For each row, the distinct rows that pull on it.
 using Neighbours = std::vector<std::vector<std::uint32_t>>;
 
 /// The union of some lexicons, among the words that have vectors. A lexicon's word stands for the row that is spelt
 /// as it is, or else for the one in lower case. If a lexicon has several lines for a word the last one wins, as in
 /// the program of Faruqui et al.
-Neighbours read_neighbours(std::span<const std::string> lexicons, std::span<const std::string> words);
+Neighbours find_neighbours(std::span<const WordLists> lexicons, std::span<const std::string> words);
 
 /// The defaults are those of Faruqui et al.
 struct RetrofitOptions {

@@ -1,20 +1,32 @@
 #include "pipelines/vectors/writer.hpp"
 
 #include <fmt/format.h>
+#include <tbb/parallel_pipeline.h>
 
 #include <algorithm>
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
+#include <span>
 
 #include "freshet/errors.hpp"
 #include "operators/bytes.hpp"
+#include "pipelines/vectors/output_file.hpp"
 
 namespace freshet::vectors {
 namespace {
 
-/// Large enough to make the cost of a system call small.
-constexpr std::size_t kBufferBytes = 256 << 10;
+/// Enough to make the cost of a system call small, while their text stays in a core's cache.
+constexpr std::size_t kBlockNumbers = 32 << 10;
+/// More threads than this would only wait for the one that writes.
+constexpr std::size_t kBlocksInFlight = 8;
+
+using Block = std::vector<LabelledVector>;
+
+struct Encoded {
+  std::string rows;
+  std::string labels;  ///< Of kNpy.
+};
 
 /// Version 1.0 of the format, padded so that the numbers are aligned.
 std::string npy_header(std::size_t rows, std::size_t dimensions) {
@@ -58,6 +70,27 @@ void append_label(std::string& text, std::string_view label, char substitute) {
   std::ranges::replace_copy_if(label, std::back_inserter(text), is_break, substitute);
 }
 
+Encoded encode(const Block& block, Format format) {
+  Encoded encoded;
+  for (const auto& [label, vector] : block) {
+    const std::string_view floats = text_of(std::as_bytes(std::span(vector)));
+    if (format == Format::kNpy) {
+      append_label(encoded.labels, label, ' ');
+      encoded.labels += '\n';
+      encoded.rows += floats;
+      continue;
+    }
+    append_label(encoded.rows, label, '_');
+    if (format == Format::kBinary) {
+      encoded.rows.append(" ").append(floats);
+    } else {
+      append_numbers(encoded.rows, vector);
+    }
+    encoded.rows += '\n';
+  }
+  return encoded;
+}
+
 }  // namespace
 
 std::vector<std::string> format_names() { return {"text", "binary", "glove", "npy"}; }
@@ -75,43 +108,37 @@ Format choose_format(const std::optional<std::string>& name, std::string_view pa
   return usual;
 }
 
-VectorWriter::VectorWriter(const std::string& path, Format format, std::size_t rows, std::size_t dimensions)
-    : format_(format), file_(path) {
+void write_vectors(const std::string& path, Format format, std::size_t rows, std::size_t dimensions,
+                   const std::function<LabelledVector(std::size_t row)>& row_at) {
+  if (format == Format::kNpy && path == "-") throw UsageError("npy comes with a file of labels, so it needs -o FILE");
+  OutputFile file(path);
+  std::optional<OutputFile> labels;
   if (format == Format::kNpy) {
-    if (path == "-") throw UsageError("npy comes with a second file of labels, so it needs -o FILE");
-    labels_.emplace(std::filesystem::path(path).replace_extension(".labels.txt").string());
-    buffer_ = npy_header(rows, dimensions);
+    labels.emplace(std::filesystem::path(path).replace_extension(".labels.txt").string());
+    file.write(npy_header(rows, dimensions));
   } else if (format != Format::kGlove) {
-    buffer_ = fmt::format("{} {}\n", rows, dimensions);
+    file.write(fmt::format("{} {}\n", rows, dimensions));
   }
-}
 
-void VectorWriter::add(std::string_view label, std::span<const float> vector) {
-  const std::string_view floats = text_of(std::as_bytes(vector));
-  if (format_ == Format::kNpy) {
-    std::string line;
-    append_label(line, label, ' ');
-    labels_->write(line + '\n');
-    buffer_ += floats;
-  } else {
-    append_label(buffer_, label, '_');
-    if (format_ == Format::kBinary) {
-      buffer_.append(" ").append(floats);
-    } else {
-      append_numbers(buffer_, vector);
-    }
-    buffer_ += '\n';
-  }
-  if (buffer_.size() >= kBufferBytes) {
-    file_.write(buffer_);
-    buffer_.clear();
-  }
-}
-
-void VectorWriter::commit() {
-  file_.write(buffer_);
-  file_.commit();
-  if (labels_) labels_->commit();
+  std::size_t next = 0;
+  const auto take = [&](tbb::flow_control& control) {
+    Block block;
+    while (next < rows && block.size() * dimensions < kBlockNumbers) block.push_back(row_at(next++));
+    if (block.empty()) control.stop();
+    return block;
+  };
+  const auto write = [&](const Encoded& block) {
+    file.write(block.rows);
+    if (labels) labels->write(block.labels);
+  };
+  using Mode = tbb::filter_mode;
+  tbb::parallel_pipeline(
+      kBlocksInFlight,
+      tbb::make_filter<void, Block>(Mode::serial_in_order, take) &
+          tbb::make_filter<Block, Encoded>(Mode::parallel, [&](const Block& block) { return encode(block, format); }) &
+          tbb::make_filter<Encoded, void>(Mode::serial_in_order, write));
+  file.commit();
+  if (labels) labels->commit();
 }
 
 }  // namespace freshet::vectors

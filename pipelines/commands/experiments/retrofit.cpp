@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <future>
 #include <memory>
 
 #include "freshet/errors.hpp"
@@ -36,15 +37,20 @@ void check(const vectors::RetrofitOptions& options) {
 
 void retrofit_file(const RetrofitArguments& arguments) {
   check(arguments.options);
-  auto [format, table] = vectors::read_vectors(arguments.vectors);
+  if (std::ranges::count(arguments.lexicons, "-") + (arguments.vectors == "-") > 1) {
+    throw UsageError("only one of the inputs can be -");
+  }
+  std::future lists = std::async(std::launch::async, vectors::read_lists, arguments.lexicons);
+  vectors::VectorFile input = vectors::read_vectors(arguments.vectors);
+  vectors::WordVectors& table = input.vectors;
   const std::size_t rows = table.words.size();
-  const vectors::Neighbours neighbours = vectors::read_neighbours(arguments.lexicons, table.words);
+  const vectors::Neighbours neighbours = vectors::find_neighbours(lists.get(), table.words);
   vectors::retrofit(table, neighbours, arguments.options);
 
-  vectors::VectorWriter writer(arguments.output, vectors::choose_format(arguments.format, arguments.output, format),
-                               rows, table.dimensions);
-  for (std::size_t row = 0; row < rows; ++row) writer.add(table.words[row], table.row(row));
-  writer.commit();
+  const vectors::Format format = vectors::choose_format(arguments.format, arguments.output, input.format);
+  vectors::write_vectors(arguments.output, format, rows, table.dimensions, [&](std::size_t row) {
+    return vectors::LabelledVector{table.words[row], {table.row(row).begin(), table.row(row).end()}};
+  });
 
   std::size_t edges = 0;
   for (const auto& list : neighbours) edges += list.size();
