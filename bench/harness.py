@@ -3,6 +3,7 @@
 import json
 import os
 import shlex
+import shutil
 import subprocess
 import sys
 import tempfile
@@ -18,6 +19,7 @@ SHARED = ROOT.parent / "shared"
 FRESHET = Path(os.environ.get("FRESHET", ROOT / "build" / "freshet"))
 # The Python that has gensim, which need not be the one that runs the benchmark.
 PEER_PYTHON = os.environ.get("FRESHET_PEER_PYTHON", sys.executable)
+PEERS = ROOT / "bench" / "peers"
 SIMILARITY_SETS = [SHARED / "eval" / "similarity" / f"{name}.tsv" for name in ("men", "ws353", "rg65", "simlex999")]
 
 Word = str | int | float | Path
@@ -57,6 +59,33 @@ def scratch() -> Iterator[Path]:
     """A folder under $TMPDIR that is deleted afterwards."""
     with tempfile.TemporaryDirectory(prefix="freshet-bench-") as folder:
         yield Path(folder)
+
+
+@contextmanager
+def decompressed(path: Path) -> Iterator[IO[bytes]]:
+    """The bytes of a file that is plain, gzip or zstd."""
+    with subprocess.Popen(["zstd", "--decompress", "--force", "--stdout", path], stdout=subprocess.PIPE) as process:
+        assert process.stdout
+        yield process.stdout
+    require(process.returncode == 0, f"zstd could not read {path}")
+
+
+def unpacked(path: Path, folder: Path) -> Path:
+    """A decompressed copy in the folder."""
+    with decompressed(path) as source, (folder / path.stem).open("wb") as copy:
+        shutil.copyfileobj(source, copy)
+    return folder / path.stem
+
+
+def articles(path: Path) -> Iterator[dict[str, Any]]:
+    """The records of a corpus in JSON Lines."""
+    with decompressed(path) as lines:
+        yield from map(json.loads, lines)
+
+
+def write_articles(path: Path, records: Iterable[dict[str, Any]]) -> None:
+    with path.open("w") as output:
+        output.writelines(json.dumps(record) + "\n" for record in records)
 
 
 def run(*command: Word, stdin: IO[bytes] | None = None, environment: dict[str, str] | None = None) -> Run:

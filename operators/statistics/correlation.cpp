@@ -21,8 +21,8 @@ std::vector<double> ranks_of(std::span<const double> values) {
   std::ranges::sort(sorted);
   std::vector<double> ranks;
   for (const double value : values) {
-    const auto ties = std::ranges::equal_range(sorted, value);
-    ranks.push_back(static_cast<double>(ties.begin() - sorted.begin()) + static_cast<double>(ties.size() + 1) / 2);
+    const auto [first, last] = std::equal_range(sorted.begin(), sorted.end(), value);
+    ranks.push_back(static_cast<double>(first - sorted.begin()) + static_cast<double>(last - first + 1) / 2);
   }
   return ranks;
 }

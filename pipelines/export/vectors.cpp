@@ -26,11 +26,12 @@ struct Plan {
 RowCounts write(const Plan& plan, const VectorExport& to, std::size_t dimensions,
                 const std::function<std::vector<float>(std::uint32_t id)>& vector_of) {
   const RowCounts counts{.rows = plan.rows.size() + plan.removed.size(), .removed = plan.removed.size()};
-  vectors::write_vectors(to.path, to.format, counts.rows, dimensions, [&](std::size_t place) -> vectors::LabelledVector {
-    if (place < counts.removed) return {plan.removed[place], std::vector<float>(dimensions)};
-    const Plan::Row& row = plan.rows[place - counts.removed];
-    return {row.label, vector_of(row.id)};
-  });
+  vectors::write_vectors(to.path, to.format, counts.rows, dimensions,
+                         [&](std::size_t place) -> vectors::LabelledVector {
+                           if (place < counts.removed) return {plan.removed[place], std::vector<float>(dimensions)};
+                           const Plan::Row& row = plan.rows[place - counts.removed];
+                           return {row.label, vector_of(row.id)};
+                         });
   return counts;
 }
 

@@ -91,7 +91,8 @@ std::string_view parse_row(std::string_view line, std::vector<float>& values) {
     values.resize(start);
     // As a double, so that a number too small for a float is a zero and not a fault.
     for (double value = 0; take_short_decimal(rest, value) || take_number(rest, value);) {
- values.push_back(static_cast<float>(value));}
+      values.push_back(static_cast<float>(value));
+    }
   }
   return word;
 }

@@ -1,0 +1,2 @@
+freshet_add_program_test(test_export.py)
+freshet_add_program_test(test_links.py)
