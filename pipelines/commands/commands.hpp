@@ -21,6 +21,7 @@ void declare_upkeep(Command& program);
 void declare_questions(Command& program);
 
 // Exports and experiments.
+void declare_links(Command& program);
 void declare_export(Command& program);
 void declare_eval(Command& program);
 void declare_retrofit(Command& program);

@@ -21,6 +21,7 @@ void declare_commands(Command& program) {
   declare_questions(program);
 
   // Exports and experiments.
+  declare_links(program);
   declare_export(program);
   declare_eval(program);
   declare_retrofit(program);

@@ -1,1 +1,1 @@
-target_sources(freshet_pipelines PRIVATE eval.cpp export.cpp retrofit.cpp)
+target_sources(freshet_pipelines PRIVATE eval.cpp export.cpp links.cpp retrofit.cpp)
