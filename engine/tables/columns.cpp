@@ -23,9 +23,14 @@ std::span<const Row> sample_of(const Table& table) {
   return std::span(table.rows).last(std::min(table.rows.size(), kSampleRows));
 }
 
-bool is_name(std::string_view field) {
+/// Neither a number in disguise, such as "about 7.5", nor what a spreadsheet leaves for one, such as "#DIV/0!".
+bool is_name(std::string_view written) {
+  const std::string field = fold_case(written);
+  const std::string last_word = field.substr(field.rfind(' ') + 1);
   const bool starts_like_number = field.find_first_of("+-.0123456789") == 0;
-  return !starts_like_number && std::ranges::count(kMissingValues, to_lower(field)) == 0;
+  const bool ends_in_fraction = last_word.find_first_of(".,") != last_word.npos && parse_number(last_word);
+  const bool is_error = field.starts_with('#') && (field.ends_with('!') || field.ends_with('?'));
+  return !starts_like_number && !ends_in_fraction && !is_error && std::ranges::count(kMissingValues, field) == 0;
 }
 
 /// Such as "word1" and "word2", or "Text A" and "Text B".

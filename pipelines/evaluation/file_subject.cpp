@@ -41,7 +41,7 @@ class FileSubject final : public Subject {
   explicit FileSubject(WordVectors vectors) : vectors_(std::move(vectors)) {
     for (std::size_t row = 0; row < vectors_.words.size(); ++row) {
       const std::string& word = vectors_.words[row];
-      const auto entry = rows_.try_emplace(to_lower(word), row).first;
+      const auto entry = rows_.try_emplace(fold_case(word), row).first;
       if (word == entry->first && vectors_.words[entry->second] != word) entry->second = row;
     }
   }
@@ -54,7 +54,7 @@ class FileSubject final : public Subject {
   }
 
   std::vector<float> word_vector(std::string_view word) const override {
-    const auto found = rows_.find(to_lower(word));
+    const auto found = rows_.find(fold_case(word));
     if (found == rows_.end()) return {};
     const std::span<const float> row = vectors_.row(found->second);
     return {row.begin(), row.end()};
@@ -64,7 +64,7 @@ class FileSubject final : public Subject {
     WordVectors frequent{.dimensions = vectors_.dimensions};
     std::unordered_set<std::string> seen;
     for (std::size_t row = 0; row < std::min(count, vectors_.words.size()); ++row) {
-      const auto [word, is_new] = seen.insert(to_lower(vectors_.words[row]));
+      const auto [word, is_new] = seen.insert(fold_case(vectors_.words[row]));
       if (!is_new) continue;
       frequent.words.push_back(*word);
       frequent.values.insert(frequent.values.end(), vectors_.row(row).begin(), vectors_.row(row).end());
@@ -73,10 +73,10 @@ class FileSubject final : public Subject {
     return frequent;
   }
 
-  std::optional<std::string> headword(std::string_view word) const override { return to_lower(word); }
+  std::optional<std::string> headword(std::string_view word) const override { return fold_case(word); }
 
   std::vector<std::string> substitutes(const Target& target, std::size_t count) const override {
-    const auto found = rows_.find(to_lower(target.lemma));
+    const auto found = rows_.find(fold_case(target.lemma));
     if (found == rows_.end()) return {};
     const auto [entry, is_new] = substitutes_.try_emplace({found->second, count});
     if (is_new) {

@@ -116,7 +116,8 @@ std::vector<RatedPair> word_pairs(const Table& table, std::span<const std::strin
   const std::vector<std::size_t> numeric = columns_of(contents, Content::kNumbers);
   if (words.size() < 2 || numeric.empty()) throw InputError(table.name + ": expected rows of two words and a rating");
   if (names.size() != contents.size()) names = {};
-  std::stable_partition(words.begin(), words.end(), [&](std::size_t i) { return i < names.size() && names[i].starts_with("word"); });
+  std::stable_partition(words.begin(), words.end(),
+                        [&](std::size_t i) { return i < names.size() && names[i].starts_with("word"); });
   const std::size_t rating = rating_column(table, numeric, names);
 
   std::vector<RatedPair> pairs;

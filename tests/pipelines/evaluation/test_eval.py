@@ -39,6 +39,7 @@ LAYOUTS = {
     "header": "\ufeffWord 1,Word 2,Human (mean)\r\n" + rows('"{}","{}",{}\r\n'),
     "decimal commas": "Ratings;;\n;;\nword1;word2;score\n" + rows("{};{};{}\n").replace(".", ","),
     "more columns": "id\tword1\tword2\tPOS\tSimLex999\tconc\n" + rows("{number}\t{}\t{}\tN\t{}\t1.{number}\n"),
+    "full-width letters": rows("{}\t{}\t{}\n").replace("otter", "ｏｔｔｅｒ"),
     "utf-16": rows("{}\t{}\t{}\n").encode("utf-16"),
 }
 
@@ -61,6 +62,8 @@ def test_an_unknown_pair_gets_the_median(freshet, vectors, write):
         ("", "nothing to test"),
         (rows("{}\t{}\t{}\n") + "otter\triver\thigh\n", 'set:5: "high" in column 3 is not a number'),
         (rows("{}\t{}\t{}\n") + "otter\triver\n", "set:5: column 3 is empty"),
+        ("otter\triver\t#DIV/0!\n" + rows("{}\t{}\t{}\n"), 'set:1: "#DIV/0!" in column 3'),
+        ("otter\triver\tabout 7.5\n" + rows("{}\t{}\t{}\n"), 'set:1: "about 7.5" in column 3'),
         ("otter beaver trout river\n", "--task"),
         ("otter\nbeaver\n", "no test set"),
         ("1\tfine film\n0\tdull film\n", "three files"),
