@@ -1,4 +1,4 @@
-target_sources(freshet_pipelines PRIVATE command.cpp serve.cpp serving.cpp terminal.cpp upkeep.cpp word_list.cpp)
+target_sources(freshet_pipelines PRIVATE command.cpp lexicon.cpp serve.cpp serving.cpp terminal.cpp upkeep.cpp word_list.cpp)
 add_subdirectory(asking)
 add_subdirectory(experiments)
 add_subdirectory(program)

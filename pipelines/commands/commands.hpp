@@ -13,6 +13,7 @@ void declare_ingest(Command& program);
 void declare_follow(Command& program);
 
 // Lexicons.
+void declare_lexicon(Command& program);
 
 // Looking after a store.
 void declare_upkeep(Command& program);

@@ -13,6 +13,7 @@ void declare_commands(Command& program) {
   declare_follow(program);
 
   // Lexicons.
+  declare_lexicon(program);
 
   // Looking after a store.
   declare_upkeep(program);

@@ -1,4 +1,5 @@
 freshet_add_test(lexicons_test pipelines lexicons_test.cpp)
+freshet_add_program_test(test_lexicon.py)
 
 file(GLOB sources RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/engine/files/*.cpp
      ${PROJECT_SOURCE_DIR}/operators/grammar/*.cpp ${PROJECT_SOURCE_DIR}/operators/language/*.cpp
