@@ -24,7 +24,8 @@ PEERS = {
     "skipgram-lemmas": "gensim skip-gram, lemmas",
     "cbow": "gensim CBOW",
     "cbow-lemmas": "gensim CBOW, lemmas",
-    "fasttext": "fastText",
+    "fasttext": "fastText skip-gram",
+    "subwords": "fastText with subwords",
     "lsi-lemmas": "gensim TF-IDF and LSI, lemmas",
 }
 WORD = re.compile(r"[^\W_]+")

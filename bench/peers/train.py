@@ -1,6 +1,6 @@
 """Trains one peer on a text of one article a line, and prints as JSON how long the training alone took.
 
-train.py skipgram|cbow|fasttext|lsi TEXT OUTPUT THREADS EPOCHS [centre]
+train.py skipgram|cbow|fasttext|subwords|lsi TEXT OUTPUT THREADS EPOCHS [centre]
 
 Word vectors are written in word2vec's binary format. LSI writes the numbers of each line's ten nearest lines.
 """
@@ -47,12 +47,17 @@ def word2vec(text: str, threads: int, epochs: int, skip_gram: bool) -> tuple[Any
     return model.wv, setup
 
 
-def fasttext_model(text: str, threads: int, epochs: int) -> Any:
+def fasttext_skip_gram(text: str, threads: int, epochs: int, subwords: bool) -> tuple[Any, float]:
+    """As word2vec(). fastText has no call for the vocabulary alone, so a run of no epochs tells what that takes."""
     import fasttext
 
-    return fasttext.train_unsupervised(
-        text, dim=DIMENSIONS, minCount=MIN_COUNT, epoch=epochs, thread=threads, verbose=0
-    )
+    settings = {"dim": DIMENSIONS, "minCount": MIN_COUNT, "thread": threads, "verbose": 0}
+    if not subwords:
+        settings |= {"minn": 0, "maxn": 0, "bucket": 0}
+    start = time.perf_counter()
+    fasttext.train_unsupervised(text, epoch=0, **settings)
+    setup = time.perf_counter() - start
+    return fasttext.train_unsupervised(text, epoch=epochs, **settings), 2 * setup
 
 
 def fasttext_vectors(model: Any) -> Any:
@@ -86,10 +91,11 @@ def nearest_lines(rows: Any) -> Iterator[list[int]]:
 def main(method: str, text: str, output: str, threads: str, epochs: str, centre: str = "") -> None:
     blas = checked_blas()
     start, setup = time.perf_counter(), 0.0
+    is_fasttext = method in ("fasttext", "subwords")
     if method == "lsi":
         result = lsi(text)
-    elif method == "fasttext":
-        result = fasttext_model(text, int(threads), int(epochs))
+    elif is_fasttext:
+        result, setup = fasttext_skip_gram(text, int(threads), int(epochs), subwords=method == "subwords")
     else:
         result, setup = word2vec(text, int(threads), int(epochs), skip_gram=method == "skipgram")
     seconds = time.perf_counter() - start - setup
@@ -99,7 +105,7 @@ def main(method: str, text: str, output: str, threads: str, epochs: str, centre:
         if output:
             Path(output).write_text(json.dumps(list(nearest_lines(result))))
         return
-    vectors = fasttext_vectors(result) if method == "fasttext" else result
+    vectors = fasttext_vectors(result) if is_fasttext else result
     if centre:
         vectors.vectors -= vectors.vectors.mean(axis=0)
     vectors.save_word2vec_format(output, binary=True)

@@ -8,8 +8,15 @@
 namespace freshet::evaluation {
 namespace {
 
+/// It starts with "target" and "answer", or ends in names such as "Distractor 2" and "Distractor 3".
 bool is_header(const tables::Row& row) {
-  return row.fields.size() > 1 && to_lower(row.fields[0]) == "target" && to_lower(row.fields[1]) == "answer";
+  if (row.fields.size() < 3) return false;
+  const auto ends_in = [&](std::string_view name) {
+    return std::ranges::all_of(std::span(row.fields).last(2),
+                               [&](const std::string& field) { return to_lower(field).starts_with(name); });
+  };
+  return (to_lower(row.fields[0]) == "target" && to_lower(row.fields[1]) == "answer") || ends_in("distractor") ||
+         ends_in("option") || ends_in("choice");
 }
 
 }  // namespace

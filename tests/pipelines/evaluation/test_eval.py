@@ -75,9 +75,12 @@ def test_a_file_that_cannot_be_scored_is_refused_with_the_cause(freshet, vectors
     assert message in freshet.run("eval", vectors, write("set", text), status=1).stderr
 
 
-def test_a_tie_or_an_unknown_answer_is_a_wrong_choice(freshet, vectors, write):
+@pytest.mark.parametrize("header", ["", "Word Synonym Distractor1 Distractor2 Distractor3\n"])
+def test_a_tie_or_an_unknown_answer_is_a_wrong_choice(freshet, vectors, write, header):
     questions = ["otter beaver trout", "otter trout beaver", "otter beaver beaver", "otter xyzzy plugh"]
-    row = freshet.json("eval", vectors, write("choice", "".join(f"{each} river piano\n" for each in questions)))
+    row = freshet.json(
+        "eval", vectors, write("choice", header + "".join(f"{each} river piano\n" for each in questions))
+    )
     assert (row["task"], row["score"], row["covered"]) == ("choice", 25, 3)
 
 
@@ -119,13 +122,8 @@ def test_substitutes_are_scored_by_the_official_rules(freshet, write):
     answers = "a.n 1 :: well lit;dull\na.n 2 ::: smart;smart\na.n 3 :: smart\na.n 1 :: clever\n"
     row = freshet.json("eval", "--answers", write("answers", answers), write("key", "\n".join(gold)))
     assert [row["best"], row["oot"]] == pytest.approx([100 * (3 / 8 + 1 / 2) / 3, 100 * (3 / 4 + 1) / 3])
-    assert [row[name] for name in ("best_mode", "mode_total", "covered", "total", "repeated_guesses")] == [
-        0,
-        2,
-        2,
-        3,
-        1,
-    ]
+    counts = {"best_mode": 0, "mode_total": 2, "covered": 2, "total": 3, "repeated_guesses": 1}
+    assert {name: row[name] for name in counts} == counts
 
 
 @pytest.fixture(scope="module")
