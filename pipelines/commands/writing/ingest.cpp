@@ -8,6 +8,7 @@
 
 #include "pipelines/commands/commands.hpp"
 #include "pipelines/commands/serving.hpp"
+#include "pipelines/commands/terminal.hpp"
 #include "pipelines/commands/writing/interruption.hpp"
 #include "pipelines/commands/writing/progress_bar.hpp"
 #include "pipelines/commands/writing/writer_options.hpp"
