@@ -1,3 +1,3 @@
-target_sources(freshet_engine PRIVATE byte_source.cpp bzip2_blocks.cpp bzip2_source.cpp decoding.cpp file_source.cpp
-                                      line_reader.cpp)
-target_link_libraries(freshet_engine PRIVATE bz2 isal zstd)
+target_sources(freshet_engine PRIVATE byte_source.cpp decoding.cpp file_source.cpp line_reader.cpp bzip2/block.cpp
+                                      bzip2/pieces.cpp bzip2/source.cpp bzip2/unsort.cpp)
+target_link_libraries(freshet_engine PRIVATE isal zstd)

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/files/byte_source.hpp"
-#include "engine/files/bzip2_source.hpp"
+#include "engine/files/bzip2/source.hpp"
 
 namespace freshet {
 

@@ -6,7 +6,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/files/bzip2_source.hpp"
+#include "engine/files/bzip2/source.hpp"
 #include "engine/flow/engine.hpp"
 #include "freshet/options.hpp"
 

@@ -48,10 +48,12 @@ std::string zstd(std::string text) {
   return packed;
 }
 
+/// In blocks of `kLevel` times 100 KB.
+template <int kLevel = 1>
 std::string bzip2(std::string text) {
-  std::string packed(text.size() + 1000, '\0');
+  std::string packed(2 * text.size() + 1000, '\0');
   auto size = static_cast<unsigned>(packed.size());
-  BZ2_bzBuffToBuffCompress(packed.data(), &size, text.data(), static_cast<unsigned>(text.size()), 1, 0, 0);
+  BZ2_bzBuffToBuffCompress(packed.data(), &size, text.data(), static_cast<unsigned>(text.size()), kLevel, 0, 0);
   return packed.substr(0, size);
 }
 
@@ -81,7 +83,7 @@ std::string codec_name(const testing::TestParamInfo<Compression::ParamType>& tes
   return Lines{"gzip", "zstd", "bzip2"}[test.index];
 }
 
-INSTANTIATE_TEST_SUITE_P(Each, Compression, testing::Values(gzip, zstd, bzip2), codec_name);
+INSTANTIATE_TEST_SUITE_P(Each, Compression, testing::Values(gzip, zstd, bzip2<>), codec_name);
 
 TEST_P(Compression, JoinedStreamsAreAllReadHoweverTheyArrive) {
   const std::string text = random_text(350'000);
@@ -111,6 +113,27 @@ TEST_P(Compression, NoChangedByteIsMisreadSilently) {
     const Outcome outcome = unpack(damaged);
     EXPECT_TRUE(!outcome.error.empty() || outcome.text == "first" + text + "last") << at;
     EXPECT_TRUE(outcome.text.starts_with("first")) << at;
+  }
+}
+
+TEST(Bzip2, TextOfAnyAlphabetRunsAndPeriodComesBack) {
+  std::mt19937 random(1);
+  for (int round = 0; round < 100; ++round) {
+    // Rare bytes get long codes, and a text that repeats is sorted into several cycles of rows.
+    std::geometric_distribution<int> byte(0.9 / static_cast<double>(1 + random() % 64));
+    const std::size_t longest_run = std::size_t{1} << random() % 11;
+    const std::size_t period_bytes = std::size_t{1} << random() % 17;
+    std::string period;
+    while (period.size() < period_bytes) period.append(1 + random() % longest_run, static_cast<char>(byte(random)));
+    std::string text = period;
+    while (round % 2 == 1 && text.size() < 20'000) text += period;
+    EXPECT_TRUE(unpack(bzip2(text)).text == text) << round;
+  }
+}
+
+TEST(Bzip2, TheLargestBlocksComeBack) {
+  for (const std::string& text : {random_text(1'000'000), std::string(1'000'000, 'a')}) {
+    EXPECT_TRUE(unpack(bzip2<9>(text)).text == text);
   }
 }
 

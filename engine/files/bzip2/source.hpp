@@ -10,7 +10,7 @@
 #include <string>
 
 #include "engine/files/byte_source.hpp"
-#include "engine/files/bzip2_blocks.hpp"
+#include "engine/files/bzip2/block.hpp"
 
 namespace freshet {
 

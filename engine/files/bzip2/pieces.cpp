@@ -1,24 +1,16 @@
-#include "engine/files/bzip2_blocks.hpp"
-
-#include <bzlib.h>
+#include "engine/files/bzip2/pieces.hpp"
 
 #include <array>
-#include <memory>
-#include <new>
 
 namespace freshet {
 namespace {
 
 constexpr std::uint64_t kBlockMagic = 0x314159265359;
 constexpr std::uint64_t kTrailerMagic = 0x177245385090;
-constexpr unsigned kMagicBits = 48;
-constexpr unsigned kChecksumBits = 32;
 /// A magic number touches at most this many bytes.
 constexpr std::size_t kMagicSpan = 7;
 /// A block has at most 900,000 symbols of 20 bits.
 constexpr std::size_t kMaxPieceBytes = 4 << 20;
-/// What a full block of text comes to, unless it has long runs.
-constexpr std::size_t kUsualTextBytes = 1 << 20;
 
 /// Bits past the end read as zeros.
 std::uint64_t bits_at(std::string_view data, std::uint64_t bit, unsigned count) {
@@ -41,39 +33,20 @@ constexpr auto kLeads = [] {
   return leads;
 }();
 
-/// The piece as the start of a stream of its own.
-std::string as_stream(const Bzip2Piece& piece) {
-  constexpr std::string_view kHeader = "BZh9";
-  const unsigned shift = piece.first_bit % 8;
-  const auto* from = reinterpret_cast<const std::uint8_t*>(piece.bytes.c_str());
-  std::string stream(kHeader);
-  stream.resize(kHeader.size() + (piece.end_bit - piece.first_bit + 7) / 8);
-  char* to = stream.data() + kHeader.size();
-  for (std::size_t at = 0, size = stream.size() - kHeader.size(); at < size; ++at) {
-    to[at] = static_cast<char>((from[at] << 8 | from[at + 1]) >> (8 - shift));
-  }
-  return stream;
-}
-
-bool succeeded(int status) {
-  if (status == BZ_MEM_ERROR) throw std::bad_alloc();
-  return status == BZ_OK;
-}
-
 }  // namespace
 
 bool is_bzip2(std::string_view head) {
   return head.size() >= 4 && head.starts_with("BZh") && head[3] >= '1' && head[3] <= '9';
 }
 
-bool Bzip2Piece::is_block() const { return bits_at(bytes, first_bit % 8, kMagicBits) == kBlockMagic; }
+bool Bzip2Piece::is_block() const { return bits_at(bytes, first_bit % 8, kBzip2MagicBits) == kBlockMagic; }
 
 std::uint32_t Bzip2Piece::checksum() const {
-  return static_cast<std::uint32_t>(bits_at(bytes, first_bit % 8 + kMagicBits, kChecksumBits));
+  return static_cast<std::uint32_t>(bits_at(bytes, first_bit % 8 + kBzip2MagicBits, kBzip2ChecksumBits));
 }
 
 std::optional<std::string_view> Bzip2Piece::after_trailer() const {
-  const std::size_t size = (first_bit % 8 + kMagicBits + kChecksumBits + 7) / 8;
+  const std::size_t size = (first_bit % 8 + kBzip2MagicBits + kBzip2ChecksumBits + 7) / 8;
   if (bytes.size() < size) return std::nullopt;
   return std::string_view(bytes).substr(size);
 }
@@ -82,27 +55,6 @@ void Bzip2Piece::join(const Bzip2Piece& next) {
   bytes.resize(next.first_bit / 8 - first_bit / 8);
   bytes += next.bytes;
   end_bit = next.end_bit;
-}
-
-Bzip2Block decode_block(const Bzip2Piece& piece) {
-  std::string input = as_stream(piece);
-  bz_stream stream{.next_in = input.data(), .avail_in = static_cast<unsigned>(input.size())};
-  if (!succeeded(BZ2_bzDecompressInit(&stream, 0, 0))) return {};
-  const std::unique_ptr<bz_stream, decltype(&BZ2_bzDecompressEnd)> owner(&stream, BZ2_bzDecompressEnd);
-
-  // With no room for output, the library reads up to the end of the block and stops.
-  if (!succeeded(BZ2_bzDecompress(&stream))) return {};
-  Bzip2Block block{stream.avail_in == 0 ? Bzip2Block::State::kSound : Bzip2Block::State::kFollowedByJunk};
-  stream.avail_in = 0;
-  while (stream.avail_out == 0) {
-    block.text.resize(block.text.size() + kUsualTextBytes);
-    stream.next_out = block.text.data() + stream.total_out_lo32;
-    stream.avail_out = kUsualTextBytes;
-    if (!succeeded(BZ2_bzDecompress(&stream))) return {};
-  }
-  block.text.resize(stream.total_out_lo32);
-  if (block.text.empty()) block.state = Bzip2Block::State::kIncomplete;
-  return block;
 }
 
 std::optional<Bzip2Piece> Bzip2Splitter::next() {
@@ -125,7 +77,8 @@ std::optional<std::uint64_t> Bzip2Splitter::find_magic() {
     const unsigned pair = bytes[at + 1] << 8 | bytes[at + 2];
     if ((kLeads[pair / 64] >> pair % 64 & 1) == 0) continue;
     for (std::uint64_t bit = at * 8; bit < at * 8 + 8; ++bit) {
-      if (const std::uint64_t bits = bits_at(data_, bit, kMagicBits); bits == kBlockMagic || bits == kTrailerMagic) {
+      if (const std::uint64_t bits = bits_at(data_, bit, kBzip2MagicBits);
+          bits == kBlockMagic || bits == kTrailerMagic) {
         searched_ = at + 1;
         return dropped_ * 8 + bit;
       }

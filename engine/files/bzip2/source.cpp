@@ -1,4 +1,4 @@
-#include "engine/files/bzip2_source.hpp"
+#include "engine/files/bzip2/source.hpp"
 
 #include <fmt/core.h>
 

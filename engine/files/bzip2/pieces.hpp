@@ -10,6 +10,9 @@
 
 namespace freshet {
 
+inline constexpr unsigned kBzip2MagicBits = 48;
+inline constexpr unsigned kBzip2ChecksumBits = 32;
+
 bool is_bzip2(std::string_view head);
 
 /// The bits from one magic number up to the next.
@@ -26,15 +29,6 @@ struct Bzip2Piece {
   /// Takes in the piece that follows it.
   void join(const Bzip2Piece& next);
 };
-
-struct Bzip2Block {
-  enum class State { kSound, kFollowedByJunk, kIncomplete, kDamaged };
-
-  State state = State::kDamaged;
-  std::string text;  ///< Empty unless its checksum is right.
-};
-
-Bzip2Block decode_block(const Bzip2Piece& piece);
 
 /// Cuts bzip2 data into pieces as it arrives, and drops what comes before the first.
 class Bzip2Splitter {
