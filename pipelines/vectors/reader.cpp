@@ -8,6 +8,7 @@
 #include <charconv>
 #include <cmath>
 #include <cstring>
+#include <filesystem>
 #include <optional>
 
 #include "engine/files/decoding.hpp"
@@ -26,6 +27,8 @@ constexpr std::size_t kMaxDimensions = 1 << 16;
 constexpr std::size_t kMaxLabelBytes = 4096;
 /// Enough of a file to tell text from floats.
 constexpr std::size_t kSampleBytes = 4096;
+/// Numbers for which room is made before any is read: 4 GiB, above the largest published files.
+constexpr std::size_t kMaxRoom = 1 << 30;
 
 struct Header {
   std::size_t rows = 0;
@@ -121,8 +124,9 @@ void check_rows(const std::string& name, std::size_t found, std::size_t promised
   throw InputError(fmt::format("{}: the header promises {} rows, but there are {}", name, promised, found));
 }
 
-WordVectors read_binary(Lookahead& bytes, const Header& header) {
+WordVectors read_binary(Lookahead& bytes, const Header& header, std::size_t room) {
   WordVectors vectors{.dimensions = header.dimensions};
+  vectors.values.reserve(room);
   const std::size_t row_bytes = header.dimensions * sizeof(float);
   for (;;) {
     // word2vec ends each row with a newline, and gensim does not.
@@ -157,8 +161,9 @@ void add_text_row(const LineReader& lines, std::string_view line, WordVectors& v
   if (!is_finite(row)) lines.fail("a number is not finite");
 }
 
-VectorFile read_text(LineReader lines) {
+VectorFile read_text(LineReader lines, std::size_t room) {
   WordVectors vectors;
+  vectors.values.reserve(room);
   std::optional<Header> header;
   while (const std::optional<std::string_view> line = lines.next()) {
     if (std::ranges::all_of(*line, is_gap)) continue;
@@ -175,9 +180,14 @@ VectorFile read_text(LineReader lines) {
 
 }  // namespace
 
-VectorFile read_vectors(const std::string& path) { return read_vectors(open_bytes(path)); }
+VectorFile read_vectors(const std::string& path) {
+  // Room that is never written costs nothing, while growing into it would copy the numbers and double the peak.
+  const std::size_t room =
+      std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) / sizeof(float) : 0;
+  return read_vectors(open_bytes(path), std::min(room, kMaxRoom));
+}
 
-VectorFile read_vectors(std::unique_ptr<Lookahead> bytes) {
+VectorFile read_vectors(std::unique_ptr<Lookahead> bytes, std::size_t room) {
   const std::string_view head = bytes->peek(kSampleBytes);
   if (head.starts_with("\x93NUMPY")) bytes->fail("a .npy file has no words; use word2vec's text or binary format");
   if (head.starts_with("\xBA\x16\x4F\x2F")) bytes->fail("this is a fastText model; use its .vec file");
@@ -186,10 +196,10 @@ VectorFile read_vectors(std::unique_ptr<Lookahead> bytes) {
     check_dimensions(bytes->name(), header->dimensions);
     if (is_binary(head.substr(end + 1), header->dimensions)) {
       bytes->skip(end + 1);
-      return {Format::kBinary, read_binary(*bytes, *header)};
+      return {Format::kBinary, read_binary(*bytes, *header, room)};
     }
   }
-  return read_text(LineReader(std::move(bytes)));
+  return read_text(LineReader(std::move(bytes)), room);
 }
 
 }  // namespace freshet::vectors

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <memory>
 #include <string>
 
@@ -17,6 +18,7 @@ struct VectorFile {
 /// Reads GloVe, word2vec (text or binary) or fastText's .vec, told apart by content, compressed or not. The path "-"
 /// is standard input. Throws InputError.
 VectorFile read_vectors(const std::string& path);
-VectorFile read_vectors(std::unique_ptr<Lookahead> bytes);
+/// `room` is a guess at how many numbers there are.
+VectorFile read_vectors(std::unique_ptr<Lookahead> bytes, std::size_t room = 0);
 
 }  // namespace freshet::vectors

@@ -8,6 +8,7 @@
 #include "operators/retrofit/retrofit.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/lexicons/word_lists.hpp"
+#include "pipelines/vectors/row_index.hpp"
 
 namespace freshet::vectors {
 namespace {

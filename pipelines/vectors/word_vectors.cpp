@@ -26,15 +26,6 @@ void WordVectors::normalize_rows() {
   for (std::size_t i = 0; i < words.size(); ++i) normalize(row(i));
 }
 
-RowIndex::RowIndex(std::span<const std::string> words) : rows_(words.size()) {
-  for (std::uint32_t row = 0; row < words.size(); ++row) rows_.emplace(words[row], row);
-}
-
-std::optional<std::uint32_t> RowIndex::find(std::string_view word) const {
-  const auto found = rows_.find(word);
-  return found == rows_.end() ? std::nullopt : std::optional(found->second);
-}
-
 std::vector<ScoredWord> nearest(const WordVectors& vectors, std::span<const float> direction, std::size_t count,
                                 const std::function<bool(const std::string&)>& admits) {
   const float unit = inverse_length(direction);

@@ -1,13 +1,10 @@
 #pragma once
 
 #include <cstddef>
-#include <cstdint>
 #include <functional>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <vector>
 
 #include "freshet/answers.hpp"
@@ -26,17 +23,6 @@ struct WordVectors {
 
   /// Scales every row to length 1, or leaves it zero.
   void normalize_rows();
-};
-
-/// Finds the rows of words that outlive it. Of a word that is there twice, it finds the first.
-class RowIndex {
- public:
-  explicit RowIndex(std::span<const std::string> words);
-
-  std::optional<std::uint32_t> find(std::string_view word) const;
-
- private:
-  std::unordered_map<std::string_view, std::uint32_t> rows_;
 };
 
 /// Of the words that `admits`, those with the greatest cosine to `direction`, best first.

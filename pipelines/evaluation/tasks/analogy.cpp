@@ -10,6 +10,7 @@
 #include "operators/text/unicode.hpp"
 #include "operators/vectors/kernels.hpp"
 #include "pipelines/evaluation/tasks/tasks.hpp"
+#include "pipelines/vectors/row_index.hpp"
 
 namespace freshet::evaluation {
 namespace {
