@@ -4,16 +4,20 @@ project(freshet VERSION 1.0.0 DESCRIPTION "Word and article vectors from a strea
 option(FRESHET_BUILD_PROGRAM "Build the freshet program as well as the library" ${PROJECT_IS_TOP_LEVEL})
 option(FRESHET_BUILD_TESTS "Build the tests and benchmarks" ${PROJECT_IS_TOP_LEVEL})
 option(FRESHET_WERROR "Treat warnings as errors" OFF)
-option(FRESHET_PRECOMPILE_HEADERS "Build faster from nothing, though not for ccache or clang-tidy" OFF)
+option(FRESHET_UNITY_BUILD "Compile each folder of engine/ and pipelines/ as one unit" OFF)
 set(FRESHET_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=")
 
 include(cmake/Layers.cmake)
 
 add_subdirectory(operators)
+# Unless they are inlined, the kernels are too slow to test.
+target_compile_options(freshet_operators PRIVATE $<$<CONFIG:Sanitize>:-O2>)
 add_subdirectory(engine)
+freshet_unite_folders(engine)
 include(cmake/Library.cmake)
 if(FRESHET_BUILD_PROGRAM)
   add_subdirectory(pipelines)
+  freshet_unite_folders(pipelines)
 endif()
 if(FRESHET_BUILD_TESTS)
   enable_testing()

@@ -21,10 +21,6 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 
-# Parsing these is about a third of a file's time.
-set(FRESHET_COMMON_HEADERS <algorithm> <array> <atomic> <chrono> <cmath> <filesystem> <functional> <map> <memory> <mutex>
-                           <numeric> <optional> <set> <span> <string> <unordered_map> <vector> <fmt/format.h>)
-
 # Makes the current folder the library freshet_<name>. Its include path holds a link to that folder alone, so a
 # layer sees only the headers of the layers that it links to.
 function(freshet_add_layer name)
@@ -35,9 +31,22 @@ function(freshet_add_layer name)
   target_include_directories(freshet_${name} PUBLIC $<BUILD_INTERFACE:${root}>
                                                     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_features(freshet_${name} PUBLIC cxx_std_20)
-  if(FRESHET_PRECOMPILE_HEADERS)
-    target_precompile_headers(freshet_${name} PRIVATE ${FRESHET_COMMON_HEADERS})
-    # A file with options of its own may have to do without them.
-    target_compile_options(freshet_${name} PRIVATE -Wno-error=invalid-pch)
+endfunction()
+
+# Most of a file's time goes on the headers and templates that it shares with its neighbours, so a folder compiles more
+# than twice as fast in one piece. The price is that private names must be unique within a folder. Call this once the
+# layer has all its sources.
+function(freshet_unite_folders layer)
+  if(NOT FRESHET_UNITY_BUILD)
+    return()
   endif()
+  set_target_properties(freshet_${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+  # GCC takes the included sources for headers.
+  target_compile_options(freshet_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  get_target_property(sources freshet_${layer} SOURCES)
+  foreach(source IN LISTS sources)
+    cmake_path(GET source PARENT_PATH folder)
+    cmake_path(GET folder FILENAME group)
+    set_source_files_properties(${source} TARGET_DIRECTORY freshet_${layer} PROPERTIES UNITY_GROUP "${group}")
+  endforeach()
 endfunction()

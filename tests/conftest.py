@@ -8,6 +8,8 @@ from pathlib import Path
 import pytest
 
 ROOT = Path(__file__).resolve().parent.parent
+#: Whether the program is built with sanitizers, which multiply its time and its memory.
+SANITIZED = bool(os.environ.get("FRESHET_SANITIZERS"))
 
 
 class Program:
@@ -61,6 +63,8 @@ def shared():
 @pytest.fixture(scope="session")
 def wikispeedia(freshet, shared, tmp_path_factory):
     """A settled store of that corpus, not to be changed."""
+    if SANITIZED:
+        pytest.skip("a whole corpus is too slow under sanitizers")
     store = tmp_path_factory.mktemp("wikispeedia") / "store"
     freshet.run("ingest", store, shared / "corpora" / "wikispeedia.jsonl.zst")
     return store

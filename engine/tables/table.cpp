@@ -16,7 +16,7 @@ namespace {
 /// Room for ten million pairs of words.
 constexpr std::size_t kMaxTableBytes = 256 << 20;
 /// Rows that are enough to tell the separator.
-constexpr std::size_t kSampleRows = 200;
+constexpr std::size_t kSeparatorSampleRows = 200;
 constexpr std::string_view kBlanks = " \t";
 
 /// Takes a field in CSV's quotes from the front of the text. Quotes that do not wrap a whole field are plain text.
@@ -50,7 +50,7 @@ bool separates(std::span<const Row> rows, char separator) {
 
 char separator_of(std::span<const Row> rows) {
   for (const char separator : {'\t', ';', '|', ','}) {
-    if (separates(rows.last(std::min(rows.size(), kSampleRows)), separator)) return separator;
+    if (separates(rows.last(std::min(rows.size(), kSeparatorSampleRows)), separator)) return separator;
   }
   return ' ';
 }

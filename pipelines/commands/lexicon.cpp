@@ -20,7 +20,7 @@ namespace {
 constexpr double kLeastWeight = 0.001;
 constexpr double kGreatestWeight = 100;
 
-struct Call {
+struct LexiconCall {
   std::string store;
   std::string source;
   std::string name;
@@ -59,7 +59,7 @@ std::string attached_name(const State& state, const std::string& asked) {
   throw NotFound(fmt::format("the store has no lexicon '{}'", asked), names);
 }
 
-void add(const Call& call) {
+void add(const LexiconCall& call) {
   if (!(call.weight >= kLeastWeight && call.weight <= kGreatestWeight)) {
     throw UsageError(fmt::format("--weight must be from {} to {}", kLeastWeight, kGreatestWeight));
   }
@@ -72,23 +72,23 @@ void add(const Call& call) {
   print_lexicons(engine.add_lexicon(std::move(lexicon), static_cast<float>(call.weight)), call.json);
 }
 
-void remove(const Call& call) {
+void remove(const LexiconCall& call) {
   const std::string name = attached_name(State::of(Snapshot::open(call.store)), call.source);
   print_lexicons(Engine(call.store, call.writer.options()).remove_lexicon(name), call.json);
 }
 
-void list(const Call& call) { print_lexicons(Snapshot::open(call.store), call.json); }
+void list(const LexiconCall& call) { print_lexicons(Snapshot::open(call.store), call.json); }
 
 /// Declares what the three have in common.
-std::shared_ptr<Call> declare(Command& command, void (*action)(const Call&)) {
-  auto call = std::make_shared<Call>();
+std::shared_ptr<LexiconCall> declare(Command& command, void (*action)(const LexiconCall&)) {
+  auto call = std::make_shared<LexiconCall>();
   command.option("STORE", &call->store, "The store's folder.").required();
   command.flag("--json", &call->json, "Print the store's lexicons as JSON.");
   command.run([call, action] { action(*call); });
   return call;
 }
 
-void declare_add(Command command) {
+void declare_attach(Command command) {
   const auto call = declare(command, add);
   command
       .option("SOURCE", &call->source,
@@ -101,7 +101,7 @@ void declare_add(Command command) {
   command.examples({"freshet lexicon add wiki synonyms.txt", "freshet lexicon add wiki ppdb-xl.txt.gz --weight 0.5"});
 }
 
-void declare_remove(Command command) {
+void declare_detach(Command command) {
   const auto call = declare(command, remove);
   command.option("SOURCE", &call->source, "The lexicon's name, or the file that it was added from.").required();
   call->writer.declare_resources(command);
@@ -118,8 +118,8 @@ void declare_list(Command command) {
 void declare_lexicon(Command& program) {
   Command lexicon = program.subcommand("lexicon", "Choose the lexicons that word vectors are retrofitted to.");
   lexicon.examples({"freshet lexicon add wiki synonyms.txt", "freshet lexicon list wiki"});
-  declare_add(lexicon.subcommand("add", "Attach a lexicon, in place of any of the same name."));
-  declare_remove(lexicon.subcommand("remove", "Detach a lexicon."));
+  declare_attach(lexicon.subcommand("add", "Attach a lexicon, in place of any of the same name."));
+  declare_detach(lexicon.subcommand("remove", "Detach a lexicon."));
   declare_list(lexicon.subcommand("list", "Show the attached lexicons."));
 }
 

@@ -10,7 +10,6 @@
 namespace freshet::input {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 /// How far into an input its first record is looked for.
 constexpr std::size_t kHeadBytes = 64 << 10;
 

@@ -9,7 +9,6 @@
 namespace freshet::input {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kDocumentEnd = "\n</doc>";
 
 std::string_view first_line(std::string_view text) { return text.substr(0, text.find('\n')); }

@@ -12,7 +12,6 @@
 namespace freshet::input {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 constexpr std::string_view kRootEnd = "</mediawiki>";
 /// Wikipedia's takes 3 KB.
 constexpr std::size_t kMaxHeaderBytes = 1 << 20;

@@ -11,8 +11,6 @@
 namespace freshet::input {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 std::shared_ptr<char[]> padded_memory(std::size_t size) {
   std::shared_ptr<char[]> memory = std::make_unique_for_overwrite<char[]>(size + kRecordPadding);
   std::fill_n(memory.get() + size, kRecordPadding, ' ');

@@ -10,8 +10,6 @@
 namespace freshet::input {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 /// In HTML, unlike wikitext, a quoted value may hold "<" and ">".
 std::size_t tag_size(std::string_view text) {
   static constexpr ByteSet kStops("\"'>");

@@ -10,7 +10,6 @@
 namespace freshet::input {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
 /// A caption may hold a picture whose caption holds a link. The bound keeps a page of unclosed links linear.
 constexpr unsigned kMaxCaptionNesting = 4;
 

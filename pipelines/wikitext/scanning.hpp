@@ -8,6 +8,9 @@
 
 namespace freshet::input {
 
+/// What a search of text returns when it finds nothing.
+inline constexpr std::size_t kNone = std::string_view::npos;
+
 /// A set of bytes that text is searched for with one look-up a byte.
 class ByteSet {
  public:

@@ -77,7 +77,5 @@ def test_the_example_builds_through_fetch_content_as_the_manual_says(tmp_path):
     project = re.search(r"```cmake\n(.*?)```", (ROOT / "docs" / "library.md").read_text(), re.DOTALL)[1]
     (tmp_path / "CMakeLists.txt").write_text(project)
     shutil.copy(ROOT / "examples" / "live_query.cpp", tmp_path)
-    answer = run_example(
-        tmp_path, tmp_path, f"-DFRESHET_REPOSITORY={repository.as_uri()}", "-DFRESHET_PRECOMPILE_HEADERS=ON"
-    )
+    answer = run_example(tmp_path, tmp_path, f"-DFRESHET_REPOSITORY={repository.as_uri()}", "-DFRESHET_UNITY_BUILD=ON")
     assert re.search("30 articles:.* beaver", answer)

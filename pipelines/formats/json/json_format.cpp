@@ -15,7 +15,6 @@ namespace {
 
 static_assert(kRecordPadding >= simdjson::SIMDJSON_PADDING);
 
-constexpr std::size_t kNone = std::string_view::npos;
 /// How far the first record is followed. One of Wikipedia's with its HTML takes a few megabytes at most.
 constexpr std::size_t kMaxHeadBytes = 8 << 20;
 

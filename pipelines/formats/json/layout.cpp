@@ -5,8 +5,6 @@
 namespace freshet::input {
 namespace {
 
-constexpr std::size_t kNone = std::string_view::npos;
-
 /// The quote that closes the string which opens at `start`.
 std::size_t closing_quote(std::string_view text, std::size_t start) {
   std::size_t at = start;
