@@ -7,6 +7,7 @@
 #include "engine/files/line_reader.hpp"
 #include "engine/tables/columns.hpp"
 #include "operators/text/unicode.hpp"
+#include "pipelines/commands/terminal.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -49,7 +50,12 @@ std::vector<BatchRow> read_lines(const std::string& path, const std::string& par
 
 std::vector<BatchRow> read_pairs(const std::string& path) {
   tables::Table table = tables::read_table(path);
+  const std::size_t all_rows = table.rows.size();
   tables::take_heading(table);
+  if (const std::size_t heading = all_rows - table.rows.size()) {
+    warn(fmt::format("{}: took the first {} for a heading", table.name,
+                     heading == 1 ? "row" : fmt::format("{} rows", heading)));
+  }
   std::vector<BatchRow> rows;
   for (const tables::Row& line : table.rows) {
     BatchRow row{fmt::format("{}:{}", table.name, line.line)};

@@ -48,18 +48,21 @@ Arguments QuestionCommand::Call::arguments(const Question& question) const {
 
 void QuestionCommand::Call::run(const Question& question) const {
   const Arguments given = arguments(question);
-  if (batch_file) return print_batch(question, Snapshot::open(store), read_batch(*batch_file), given, json);
   for (const Parameter& parameter : question.parameters) {
-    if (!parameter.required || given.has(parameter.name)) continue;
+    if (batch_file || !parameter.required || given.has(parameter.name)) continue;
     throw UsageError(fmt::format("{} is required; see `freshet {} --help`", to_upper(parameter.name), question.name));
   }
   const bool is_file = store == "-" || (std::filesystem::exists(store) && !std::filesystem::is_directory(store));
   if (source == Source::kStoreOrVectors && is_file) return ask_vectors_file(given);
-  print_answer(question, Snapshot::open(store), given, json);
+  const Snapshot snapshot = Snapshot::open(store);
+  if (batch_file) return print_batch(question, snapshot, read_batch(*batch_file), given, json);
+  print_answer(question, snapshot, given, json);
 }
 
 void QuestionCommand::Call::ask_vectors_file(const Arguments& given) const {
-  if (given.has("space") || given.has("pos")) throw UsageError("--space and --pos need a store, not a vectors file");
+  if (given.has("space") || given.has("pos") || batch_file) {
+    throw UsageError("--space, --pos and --words need a store, not a vectors file");
+  }
   const WordQuery query = questions::word_query(given);
   print_words(vectors::neighbors(vectors::read_vectors(store).vectors, given.text("word"), query), json);
 }

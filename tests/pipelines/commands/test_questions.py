@@ -88,7 +88,8 @@ def test_similarity_is_the_cosine_of_the_vectors(freshet, store):
     [
         "violin\tpiano\nviolin\tnonesuch\nmoon\torbit\n",
         "violin piano 9\nviolin nonesuch 1\nmoon orbit 8",
-        '\ufeffMy pairs\r\n\r\nWord 1;Word 2;Score\r\n"violin";"piano";9,5\r\nviolin;nonesuch;1\r\n;;\r\nmoon;orbit;8\r\n',
+        '\ufeffMy pairs\r\n\r\nWord 1;Word 2;Score\r\n"violin";"piano";9,5\r\n'
+        "violin;nonesuch;1\r\n;;\r\nmoon;orbit;8\r\n",
     ],
 )
 def test_pairs_get_a_line_each_however_the_file_was_saved(freshet, store, content):
