@@ -3,6 +3,9 @@
 #include <fmt/core.h>
 #include <unicode/uchar.h>
 
+#include <algorithm>
+#include <array>
+
 #include "freshet/errors.hpp"
 #include "operators/text/unicode.hpp"
 
@@ -14,6 +17,16 @@ bool has_letter(std::string_view text) {
     if (u_isalpha(static_cast<UChar32>(next_code_point(text, at)))) return true;
   }
   return false;
+}
+
+/// Only in a script with cases, since those all put spaces between their words.
+bool is_inside_word(std::string_view text, std::size_t at) {
+  if (at == 0 || at == text.size()) return false;
+  std::size_t before = at - 1;
+  while (before > 0 && U8_IS_TRAIL(text[before])) --before;
+  return std::ranges::all_of(std::array{before, at}, [&](std::size_t letter) {
+    return u_hasBinaryProperty(static_cast<UChar32>(next_code_point(text, letter)), UCHAR_CASED);
+  });
 }
 
 }  // namespace
@@ -38,6 +51,11 @@ MarkedText mark_bytes(std::string_view text, std::size_t start, std::size_t end)
   if (start >= end || end > text.size() || !is_utf8(text.substr(start, end - start))) {
     throw UsageError(fmt::format("start {} and end {} mark no word in a text of {} bytes; they count UTF-8 bytes",
                                  start, end, text.size()));
+  }
+  // Offsets that count characters would otherwise mark a piece of a word, and get answers for that.
+  if (is_inside_word(text, start) || is_inside_word(text, end)) {
+    throw UsageError(fmt::format("start {} and end {} mark \"{}\", which cuts a word; they count UTF-8 bytes from 0",
+                                 start, end, text.substr(start, end - start)));
   }
   return {std::string(text), start, end};
 }

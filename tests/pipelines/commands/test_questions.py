@@ -176,12 +176,13 @@ def test_items_keep_their_ids_and_count_bytes(freshet, store):
         {"id": "301", "text": text, "start": 3, "end": 9, "pos": "a", "gold": {"clever": 3}},
         {"id": 302, "text": text, "start": 1, "end": 9},
         {"id": 303, "text": text, "start": 3, "end": 99},
+        {"id": 304, "text": text, "start": 2, "end": 8},
     ]
     rows = freshet.json_lines("substitute", store, "--items", "-", stdin=topics.lines(items) + "{broken\n")
-    assert [row.get("id") for row in rows] == ["301", 302, 303, None]
+    assert [row.get("id") for row in rows] == ["301", 302, 303, 304, None]
     assert rows[0]["results"] == freshet.json("substitute", store, "é [bright] student", "--pos", "a")["results"] != []
-    assert [row["results"] for row in rows[1:]] == [[], [], []]
-    assert freshet.json_lines("substitute", store, "--items", "-", stdin=json.dumps(items, indent=2)) == rows[:3]
+    assert [row["results"] for row in rows[1:]] == [[], [], [], []]
+    assert freshet.json_lines("substitute", store, "--items", "-", stdin=json.dumps(items, indent=2)) == rows[:4]
 
 
 def test_vector_of_a_marked_word_depends_on_its_context(freshet, store):
