@@ -5,6 +5,7 @@
 #include "engine/files/line_reader.hpp"
 #include "engine/tables/table.hpp"
 #include "pipelines/commands/terminal.hpp"
+#include "pipelines/commands/word_list.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -37,6 +38,7 @@ void Serving::declare(Command& command, const std::string& address_option) {
       .value_name("URL");
   command.option("--allow-host", &options_.allowed_hosts, "A name by which a proxy reaches the server. Repeats.")
       .value_name("NAME");
+  command.option("--block", &block_file_, "Words to keep out of the server's answers, in any form.").value_name("FILE");
 }
 
 template <class Store>
@@ -47,6 +49,7 @@ std::unique_ptr<server::Server> Serving::start_on(Store&& store) const {
   }
   server::ServerOptions options = options_;
   options.token = read_token(token_file_);
+  if (!block_file_.empty()) options.blocked_words = read_word_list(block_file_);
   auto server = std::make_unique<server::Server>(std::forward<Store>(store), options);
   warn("serving on " + server->url());
   return server;

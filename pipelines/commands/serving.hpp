@@ -29,6 +29,7 @@ class Serving {
 
   server::ServerOptions options_;
   std::string token_file_;
+  std::string block_file_;
 };
 
 }  // namespace freshet::cli

@@ -15,6 +15,8 @@ struct ServerOptions {
   std::vector<std::string> allowed_origins;
   /// Names by which a server on loopback is reached through a proxy.
   std::vector<std::string> allowed_hosts;
+  /// Kept out of every list of words, whatever a request says.
+  std::vector<std::string> blocked_words;
 };
 
 }  // namespace freshet::server

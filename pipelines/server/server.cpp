@@ -10,7 +10,7 @@ class Server::Impl {
   Impl(std::unique_ptr<ServedStore> store, const ServerOptions& options)
       : store_(std::move(store)),
         listener_(options.listen),
-        router_(*store_, Access(options, listener_.is_loopback())) {
+        router_(*store_, Access(options, listener_.is_loopback()), options.blocked_words) {
     if (options.writable && store_->engine() == nullptr) throw UsageError("a server needs an engine to write with");
     listener_.start(router_);
   }

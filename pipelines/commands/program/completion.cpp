@@ -80,8 +80,9 @@ std::string bash_case(const CommandDeclaration& command) {
     values += fmt::format(" {}) words='{}' ;;", fmt::join(argument.names, "|"), fmt::join(argument.choices, " "));
   }
   // The first argument of a command that takes a store is a folder, not one of its other arguments' choices.
-  if (!command.arguments.empty() && takes_files(command.arguments.front()))
+  if (!command.arguments.empty() && takes_files(command.arguments.front())) {
     values += fmt::format(" {}) ;;", command.name);
+  }
   return fmt::format("    '{} '*)\n      options='{}'\n      case $previous in{} *) words='{}' ;; esac ;;\n",
                      command.path, fmt::join(options, " "), values, fmt::join(words, " "));
 }
@@ -124,8 +125,9 @@ std::string fish_lines(const CommandDeclaration& command) {
   for (const auto& argument : command.arguments) {
     std::string what;
     if (!argument.is_positional()) {
-      for (const auto& name : argument.names)
+      for (const auto& name : argument.names) {
         what += name.starts_with("--") ? " -l " + name.substr(2) : " -s " + name.substr(1);
+      }
       if (!argument.is_flag()) what += takes_files(argument) ? " -r" : " -x";
     }
     if (!argument.choices.empty()) what += fmt::format(" -a '{}'", fmt::join(argument.choices, " "));

@@ -37,6 +37,11 @@ questions::JsonArguments read_rows(const Arguments& query, const std::string& bo
   return asked;
 }
 
+Arguments blocking(Arguments row, std::span<const std::string> words) {
+  for (const std::string& word : words) row.add("block", word);
+  return row;
+}
+
 Json with_epoch(Json answer, const Snapshot& snapshot) {
   answer["epoch"] = snapshot.epoch();
   return answer;
@@ -49,16 +54,18 @@ Response written(const Snapshot& snapshot, std::size_t records) {
 }  // namespace
 
 Response answer_question(const questions::Question& question, const Snapshot& snapshot, const Arguments& query,
-                         const std::string& body) {
+                         const std::string& body, std::span<const std::string> blocked_words) {
   const questions::JsonArguments asked = read_rows(query, body);
+  if (question.find_parameter("block") == nullptr) blocked_words = {};
   if (asked.is_batch) {
     Json answers = Json::array();
-    for (const Arguments& row : asked.rows)
-      answers.push_back(with_epoch(ask_in_batch(question, snapshot, row), snapshot));
+    for (const Arguments& row : asked.rows) {
+      answers.push_back(with_epoch(ask_in_batch(question, snapshot, blocking(row, blocked_words)), snapshot));
+    }
     return json_response(answers);
   }
   try {
-    return json_response(with_epoch(ask(question, snapshot, asked.rows.front()), snapshot));
+    return json_response(with_epoch(ask(question, snapshot, blocking(asked.rows.front(), blocked_words)), snapshot));
   } catch (const NotFound& error) {
     return json_response(with_epoch(questions::error_json(error), snapshot), Status::kNotFound);
   }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <exception>
+#include <span>
 #include <string>
 
 #include "pipelines/questions/question.hpp"
@@ -13,7 +14,8 @@ namespace freshet::server {
 
 /// A JSON body adds to the parameters of the query. If it is an array, so is the answer, all from one snapshot.
 Response answer_question(const questions::Question& question, const Snapshot& snapshot,
-                         const questions::Arguments& query, const std::string& body);
+                         const questions::Arguments& query, const std::string& body,
+                         std::span<const std::string> blocked_words);
 
 /// Applies all of the JSON Lines, or none if one is bad.
 Response post_articles(Engine& engine, const std::string& body);

@@ -28,14 +28,6 @@ auto without_body(Respond respond) {
   return [respond](const RequestHead&) { return Job{.run = [respond](const std::string&) { return respond(); }}; };
 }
 
-Job question_job(const questions::Question& question, ServedStore& store, const RequestHead& head) {
-  return {.lane = head.body_bytes.value_or(kMaxQuestionBytes) <= kShortBodyBytes ? Lane::kShort : Lane::kLong,
-          .max_body_bytes = kMaxQuestionBytes,
-          .run = [&question, &store, query = query_of(head.target)](const std::string& body) {
-            return answer_question(question, store.snapshot(), query, body);
-          }};
-}
-
 Job post_job(Engine& engine, const RequestHead& head) {
   // No form on a page can send these types, which guards against a browser that names no origin.
   const std::string type = to_lower(head.header("content-type"));
@@ -108,8 +100,7 @@ Router::Route Router::find_route(std::string_view path) {
   constexpr std::string_view kArticle = "/v1/articles/";
   const std::string name(path);
   if (const auto* question = path.starts_with(kApi) ? questions::find_question(path.substr(kApi.size())) : nullptr) {
-    return {name, "GET, HEAD, POST", false,
-            [this, question](auto& head) { return question_job(*question, store_, head); }};
+    return {name, "GET, HEAD, POST", false, [this, question](auto& head) { return question_job(*question, head); }};
   }
   if (path == "/v1/articles") {
     return {name, "POST", true, [this](auto& head) { return post_job(*store_.engine(), head); }};
@@ -120,8 +111,9 @@ Router::Route Router::find_route(std::string_view path) {
             }};
   }
   if (path == "/v1/flow") return {name, kGet, false, without_body([this] { return flow_status(store_); })};
-  if (path == "/v1/common")
+  if (path == "/v1/common") {
     return {name, kGet, false, without_body([this] { return common_words(store_.snapshot()); })};
+  }
   if (path == "/healthz") return {name, kGet, false, without_body([this] { return health(store_.snapshot()); })};
   if (path == "/openapi.json") return {name, kGet, false, without_body(describe_api)};
   if (path == "/metrics") {
@@ -132,6 +124,14 @@ Router::Route Router::find_route(std::string_view path) {
   const std::string_view asset = path == "/" ? "index.html" : path.substr(path.starts_with('/') ? 1 : 0);
   if (!find_asset(asset).empty()) return {"/", kGet, false, [asset](auto&) { return asset_response(asset); }};
   return {.name = kOtherRoute};
+}
+
+Job Router::question_job(const questions::Question& question, const RequestHead& head) const {
+  return {.lane = head.body_bytes.value_or(kMaxQuestionBytes) <= kShortBodyBytes ? Lane::kShort : Lane::kLong,
+          .max_body_bytes = kMaxQuestionBytes,
+          .run = [this, &question, query = query_of(head.target)](const std::string& body) {
+            return answer_question(question, store_.snapshot(), query, body, blocked_words_);
+          }};
 }
 
 Plan Router::follow(const Route& route, const RequestHead& head) const {

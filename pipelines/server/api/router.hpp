@@ -1,7 +1,9 @@
 #pragma once
 
 #include <string>
+#include <vector>
 
+#include "pipelines/questions/question.hpp"
 #include "pipelines/server/api/access.hpp"
 #include "pipelines/server/api/metrics.hpp"
 #include "pipelines/server/http/message.hpp"
@@ -12,7 +14,8 @@ namespace freshet::server {
 /// Finds what a request asks for, checks that it may, and counts it.
 class Router final : public Service {
  public:
-  Router(ServedStore& store, Access access) : store_(store), access_(std::move(access)) {}
+  Router(ServedStore& store, Access access, std::vector<std::string> blocked_words)
+      : store_(store), access_(std::move(access)), blocked_words_(std::move(blocked_words)) {}
 
   Plan plan(const RequestHead& head) override;
   Response refuse(Status status, const std::string& reason) override;
@@ -26,10 +29,12 @@ class Router final : public Service {
   };
 
   Route find_route(std::string_view path);
+  Job question_job(const questions::Question& question, const RequestHead& head) const;
   Plan follow(const Route& route, const RequestHead& head) const;
 
   ServedStore& store_;
   Access access_;
+  std::vector<std::string> blocked_words_;
   Metrics metrics_;
 };
 

@@ -24,8 +24,8 @@ questions::Arguments query_of(std::string_view target) {
   for (std::size_t start = path_of(target).size() + 1; start < target.size();) {
     const std::string_view pair = target.substr(start, target.find('&', start) - start);
     const std::string_view name = pair.substr(0, pair.find('='));
-    if (!pair.empty())
-      arguments.add(form_decode(name), form_decode(pair.substr(std::min(name.size() + 1, pair.size()))));
+    const std::string_view value = pair.substr(std::min(name.size() + 1, pair.size()));
+    if (!pair.empty()) arguments.add(form_decode(name), form_decode(value));
     start += pair.size() + 1;
   }
   return arguments;

@@ -95,6 +95,15 @@ def test_post_takes_a_long_text_and_lists(client):
     assert client.ask("/v1/neighbors", {"word": "violin", "n": 1, "block": [first["word"]]})["results"] == [second]
 
 
+def test_the_servers_blocked_words_add_to_those_of_a_request(freshet, store, client, tmp_path):
+    first, second, third = (result["word"] for result in client.ask("/v1/neighbors?word=violin&n=3")["results"])
+    (tmp_path / "block").write_text(first)
+    with serving(freshet, store, "--block", tmp_path / "block") as server:
+        rows = server.client().ask("/v1/neighbors?word=violin&n=1", [{}, {"block": second}])
+        assert [row["results"][0]["word"] for row in rows] == [second, third]
+        assert server.client().ask("/v1/related?id=1")["results"]
+
+
 def test_a_batch_answers_each_row_with_the_query_as_default(client):
     rows = client.ask("/v1/neighbors?n=2", [{"word": "otter"}, {"word": "nonesuch"}, {"word": "moon", "n": 3}])
     assert [(row["word"], len(row["results"])) for row in rows] == [("otter", 2), ("nonesuch", 0), ("moon", 3)]

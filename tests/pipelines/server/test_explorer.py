@@ -11,6 +11,7 @@ webdriver = pytest.importorskip("selenium.webdriver")
 
 MARKUP = "<img src=x onerror=document.title='run'><b>bold</b>"
 QUIET = ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
+OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 
 
 class Page:
@@ -47,7 +48,7 @@ def page():
     options = webdriver.ChromeOptions()
     options.binary_location = browser
     sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
-    for flag in ["--headless", "--disable-gpu", "--disable-quic", "--force-prefers-reduced-motion", *QUIET, *sandbox]:
+    for flag in ["--headless", "--disable-gpu", "--force-prefers-reduced-motion", *QUIET, *OFFLINE, *sandbox]:
         options.add_argument(flag)
     with webdriver.Chrome(service=webdriver.chrome.service.Service(driver_program), options=options) as driver:
         driver.set_window_size(1400, 1200)
