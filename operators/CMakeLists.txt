@@ -7,11 +7,13 @@ freshet_add_layer(operators)
 target_link_libraries(freshet_operators PUBLIC fmt::fmt ICU::uc ICU::i18n hwy::hwy hwy::hwy_contrib xxhash
                                         PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen>)
 
-target_sources(freshet_operators PRIVATE hash.cpp)
+target_sources(freshet_operators PRIVATE hash.cpp sort.cpp)
 
 add_subdirectory(concepts)
 add_subdirectory(grammar)
+add_subdirectory(index)
 add_subdirectory(language)
+add_subdirectory(retrofit)
 add_subdirectory(statistics)
 add_subdirectory(substitution)
 add_subdirectory(text)

@@ -16,4 +16,11 @@ inline void in_sequence(std::size_t count, std::size_t grain, const RangeTask& t
   for (std::size_t begin = 0; begin < count; begin += grain) task(begin, begin + grain < count ? begin + grain : count);
 }
 
+/// Runs tasks that are independent of each other.
+template <class... Tasks>
+void in_parallel(const Parallel& parallel, const Tasks&... tasks) {
+  const std::function<void()> all[] = {std::cref(tasks)...};
+  parallel(sizeof...(tasks), 1, [&](std::size_t i, std::size_t) { all[i](); });
+}
+
 }  // namespace freshet

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -28,13 +30,11 @@ class Context {
 
   /// The gap that a removed word leaves.
   Context() = default;
-  explicit Context(IndexVector vector) : bits_(vector.plus | std::uint32_t{vector.minus} << kSlotBits) {}
+  /// Of a word that its text has `count` times, and that so weighs kFullWeight / √count.
+  Context(IndexVector vector, std::uint32_t count)
+      : bits_(vector.plus | std::uint32_t{vector.minus} << kSlotBits | weight_for(count) << kWeightShift) {}
 
-  /// What an occurrence weighs in a text that has the word `count` times: kFullWeight / √count.
-  static std::uint32_t weight_for(std::uint32_t count);
-
-  void set_weight(std::uint32_t weight) { bits_ |= weight << kWeightShift; }
-  void set_after_break() { bits_ |= kBreakBit; }
+  void set_after_break(bool after_break) { bits_ |= after_break ? kBreakBit : 0; }
 
   std::uint32_t plus() const { return bits_ & (kMaxSlots - 1); }
   std::uint32_t minus() const { return bits_ >> kSlotBits & (kMaxSlots - 1); }
@@ -48,6 +48,10 @@ class Context {
   static constexpr std::uint32_t kBreakBit = 1U << 2 * kSlotBits;
   static constexpr unsigned kWeightShift = 2 * kSlotBits + 1;
 
+  static std::uint32_t weight_for(std::uint32_t count) {
+    return std::max(static_cast<std::uint32_t>(2 * kFullWeight / std::sqrt(static_cast<float>(count)) + 1) / 2, 1U);
+  }
+
   std::uint32_t bits_ = 0;
 };
 
@@ -57,6 +61,9 @@ enum class Weighting {
   /// They fall as 1/distance, and a word that a text repeats counts for less each time. For dense vectors.
   kDamped,
 };
+
+/// Adds to each counter of `totals` how much of the text is its context, under Weighting::kDamped.
+void add_slot_totals(std::span<const Context> text, std::span<std::uint64_t> totals);
 
 /// Sums one word's row: its `slots` plus counters, then as many minus counters. Exact, in any order.
 class RowAccumulator {

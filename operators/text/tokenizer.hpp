@@ -26,7 +26,7 @@ class Tokenizer {
   Tokenizer();
   ~Tokenizer();
 
-  /// The tokens last until the next call. The text is shorter than 4 GiB.
+  /// The tokens last until the next call. The text is shorter than 2 GiB.
   std::span<const Token> split(std::string_view text);
 
   /// As split(), for tokens that were joined again with a space, or with a newline at a break.
@@ -37,11 +37,11 @@ class Tokenizer {
 
   void split_mixed(std::string_view text, std::size_t begin, std::size_t end);
   void split_spaceless(std::string_view text, std::size_t begin, std::size_t end);
-  void emit(std::string_view text, std::size_t begin, std::size_t end);
+  void emit(std::size_t begin, std::size_t end);
+  void mark_breaks(std::string_view text);
 
   std::vector<std::uint32_t> edges_;
   std::vector<Token> tokens_;
-  std::size_t last_end_ = 0;
   std::unique_ptr<WordBreaker> breaker_;
 };
 

@@ -1,1 +1,1 @@
-target_sources(freshet_operators PRIVATE kernels.cpp)
+target_sources(freshet_operators PRIVATE basis.cpp factorize.cpp kernels.cpp pmi.cpp sketch.cpp)

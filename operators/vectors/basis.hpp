@@ -28,8 +28,11 @@ struct Basis {
 };
 
 /// Sparse rows in blocks of kBlockRows, each with its columns in order. A block is one task's work.
-using RowBlocks = std::vector<OwnedSparseMatrix>;
+using RowBlocks = std::vector<SparseMatrix>;
 inline constexpr std::size_t kBlockRows = 256;
+
+/// Copies a block to where the caller keeps large things. Called from any thread.
+using KeepBlock = std::function<SparseMatrix(const OwnedSparseMatrix&)>;
 
 struct FitPlan {
   std::size_t dimensions;
@@ -39,7 +42,8 @@ struct FitPlan {
 
 /// The scaled principal components of rows weighted by `slot_scales`, by randomised subspace iteration from a fixed
 /// seed. Components that are negligible are zero.
-Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan plan, const Parallel& parallel);
+Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan plan, const KeepBlock& keep,
+                const Parallel& parallel);
 
 /// The unit vector of each weighted row, or zero for an empty one.
 OwnedMatrix<float> project(SparseMatrix rows, const BasisView& basis);

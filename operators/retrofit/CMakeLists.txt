@@ -1,0 +1,1 @@
+target_sources(freshet_operators PRIVATE incremental.cpp)
