@@ -36,6 +36,8 @@ struct EngineStatistics {
   std::vector<StageStatistics> stages;  ///< In the order of the flow.
 };
 
+struct EngineParts;
+
 bool store_exists(const std::filesystem::path& folder);
 
 /// The one writer of a store: Writer, with all that the program needs beyond the public library.
@@ -50,6 +52,8 @@ class Engine {
 
   /// Blocks while the flow graph is full. What is submitted is published within about a second.
   void submit(Parcel parcel);
+  /// As submit(), for one record that has passed validate().
+  void put(Article article);
 
   /// Returns once all that came before is durable and visible. Callers that wait together share an epoch.
   Snapshot publish();
@@ -85,10 +89,7 @@ class Engine {
   void enqueue(std::function<void()> task);
 
  private:
-  friend Snapshot merge_stores(const std::filesystem::path&, std::span<const std::filesystem::path>, const Options&,
-                               bool);
-  class Impl;
-  std::unique_ptr<Impl> impl_;
+  std::unique_ptr<EngineParts> parts_;
 };
 
 /// Makes in `folder` the store that one ingest of all the inputs of `stores` would have made. Without `settle` it has

@@ -11,13 +11,14 @@ namespace freshet {
 
 // From what a user writes to a store's articles, and back.
 
-/// The live record with that id or title, which may be a redirect.
+/// The live record with that id or title, which may be a redirect. A redirect that an article lists has none.
 std::optional<ArticleId> find_record(const State& state, const ArticleName& name);
 /// The article that the name leads to through redirects.
 std::optional<ArticleId> find_article(const State& state, const ArticleName& name);
 
-/// These try a title's other letter cases too, and throw NotFound, with suggestions.
+/// Throws NotFound, with suggestions.
 ArticleId require_record(const State& state, const ArticleName& name);
+/// The same, unless just one title differs from the name in letter case alone.
 ArticleId require_article(const State& state, const ArticleName& name);
 
 ScoredArticle describe_article(const State& state, Match match);

@@ -1,6 +1,8 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <vector>
 
 #include "engine/storage/posix.hpp"
@@ -19,7 +21,11 @@ class FileWriter {
 
   /// Ends the last section.
   void begin_section(std::uint64_t id);
-  void append(Bytes bytes);
+  void append(Bytes bytes) {
+    if (bytes.size() > kBufferBytes - buffered_) return append_long(bytes);
+    std::ranges::copy(bytes, &buffer_[buffered_]);
+    buffered_ += bytes.size();
+  }
   void add_section(std::uint64_t id, Bytes bytes) {
     begin_section(id);
     append(bytes);
@@ -29,15 +35,18 @@ class FileWriter {
   SharedFile finish();
 
  private:
-  void pad();
+  static constexpr std::size_t kBufferBytes = 64 * kBlockBytes;
+
+  void append_long(Bytes bytes);
+  void end_section();
   void write_blocks(Bytes bytes);
 
   Workspace* workspace_;
   FileName name_;
   Descriptor file_;
-  Blob buffer_;
-  std::uint64_t size_ = 0;
-  std::uint64_t unsynced_ = 0;
+  std::unique_ptr<std::byte[]> buffer_;
+  std::size_t buffered_ = 0;
+  std::uint64_t written_ = 0;
   std::vector<std::uint64_t> checksums_;
   std::vector<SectionEntry> sections_;
   bool finished_ = false;

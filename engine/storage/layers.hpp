@@ -58,7 +58,7 @@ class TableStack {
   const Table& level(std::size_t i) const { return layers_[i]->tables[id_]; }
   /// Whether a level above this one has replaced or erased the key.
   bool hidden(std::size_t below, Key key) const;
-  /// At least the number of entries and erasures.
+  /// At least the number of entries, and exactly that if none was ever replaced or erased.
   std::size_t size_bound() const;
 
  private:

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 
 #include "engine/storage/posix.hpp"
@@ -25,6 +26,7 @@ struct SectionEntry {
 struct FileFooter {
   std::uint64_t data_bytes;
   std::uint64_t sections;
+  std::uint64_t content;  ///< A hash of the checksums, which tells apart files of one shape.
 };
 
 /// How a manifest names a file.
@@ -33,9 +35,14 @@ struct FileName {
   std::uint64_t bytes = 0;
   std::uint64_t checksum = 0;  ///< Of the section entries and the footer.
 
+  /// The number of the file at that path, if it is a store's.
+  static std::optional<std::uint64_t> number_at(const std::filesystem::path& path);
   std::filesystem::path in(const std::filesystem::path& folder) const;
   bool operator==(const FileName&) const = default;
 };
+
+/// Throws the StoreError that names a damaged file.
+[[noreturn]] void report_damage(const std::filesystem::path& path, std::string_view reason);
 
 class StoreFile;
 
@@ -54,14 +61,9 @@ class Section {
   std::span<const T> items(std::uint64_t first, std::uint64_t count) const {
     return array_of<T>(read(first * sizeof(T), count * sizeof(T)));
   }
-  /// The whole array with nothing checked, for a caller that reads each part before it looks at it.
-  template <class T>
-  std::span<const T> unchecked() const {
-    return array_of<T>({data_, size_});
-  }
 
  private:
-  const StoreFile* file_ = nullptr;
+  const StoreFile* file_ = nullptr;  // Null if there is nothing to check.
   const std::byte* data_ = nullptr;
   std::uint64_t offset_ = 0;
   std::uint64_t size_ = 0;
@@ -85,13 +87,12 @@ class StoreFile {
   friend class Section;
 
   void check(std::uint64_t offset, std::uint64_t size) const {
-    if (!checked_ || size == 0) return;
+    if (size == 0) return;
     for (std::uint64_t block = offset / kBlockBytes; block <= (offset + size - 1) / kBlockBytes; ++block) {
       if ((checked_[block / 64].load(std::memory_order_relaxed) >> block % 64 & 1) == 0) check_block(block);
     }
   }
   void check_block(std::uint64_t block) const;
-  [[noreturn]] void damaged() const;
 
   std::filesystem::path path_;
   FileName name_;

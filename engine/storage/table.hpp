@@ -36,7 +36,6 @@ class Table {
   Table(const StoreFile& file, TableId id);
 
   std::size_t size() const { return shape_.size; }
-  bool changes_nothing() const { return shape_.size == 0 && erased_.size() == 0; }
 
   Key key(std::size_t rank) const { return consecutive() ? shape_.first + rank : keys_.items<Key>(rank, 1)[0]; }
   Bytes value(std::size_t rank) const {
@@ -48,11 +47,13 @@ class Table {
   Bytes values() const { return values_.all(); }
 
   /// The rank of the first key that is not less.
-  std::size_t lower_bound(Key key) const;
-  std::optional<Bytes> find(Key key) const;
+  std::size_t lower_bound(Key wanted) const;
+  std::optional<Bytes> find(Key wanted) const;
 
-  std::span<const Key> erased() const { return array_of<Key>(erased_.all()); }
-  bool erases(Key key) const;
+  std::size_t erasures() const { return erased_.size() / sizeof(Key); }
+  Key erased_key(std::size_t rank) const { return erased_.items<Key>(rank, 1)[0]; }
+  std::size_t erasures_before(Key wanted) const;
+  bool erases(Key wanted) const;
 
  private:
   bool consecutive() const { return keys_.size() == 0; }

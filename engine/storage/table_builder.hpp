@@ -26,11 +26,10 @@ class TableBuilder {
   FileWriter* file_;
   TableId id_;
   Scratch<Key> keys_;
-  Scratch<std::uint64_t> offsets_;  // Filled only once values differ in size.
+  Scratch<std::uint64_t> offsets_;  // Empty until values differ in size.
   std::vector<Key> erased_;
   std::size_t size_ = 0;
   std::size_t first_width_ = 0;
-  bool same_width_ = true;
 };
 
 }  // namespace freshet

@@ -14,7 +14,7 @@
 
 namespace freshet {
 
-/// A dictionary is two tables: texts by id, and ids by the hash of their text, or by the next free number.
+/// A dictionary is two tables: texts by id, and the pairs (hash of the text, id).
 enum class CatalogueTable : TableId {
   kKeyTexts,
   kKeyIds,
@@ -82,6 +82,10 @@ struct Naming {
 /// A key's text is "i" and an id, or "t" and a normalised title.
 inline std::string key_of_id(std::string_view id) { return "i" + std::string(id); }
 inline std::string key_of_title(std::string_view title) { return "t" + std::string(title); }
+/// Empty for the key of a title.
+inline std::string_view id_in_key(std::string_view key) { return key.starts_with('i') ? key.substr(1) : ""; }
+
+inline std::uint32_t dictionary_hash(std::string_view text) { return static_cast<std::uint32_t>(hash64(text)); }
 
 /// Texts and their dense ids. An entry stays for good, even when nothing uses it any more.
 template <Identifier Id>
@@ -94,8 +98,13 @@ class Dictionary {
   std::string_view text(Id id) const { return text_of(texts_.find(raw(id)).value()); }
 
   std::optional<Id> find(std::string_view wanted) const {
-    for (Key key = hash64(wanted); const auto id = ids_.get<Id>(key); ++key) {
-      if (text(*id) == wanted) return id;
+    const std::uint32_t hash = dictionary_hash(wanted);
+    for (std::size_t level = 0; level < ids_.depth(); ++level) {
+      const Table& pairs = ids_.level(level);
+      for (std::size_t i = pairs.lower_bound(pair_key(hash, 0)); i < pairs.size() && pairs.key(i) >> 32 == hash; ++i) {
+        const Id id{static_cast<std::uint32_t>(pairs.key(i))};
+        if (text(id) == wanted) return id;
+      }
     }
     return std::nullopt;
   }

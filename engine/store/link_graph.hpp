@@ -19,8 +19,9 @@ class LinkGraph {
 
   /// The article that a title leads to.
   std::optional<ArticleId> resolve(TitleId title) const;
-  /// The titles that lead through this one, itself first.
-  std::vector<TitleId> titles_through(TitleId title) const;
+
+  /// Whether no record has a link, resolved or not.
+  bool empty() const;
 
   std::vector<ArticleId> targets(ArticleId article) const;
   std::vector<ArticleId> sources(ArticleId article) const;
@@ -28,6 +29,8 @@ class LinkGraph {
   std::vector<ArticleId> neighbours(ArticleId article) const;
 
  private:
+  std::vector<TitleId> titles_of(ArticleId article, const Record& record) const;
+
   const Catalogue* catalogue_;
 };
 

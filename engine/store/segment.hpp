@@ -25,8 +25,10 @@ class Segment {
 
   Bytes forms(std::uint32_t row) const;
   Bytes terms(std::uint32_t row) const;
-  std::span<const Context> contexts(std::uint32_t row) const;
-  const Section& all_contexts() const { return contexts_; }
+  std::span<const Context> contexts(std::uint32_t row) const {
+    const auto ends = bounds(row);
+    return contexts_.items<Context>(ends[0].contexts, ends[1].contexts - ends[0].contexts);
+  }
   const Table& postings() const { return postings_; }
 
   /// About the bytes that the rows [begin, end) take up.

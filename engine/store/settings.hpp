@@ -22,6 +22,8 @@ struct Settings {
   Digest compiled_language;
 
   Digest digest() const;
+  /// The name of a setting that makes the two count differently.
+  std::optional<std::string_view> difference_from(const Settings& other) const;
 };
 
 struct NewSettings {

@@ -22,6 +22,7 @@ namespace freshet {
 
 struct Totals {
   std::uint64_t articles = 0;
+  /// Redirect records, and the titles that only an article's list of redirects has.
   std::uint64_t redirects = 0;
   std::uint64_t tokens = 0;
   std::uint64_t words = 0;
@@ -29,6 +30,8 @@ struct Totals {
   /// The sum over live records and imported edges.
   Digest content;
 
+  void add(const Record& record);
+  void remove(const Record& record);
   bool operator==(const Totals&) const = default;
 };
 

@@ -47,6 +47,8 @@ class Texts {
   std::vector<FormId> forms(TextId text) const;
   /// Its distinct content words, in order of id.
   std::vector<Term> terms(TextId text) const;
+  /// The same, for for_each_term().
+  Bytes encoded_terms(TextId text) const;
 
   /// The articles that have the word, in no order.
   std::vector<Posting> postings(WordId word) const;

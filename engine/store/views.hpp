@@ -14,7 +14,7 @@
 
 namespace freshet {
 
-/// Each table of vectors is followed by the table of their sketches, with the same keys.
+/// Each table of vectors is followed by the table of its space's sketches, which has every word or article.
 enum class ViewTable : TableId {
   kWords,
   kWordSketches,
@@ -84,13 +84,13 @@ class VectorSpace {
   /// The ids that have lost their vector under this basis, and when.
   void for_each_removed(const std::function<void(std::uint32_t id, Epoch)>& visit) const;
 
-  /// The tables of vectors. An entry of one hides those of the next.
-  std::vector<ViewTable> tables() const;
-  TableStack table(ViewTable id) const { return {*layers_, raw(id)}; }
+  TableStack sketches() const { return table(sketches_of(retrofitted_ ? kind_.retrofitted : kind_.observed)); }
   /// What sketches are taken around.
   std::span<const float> centre() const;
 
  private:
+  TableStack table(ViewTable id) const { return {*layers_, raw(id)}; }
+
   const Layers* layers_;
   NodeKind kind_;
   bool retrofitted_;

@@ -3,8 +3,8 @@
 #include <filesystem>
 #include <memory>
 
+#include "engine/check/check.hpp"
 #include "engine/flow/engine.hpp"
-#include "engine/store/check.hpp"
 #include "pipelines/commands/asking/replies.hpp"
 #include "pipelines/commands/commands.hpp"
 #include "pipelines/commands/writing/writer_options.hpp"

@@ -1,0 +1,110 @@
+#include "engine/query/articles.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "operators/text/limits.hpp"
+#include "operators/text/spelling.hpp"
+#include "operators/text/titles.hpp"
+
+namespace freshet {
+namespace {
+
+constexpr std::size_t kSuggestions = 3;
+
+struct TitleSpellings : SpellingIndex {};
+
+bool is_id(const ArticleName& name) { return name.kind == ArticleName::Kind::kId; }
+
+std::optional<ArticleId> find_by_id(const Catalogue& catalogue, std::string_view id) {
+  const auto key = catalogue.keys().find(key_of_id(id));
+  const auto record = key ? catalogue.record(*key) : std::nullopt;
+  return record && record->is_live() ? key : std::nullopt;
+}
+
+std::optional<TitleId> find_title(const Catalogue& catalogue, std::string_view written) {
+  for (const bool case_sensitive : {true, false}) {
+    const auto title = catalogue.titles().find(normalize_title(written, case_sensitive));
+    if (title && catalogue.naming(*title)) return title;
+  }
+  return std::nullopt;
+}
+
+std::vector<SpellingIndex::Near> titles_near(const State& state, std::string_view written) {
+  const auto text_of = [&](std::uint32_t title) { return state.catalogue.titles().text(TitleId{title}); };
+  const auto& spellings = state.memo.get<TitleSpellings>([&] {
+    TitleSpellings all;
+    state.catalogue.table(CatalogueTable::kNames).scan([&](Key key, Bytes) {
+      const auto title = static_cast<std::uint32_t>(key);
+      all.add(title, text_of(title));
+    });
+    return all;
+  });
+  auto near = spellings.near(normalize_title(written), text_of);
+  std::ranges::sort(near, {}, [&](const auto& title) { return std::pair(title.distance, text_of(title.id)); });
+  return near;
+}
+
+TitleId require_title(const State& state, std::string_view written, bool in_any_case) {
+  if (const auto title = find_title(state.catalogue, written)) return *title;
+  if (written.size() > kMaxTitleBytes) throw NotFound(fmt::format("no title has more than {} bytes", kMaxTitleBytes));
+  const auto near = titles_near(state, written);
+  if (in_any_case && std::ranges::count(near, 0U, &SpellingIndex::Near::distance) == 1) return TitleId{near[0].id};
+  std::vector<std::string> suggestions;
+  for (std::size_t i = 0; i < std::min(near.size(), kSuggestions); ++i) {
+    suggestions.emplace_back(state.catalogue.titles().text(TitleId{near[i].id}));
+  }
+  throw NotFound(fmt::format("unknown title \"{}\"", written), std::move(suggestions));
+}
+
+std::optional<ArticleId> bearer_of(const Catalogue& catalogue, TitleId title) {
+  const ArticleId record = catalogue.naming(title).value().record;
+  return catalogue.record(record).value().title == title ? std::optional(record) : std::nullopt;
+}
+
+std::optional<ArticleId> followed(const State& state, ArticleId id) {
+  const Record record = state.catalogue.record(id).value();
+  return record.is_article() ? id : state.links().resolve(record.redirect);
+}
+
+}  // namespace
+
+std::optional<ArticleId> find_record(const State& state, const ArticleName& name) {
+  if (is_id(name)) return find_by_id(state.catalogue, name.text);
+  const auto title = find_title(state.catalogue, name.text);
+  return title ? bearer_of(state.catalogue, *title) : std::nullopt;
+}
+
+std::optional<ArticleId> find_article(const State& state, const ArticleName& name) {
+  if (is_id(name)) {
+    const auto record = find_by_id(state.catalogue, name.text);
+    return record ? followed(state, *record) : std::nullopt;
+  }
+  const auto title = find_title(state.catalogue, name.text);
+  return title ? state.links().resolve(*title) : std::nullopt;
+}
+
+ArticleId require_record(const State& state, const ArticleName& name) {
+  if (const auto record = find_record(state, name)) return *record;
+  if (is_id(name)) throw NotFound(fmt::format("no article has the id \"{}\"", name.text.substr(0, kMaxTitleBytes)));
+  const ArticleId listing = state.catalogue.naming(require_title(state, name.text, false)).value().record;
+  throw NotFound(fmt::format("\"{}\" is only a redirect that \"{}\" lists, and goes with that article", name.text,
+                             describe_article(state, {raw(listing), 0}).title));
+}
+
+ArticleId require_article(const State& state, const ArticleName& name) {
+  const auto article = is_id(name) ? followed(state, require_record(state, name))
+                                   : state.links().resolve(require_title(state, name.text, true));
+  if (!article) throw NotFound(fmt::format("\"{}\" is a redirect that leads to no stored article", name.text));
+  return *article;
+}
+
+ScoredArticle describe_article(const State& state, Match match) {
+  const Catalogue& catalogue = state.catalogue;
+  const ArticleId id{match.id};
+  return {std::string(catalogue.given_id(id)), std::string(catalogue.title_of(catalogue.record(id).value())),
+          match.score};
+}
+
+}  // namespace freshet

@@ -1,0 +1,135 @@
+#include "engine/query/word_model.hpp"
+
+#include <algorithm>
+
+#include "engine/esa/models.hpp"
+#include "engine/substitution/llr_space.hpp"
+#include "engine/views/projection.hpp"
+#include "engine/workers.hpp"
+#include "operators/index/tfidf.hpp"
+#include "operators/vectors/kernels.hpp"
+
+namespace freshet {
+namespace {
+
+// A space in which a text is the TF-IDF-weighted sum of its words' unit vectors.
+class SummingModel : public WordModel {
+ public:
+  SummingModel(const State& state, std::size_t dimensions) : state_(state), dimensions_(dimensions) {}
+
+  std::vector<float> vector(std::span<const Term> terms) const final {
+    std::vector<float> sum(dimensions_);
+    for (const Term term : terms) {
+      const WordEntry entry = state_.catalogue.word(term.word);
+      if (entry.count < state_.settings.min_count) continue;
+      std::vector<float> word = of_word(term.word);
+      if (terms.size() == 1) return word;
+      const float idf = inverse_document_frequency(entry.articles, state_.totals.articles);
+      add_scaled(word, term_weight(term.count) * idf * inverse_length(word), sum);
+    }
+    normalize(sum);
+    return sum;
+  }
+
+ protected:
+  const State& state_;
+  std::size_t dimensions_;
+
+ private:
+  virtual std::vector<float> of_word(WordId word) const = 0;
+};
+
+class DenseModel final : public SummingModel {
+ public:
+  DenseModel(const State& state, WordSpace space)
+      : SummingModel(state, state.settings.dimensions), vectors_(state.views.words(space)) {}
+
+  std::vector<Match> nearest(std::span<const float> query, const Search& search) const override {
+    return freshet::nearest(vectors_, query, search);
+  }
+
+ private:
+  std::vector<float> of_word(WordId word) const override {
+    const std::uint32_t id = raw(word);
+    if (const auto stored = vectors_.find(id)) return stored->floats(dimensions_);
+    // The views have not got to it yet.
+    const OwnedMatrix<float> projected = project_words(state_, {&id, 1});
+    std::vector<float> vector(projected.row(0).begin(), projected.row(0).end());
+    vector.resize(dimensions_);
+    return vector;
+  }
+
+  VectorSpace vectors_;
+};
+
+// No row is stored, so a search sums every one from the postings.
+class RandomIndexModel final : public SummingModel {
+ public:
+  explicit RandomIndexModel(const State& state) : SummingModel(state, state.settings.slots) {}
+
+  std::vector<Match> nearest(std::span<const float> query, const Search& search) const override {
+    constexpr std::size_t kWordsPerTask = 256;
+    std::vector<Match> words;
+    state_.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
+      if (entry.count >= state_.settings.min_count) words.push_back({raw(word), 0});
+    });
+    on_workers(words.size(), kWordsPerTask, [&](std::size_t begin, std::size_t end) {
+      RowAccumulator accumulator = make_accumulator();
+      for (Match& word : std::span(words).subspan(begin, end - begin)) {
+        const std::vector<float> row = sum_row(WordId{word.id}, accumulator);
+        word.score = dot(query, row) * inverse_length(row);
+      }
+    });
+    Top top(search.count);
+    for (const Match word : words) {
+      if (word.score >= top.bar() && search.accepts(word.id)) top.offer(word);
+    }
+    return std::move(top).take();
+  }
+
+ private:
+  RowAccumulator make_accumulator() const {
+    return {state_.settings.slots, state_.settings.window, Weighting::kClassic};
+  }
+
+  std::vector<float> sum_row(WordId word, RowAccumulator& accumulator) const {
+    state_.texts.accumulate(word, accumulator);
+    const std::span<const float> counters = accumulator.take();
+    std::vector<float> row(counters.begin(), counters.begin() + std::ssize(counters) / 2);
+    add_scaled(counters.last(row.size()), -1, row);
+    return row;
+  }
+
+  std::vector<float> of_word(WordId word) const override {
+    RowAccumulator accumulator = make_accumulator();
+    return sum_row(word, accumulator);
+  }
+};
+
+}  // namespace
+
+float WordModel::similarity(std::span<const Term> a, std::span<const Term> b) const {
+  const std::vector<float> u = vector(a);
+  const std::vector<float> v = vector(b);
+  return std::clamp(dot(u, v) * inverse_length(u) * inverse_length(v), -1.0F, 1.0F);
+}
+
+std::unique_ptr<WordModel> word_model(const State& state, WordSpace space) {
+  switch (space) {
+    case WordSpace::kRetrofit:
+    case WordSpace::kDense:
+      return std::make_unique<DenseModel>(state, space);
+    case WordSpace::kRi:
+      return std::make_unique<RandomIndexModel>(state);
+    case WordSpace::kLlr:
+      return llr_model(state);
+    case WordSpace::kEsa:
+    case WordSpace::kEsaGraph:
+      return esa_model(state, space == WordSpace::kEsaGraph);
+    case WordSpace::kNesa:
+      return nesa_model(state);
+  }
+  throw UsageError("there is no such space of words");
+}
+
+}  // namespace freshet

@@ -1,0 +1,59 @@
+#include "engine/store/catalogue.hpp"
+
+namespace freshet {
+namespace {
+
+template <class Id, class Entry>
+void for_each_entry(const TableStack& table, const std::function<void(Id, const Entry&)>& visit) {
+  table.scan([&](Key key, Bytes value) { visit(static_cast<Id>(key), object_of<Entry>(value)); });
+}
+
+}  // namespace
+
+WordEntry Catalogue::word(WordId id) const {
+  return table(CatalogueTable::kWords).get<WordEntry>(raw(id)).value_or(WordEntry{});
+}
+
+FormEntry Catalogue::form(FormId id) const {
+  return table(CatalogueTable::kForms).get<FormEntry>(raw(id)).value_or(FormEntry{});
+}
+
+std::vector<FormId> Catalogue::forms_of(WordId id) const {
+  return table(CatalogueTable::kWordForms).paired_with<FormId>(raw(id));
+}
+
+void Catalogue::for_each_word(const std::function<void(WordId, const WordEntry&)>& visit) const {
+  for_each_entry(table(CatalogueTable::kWords), visit);
+}
+
+void Catalogue::for_each_form(const std::function<void(FormId, const FormEntry&)>& visit) const {
+  for_each_entry(table(CatalogueTable::kForms), visit);
+}
+
+std::optional<Record> Catalogue::record(ArticleId id) const {
+  return table(CatalogueTable::kRecords).get<Record>(raw(id));
+}
+
+void Catalogue::for_each_record(const std::function<void(ArticleId, const Record&)>& visit) const {
+  for_each_entry(table(CatalogueTable::kRecords), visit);
+}
+
+std::string_view Catalogue::given_id(ArticleId id) const { return id_in_key(keys().text(id)); }
+
+std::string_view Catalogue::title_of(const Record& record) const {
+  return record.title == kNo<TitleId> ? std::string_view() : titles().text(record.title);
+}
+
+std::span<const TitleId> Catalogue::links(ArticleId id) const {
+  return array_of<TitleId>(table(CatalogueTable::kLinks).find(raw(id)).value_or(Bytes()));
+}
+
+std::span<const TitleId> Catalogue::aliases(ArticleId id) const {
+  return array_of<TitleId>(table(CatalogueTable::kAliases).find(raw(id)).value_or(Bytes()));
+}
+
+std::optional<Naming> Catalogue::naming(TitleId title) const {
+  return table(CatalogueTable::kNames).get<Naming>(raw(title));
+}
+
+}  // namespace freshet

@@ -1,0 +1,50 @@
+#include "engine/store/views.hpp"
+
+#include <algorithm>
+
+#include "operators/vectors/kernels.hpp"
+
+namespace freshet {
+namespace {
+
+template <class T>
+std::span<const T> basis_part(const Layers& layers, BasisPart part) {
+  return array_of<T>(TableStack(layers, raw(ViewTable::kBasis)).find(raw(part)).value_or(Bytes()));
+}
+
+}  // namespace
+
+std::vector<float> StoredVector::floats(std::size_t dimensions) const {
+  std::vector<float> values(dimensions);
+  add_scaled(unit.first(std::min(dimensions, unit.size())), 1, values);
+  return values;
+}
+
+std::optional<StoredVector> VectorSpace::find(std::uint32_t id) const {
+  auto value = retrofitted_ ? table(kind_.retrofitted).find(id) : std::nullopt;
+  if (!value) value = table(kind_.observed).find(id);
+  return value ? std::optional(StoredVector(*value)) : std::nullopt;
+}
+
+void VectorSpace::for_each(const std::function<void(std::uint32_t, const StoredVector&)>& visit) const {
+  table(kind_.observed).scan([&](Key id, Bytes observed) {
+    const Bytes value = retrofitted_ ? table(kind_.retrofitted).find(id).value_or(observed) : observed;
+    visit(static_cast<std::uint32_t>(id), StoredVector(value));
+  });
+}
+
+void VectorSpace::for_each_removed(const std::function<void(std::uint32_t, Epoch)>& visit) const {
+  table(kind_.removed).scan([&](Key id, Bytes when) { visit(static_cast<std::uint32_t>(id), object_of<Epoch>(when)); });
+}
+
+std::span<const float> VectorSpace::centre() const { return basis_part<float>(*layers_, kind_.centre); }
+
+std::size_t Views::width() const { return basis_part<float>(layers_, BasisPart::kOffset).size(); }
+
+BasisView Views::basis() const {
+  const auto scales = basis_part<float>(layers_, BasisPart::kSlotScales);
+  const auto offset = basis_part<float>(layers_, BasisPart::kOffset);
+  return {scales, {basis_part<Half>(layers_, BasisPart::kComponents).data(), scales.size(), offset.size()}, offset};
+}
+
+}  // namespace freshet

@@ -1,0 +1,66 @@
+#include "engine/views/retrofitting/lexicon_graph.hpp"
+
+#include <algorithm>
+
+namespace freshet {
+
+LexiconGraph::LexiconGraph(const State& state, DegreeOf degree_of)
+    : lemmas_(state.catalogue.words()), degree_of_(std::move(degree_of)) {
+  for (const AttachedLexicon& attached : state.lexicons) {
+    const Lexicon lexicon = attached.graph();
+    parts_.push_back({lexicon, kPull * attached.weight, std::vector<std::atomic<std::uint32_t>>(lexicon.size())});
+  }
+}
+
+bool LexiconGraph::knows(std::uint32_t word) const {
+  const std::string_view lemma = lemmas_.text(WordId{word});
+  return std::ranges::any_of(parts_, [&](const Part& part) { return part.lexicon.find(lemma).has_value(); });
+}
+
+template <class Visit>
+void LexiconGraph::for_each_edge(const Part& part, Lexicon::Edges edges, Visit visit) const {
+  for (const Lexicon::Edge edge : edges) {
+    std::uint32_t known = part.words[edge.node].load(std::memory_order_relaxed);
+    if (known == 0) {
+      known = raw(lemmas_.find(part.lexicon.lemma(edge.node)).value_or(kNo<WordId>)) + 2;
+      part.words[edge.node].store(known, std::memory_order_relaxed);
+    }
+    const std::uint32_t word = known - 2;
+    if (word == raw(kNo<WordId>)) continue;
+    if (const auto degree = degree_of_(word)) visit(word, edge.weight, *degree);
+  }
+}
+
+Pulls LexiconGraph::pulls(std::uint32_t word) const {
+  const std::string_view lemma = lemmas_.text(WordId{word});
+  Pulls pulls;
+  for (const Part& part : parts_) {
+    const auto node = part.lexicon.find(lemma);
+    if (!node) continue;
+    const std::size_t first = pulls.edges.size();
+    float total = 0;
+    for_each_edge(part, part.lexicon.edges(*node), [&](std::uint32_t neighbour, float weight, float) {
+      pulls.edges.push_back({neighbour, weight});
+      total += weight;
+    });
+    for (Pull& edge : std::span(pulls.edges).subspan(first)) edge.weight *= part.pull / total;
+    // The least of the lexicons' totals overstates an edge's share, which is the safe side.
+    if (total > 0) pulls.degree = first == 0 ? total : std::min(pulls.degree, total);
+  }
+  return pulls;
+}
+
+std::vector<Pull> LexiconGraph::dependents(std::uint32_t word) const {
+  const std::string_view lemma = lemmas_.text(WordId{word});
+  std::vector<Pull> edges;
+  for (const Part& part : parts_) {
+    const auto node = part.lexicon.find(lemma);
+    if (!node) continue;
+    for_each_edge(part, part.lexicon.dependents(*node), [&](std::uint32_t dependent, float weight, float degree) {
+      edges.push_back({dependent, part.pull / (1 + part.pull) * weight / std::max(degree, weight)});
+    });
+  }
+  return edges;
+}
+
+}  // namespace freshet

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/store/state.hpp"
+#include "operators/retrofit/incremental.hpp"
+
+namespace freshet {
+
+/// The attached lexicons as a graph over the words that have vectors. In each, the weighted mean of a word's
+/// neighbours pulls at twice the weight of its own vector, times the lexicon's weight. Safe to use from any thread.
+class LexiconGraph final : public RetrofitGraph {
+ public:
+  static constexpr float kPull = 2;
+  /// With one lexicon each leaves at most two thirds of the error, and most of it falls much faster.
+  static constexpr std::size_t kSweeps = 8;
+
+  /// A word's last Pulls::degree, or 0; none if it has no vector.
+  using DegreeOf = std::function<std::optional<float>(std::uint32_t)>;
+
+  LexiconGraph(const State& state, DegreeOf degree_of);
+
+  bool knows(std::uint32_t word) const;
+  Pulls pulls(std::uint32_t word) const override;
+  std::vector<Pull> dependents(std::uint32_t word) const override;
+
+ private:
+  struct Part {
+    Lexicon lexicon;
+    float pull;
+    mutable std::vector<std::atomic<std::uint32_t>> words;  // By node: 0 until it is looked up, then its id plus two.
+  };
+
+  /// Calls visit(word, weight, degree) for the edges whose far end has a vector.
+  template <class Visit>
+  void for_each_edge(const Part& part, Lexicon::Edges edges, Visit visit) const;
+
+  Dictionary<WordId> lemmas_;
+  DegreeOf degree_of_;
+  std::vector<Part> parts_;
+};
+
+}  // namespace freshet

@@ -1,0 +1,56 @@
+#include "engine/views/retrofitting/solver.hpp"
+
+#include <cmath>
+
+#include "engine/views/fitting/shelf.hpp"
+#include "operators/retrofit/retrofit.hpp"
+
+namespace freshet {
+
+Retrofitted retrofit_all(const NodeVectors& observed, const RetrofitGraph& graph, std::size_t sweeps,
+                         Workspace& workspace, const Parallel& parallel) {
+  const std::span<const std::uint32_t> ids = observed.ids();
+  const std::size_t width = observed.matrix().columns;
+  const std::size_t block_rows = std::max<std::size_t>(ids.size() / 256, 256);
+  Retrofitted result{
+      {{ids.begin(), ids.end()}, width, workspace}, std::vector<float>(ids.size()), std::vector<float>(ids.size())};
+
+  Shelf shelf(workspace);
+  std::vector<float> own(ids.size());
+  std::vector<SparseMatrix> blocks(ids.size() / block_rows + 1);
+  parallel(ids.size(), block_rows, [&](std::size_t begin, std::size_t end) {
+    OwnedSparseMatrix block;
+    for (std::size_t row = begin; row < end; ++row) {
+      const Pulls pulls = graph.pulls(ids[row]);
+      own[row] = pulls.own_share();
+      result.degrees[row] = pulls.degree;
+      for (const Pull& edge : pulls.edges) block.add(observed.row_of(edge.node).value(), own[row] * edge.weight);
+      block.end_row();
+    }
+    blocks[begin / block_rows] = shelf.keep(block);
+  });
+
+  const auto spare = workspace.scratch<Half>(ids.size() * width);
+  Matrix<const Half> from = observed.matrix().view();
+  for (std::size_t left = sweeps; left > 0; --left) {
+    const Matrix<Half> to = left % 2 == 1 ? result.units.matrix() : Matrix<Half>{spare.data(), ids.size(), width};
+    parallel(ids.size(), block_rows, [&](std::size_t begin, std::size_t end) {
+      const RetrofitSystem system{std::span(own).subspan(begin), blocks[begin / block_rows]};
+      retrofit_sweep(system, observed.matrix().view().slice(begin, end), from, to.slice(begin, end), 0, end - begin);
+    });
+    from = to.view();
+  }
+
+  parallel(ids.size(), block_rows, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> vector(width);
+    for (std::size_t row = begin; row < end; ++row) {
+      std::ranges::fill(vector, 0.0F);
+      add_scaled(from.row(row), 1, vector);
+      result.lengths[row] = std::sqrt(dot(vector, vector));
+      scale(vector, inverse_length(vector), result.units.matrix().row(row));
+    }
+  });
+  return result;
+}
+
+}  // namespace freshet

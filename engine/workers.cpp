@@ -1,0 +1,15 @@
+#include "engine/workers.hpp"
+
+#include <oneapi/tbb/parallel_for.h>
+
+#include <algorithm>
+
+namespace freshet {
+
+void on_workers(std::size_t count, std::size_t grain, const RangeTask& task) {
+  if (count <= grain) return in_sequence(count, grain, task);
+  const auto run_piece = [&](std::size_t piece) { task(piece * grain, std::min(count, (piece + 1) * grain)); };
+  tbb::parallel_for(std::size_t{0}, (count + grain - 1) / grain, run_piece, tbb::simple_partitioner());
+}
+
+}  // namespace freshet
