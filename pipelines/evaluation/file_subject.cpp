@@ -101,7 +101,7 @@ class FileSubject final : public Subject {
   std::vector<float> text_vector(std::string_view text) const {
     std::vector<float> sum = word_vector(text);
     if (!sum.empty() || text.find(' ') == text.npos) return sum;
-    for (const std::string& word : words_of(text)) {
+    for (const std::string& word : words_of(fold_case(text))) {
       const std::vector<float> term = word_vector(word);
       if (term.empty()) continue;
       sum.resize(term.size());

@@ -1,6 +1,7 @@
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <filesystem>
 #include <iostream>
 #include <memory>
@@ -66,6 +67,13 @@ std::vector<Outcome> evaluate(const EvalArguments& arguments) {
                    "file");
 }
 
+/// As with a set in another language, or one whose columns are not what they seemed.
+void warn_of_low_coverage(const Outcome& outcome) {
+  if (2 * outcome.score.covered >= outcome.score.total) return;
+  warn(fmt::format("{}: only {} of {} items are covered, so the score says little", outcome.file, outcome.score.covered,
+                   outcome.score.total));
+}
+
 void print_json(const Outcome& outcome) {
   const Score& score = outcome.score;
   nlohmann::ordered_json line = {{"file", outcome.file}, {"task", outcome.task},     {"space", outcome.space},
@@ -120,6 +128,7 @@ void declare_eval(Command& program) {
                     "freshet eval --answers guesses.oot lexsub_test.gold"});
   command.run([arguments] {
     const std::vector<Outcome> outcomes = evaluate(*arguments);
+    std::ranges::for_each(outcomes, warn_of_low_coverage);
     if (!arguments->json) return print_table(outcomes);
     for (const Outcome& outcome : outcomes) print_json(outcome);
   });

@@ -8,6 +8,8 @@
 #include <set>
 #include <string_view>
 
+#include "operators/text/unicode.hpp"
+
 namespace freshet::evaluation {
 namespace {
 
@@ -98,15 +100,18 @@ std::optional<double> average_precision(const Subject& subject, const Item& item
 
 std::vector<Score::Detail> generalised_average_precision(const Subject& subject, std::span<const Item> items) {
   std::map<std::pair<std::string, PartOfSpeech>, std::set<std::string>> pools;
+  const auto pool_of = [&](const Item& item) -> auto& {
+    return pools[{fold_case(item.target.lemma), item.target.pos}];
+  };
   for (const Item& item : items) {
     for (const auto& [word, count] : item.gold) {
-      if (word.find_first_of(" -") == word.npos) pools[{item.target.lemma, item.target.pos}].insert(word);
+      if (word.find_first_of(" -") == word.npos) pool_of(item).insert(word);
     }
   }
   double sum = 0;
   std::size_t ranked = 0;
   for (const Item& item : items) {
-    const std::set<std::string>& pool = pools[{item.target.lemma, item.target.pos}];
+    const std::set<std::string>& pool = pool_of(item);
     const std::optional<double> precision = average_precision(subject, item, std::vector(pool.begin(), pool.end()));
     sum += precision.value_or(0);
     ranked += precision.has_value();

@@ -56,6 +56,11 @@ def test_an_unknown_pair_gets_the_median(freshet, vectors, write):
     assert (row["covered_score"], row["covered"], row["total"]) == (pytest.approx(SPEARMAN), 4, 5)
 
 
+def test_a_set_of_unknown_words_gets_a_warning(freshet, vectors, write):
+    assert not freshet.run("eval", vectors, write("pairs", LAYOUTS["tabs"])).stderr
+    assert "only 0 of 4" in freshet.run("eval", vectors, write("pairs", rows("{}\t{}e\t{}\n"))).stderr
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
