@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <iterator>
 #include <utility>
 
 #include "pipelines/follow/feeds/notices.hpp"
@@ -97,7 +98,8 @@ void EventStream::take(const Event& event, News& news) {
   try {
     const Notice notice = read_event(event.data);
     position_ = std::max(position_, notice.time);
-    if (notice.wiki == wiki_) news.changes.insert(news.changes.end(), notice.changes.begin(), notice.changes.end());
+    // Another wiki's event would only cost a fetch, so a wiki that gave no id takes them all.
+    if (wiki_.empty() || notice.wiki == wiki_) std::ranges::copy(notice.changes, std::back_inserter(news.changes));
     connection_->has_delivered = true;
     backoff_.succeeded();
   } catch (const InputError& error) {

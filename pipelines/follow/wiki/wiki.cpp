@@ -32,8 +32,9 @@ SiteInfo site_of(const json& reply) {
   SiteInfo site{reply.value("/query/general/wikiid"_json_pointer, ""),
                 reply.value("/query/general/lang"_json_pointer, "en"),
                 input::Site(reply.value("/query/general/case"_json_pointer, "first-letter"))};
-  for (const json& space : listed(reply, "namespaces"))
+  for (const json& space : listed(reply, "namespaces")) {
     site.titles.add_namespace(space.at("id"), space.value("name", ""));
+  }
   return site;
 }
 
