@@ -11,8 +11,6 @@
 namespace freshet {
 namespace {
 
-constexpr std::size_t kSuggestions = 3;
-
 struct TitleSpellings : SpellingIndex {};
 
 bool is_id(const ArticleName& name) { return name.kind == ArticleName::Kind::kId; }

@@ -15,8 +15,6 @@
 namespace freshet {
 namespace {
 
-constexpr std::size_t kSuggestions = 3;
-
 struct WordSpellings : SpellingIndex {};
 
 std::span<const Token> tokens_of(std::string_view text) {

@@ -7,6 +7,9 @@
 
 namespace freshet {
 
+/// How many near spellings an error offers.
+inline constexpr std::size_t kSuggestions = 3;
+
 /// Finds the texts that are spelt nearly like a given one, whatever their letter case.
 class SpellingIndex {
  public:

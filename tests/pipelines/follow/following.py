@@ -18,6 +18,11 @@ class Follower:
         with open(self.errors.name) as file:
             return file.read()
 
+    def kill(self):
+        assert self.process.poll() is None, self.messages()
+        self.process.kill()
+        self.process.wait()
+
     def wait_until(self, condition, seconds=90):
         deadline = time.monotonic() + seconds
         while not condition():

@@ -1,7 +1,6 @@
 """The follower against a real MediaWiki, with that wiki's own dump as the judge."""
 
 import random
-import time
 from collections import Counter
 
 import pytest
@@ -69,9 +68,7 @@ def test_300_changes_and_six_kills_leave_the_fingerprint_of_the_dump(freshet, wi
     for _ in range(6):
         with following(freshet, store, wiki.api, *SMALL) as follower:
             editor.make_changes(40)
-            assert follower.process.poll() is None, follower.messages()
-            follower.process.kill()
-            follower.process.wait()
+            follower.kill()
         editor.make_changes(5)
 
     with following(freshet, store, wiki.api) as follower:
@@ -88,7 +85,7 @@ def test_it_goes_on_from_the_date_of_a_dump(freshet, wiki, tmp_path):
     done = follow_once(freshet, tmp_path / "store", wiki.api)
     assert freshet.fingerprint(tmp_path / "store") == fingerprint_of_dump(freshet, wiki, tmp_path)
     assert "remembers" not in done.stderr
-    assert freshet.json("info", tmp_path / "store")["source_time"] == pytest.approx(time.time(), abs=120)
+    assert freshet.json("info", tmp_path / "store")["lag_seconds"] < 120
 
 
 def test_it_follows_the_namespaces_asked_for(freshet, wiki, tmp_path):

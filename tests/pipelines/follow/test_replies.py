@@ -2,10 +2,14 @@
 
 import json
 import re
+import time
+import urllib.request
+from collections import deque
+from datetime import datetime
 
 import pytest
 from following import CONTACT, SMALL, follow_once, following
-from mock_wiki import MockWiki, reply, response, stream
+from mock_wiki import NOW, SITE, MockWiki, reply, response, stream
 
 SINCE = ["--since", "2026-01-01T00:00:00Z"]
 RIVERSIDE = ["Otter", "River", "Beaver", "Heron"]
@@ -134,6 +138,51 @@ def test_a_page_that_waits_for_the_next_reply_is_not_deleted(freshet, wiki, stor
     follow_once(freshet, store, wiki.api, *SINCE)
     assert wiki.fetch_requests()[1].query["rvcontinue"] == "99|1"
     assert count(freshet, store, "sedge") == 1
+
+
+def test_the_position_moves_only_with_the_pages(freshet, wiki, store):
+    wiki.rows = [row("Otter")]
+    wiki.fetches += [response(b"", status="503 Service Unavailable")] * 10
+    with following(freshet, store, wiki.api, *SINCE) as follower:
+        follower.wait_until(wiki.fetch_requests)
+        follower.kill()
+    assert freshet.json("info", store)["source_time"] == SINCE[1]
+
+    wiki.fetches.clear()
+    follow_once(freshet, store, wiki.api, *SINCE)
+    assert count(freshet, store, "kingfisher") == 1
+    assert freshet.json("info", store)["source_time"] == NOW
+
+
+def test_a_first_reading_that_is_killed_goes_on_where_it_was(freshet, wiki, tmp_path):
+    store, pages = tmp_path / "store", list(wiki.pages.values())
+    wiki.fetches.append(reply({"continue": {"gapcontinue": "Beaver"}, "query": {"pages": pages[:2]}}))
+    wiki.fetches += [response(b"", status="503 Service Unavailable")] * 10
+    with following(freshet, store, wiki.api, *SMALL) as follower:
+        follower.wait_until(lambda: count(freshet, store, "kingfisher") == 2)
+        follower.kill()
+
+    wiki.fetches = deque([reply({"query": {"pages": pages[2:]}})])
+    follow_once(freshet, store, wiki.api)
+    assert wiki.fetch_requests()[-1].query["gapcontinue"] == "Beaver"
+    assert count(freshet, store, "kingfisher") == 4
+
+
+def test_the_server_of_a_follower_shows_its_edits_and_its_lag(freshet, wiki, store):
+    wiki.rows = [row("Otter")]
+    with following(freshet, store, wiki.api, *SINCE, "--serve", 0) as follower:
+        follower.wait_until(lambda: count(freshet, store, "kingfisher") == 1)
+        url = re.search(r"http://127.0.0.1:\d+/", follower.messages())[0]
+        assert json.load(urllib.request.urlopen(f"{url}v1/word?word=kingfisher"))["count"] == 1
+        metrics = urllib.request.urlopen(f"{url}metrics").read().decode()
+    lag = float(re.search(r"^freshet_lag_seconds (\S+)", metrics, re.MULTILINE)[1])
+    assert lag == pytest.approx(time.time() - datetime.fromisoformat(NOW).timestamp(), abs=60)
+
+
+def test_a_store_refuses_to_follow_a_second_wiki(freshet, wiki, store, monkeypatch):
+    follow_once(freshet, store, wiki.api, *SINCE)
+    monkeypatch.setitem(SITE["general"], "wikiid", "dewiki")
+    assert "'enwiki'" in follow_once(freshet, store, wiki.api, status=2).stderr
 
 
 def test_a_fresh_edit_that_a_replica_lacks_is_fetched_again(freshet, wiki, store):
