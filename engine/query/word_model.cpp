@@ -24,7 +24,7 @@ class SummingModel : public WordModel {
       if (entry.count < state_.settings.min_count) continue;
       std::vector<float> word = of_word(term.word);
       if (terms.size() == 1) return word;
-      const float idf = inverse_document_frequency(entry.articles, state_.totals.articles);
+      const float idf = summand_idf(entry.articles, state_.totals.articles);
       add_scaled(word, term_weight(term.count) * idf * inverse_length(word), sum);
     }
     normalize(sum);

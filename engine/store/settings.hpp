@@ -13,7 +13,7 @@ struct Settings {
   std::string language = "en";
   std::string preset = "default";
   std::uint32_t window = 10;
-  std::uint32_t slots = 4096;
+  std::uint32_t slots = 8192;
   std::uint32_t dimensions = 300;
   std::uint32_t min_count = 5;
   /// As they were asked for. Only what they compiled to tells stores apart.

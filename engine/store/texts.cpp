@@ -56,12 +56,20 @@ std::vector<Posting> Texts::postings(WordId word) const {
   return found;
 }
 
-void Texts::accumulate(WordId word, RowAccumulator& row, std::uint64_t limit) const {
+void Texts::accumulate(WordId word, RowAccumulator& row, Sample sample) const {
+  constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;  // Spreads any run of places evenly.
+  const auto highest = static_cast<std::uint32_t>(~0U / sample.one_in);
   std::uint64_t added = 0;
   for_each_posting(segments_, word, [&](const Segment& segment, PostingReader& reader) {
     const std::span<const Context> text = segment.contexts(reader.row());
-    for (std::uint32_t i = reader.count(); i > 0; --i) row.add(text, reader.position());
-    return (added += reader.count()) < limit;
+    const std::uint16_t weight = row.weight_for(reader.count());
+    for (std::uint32_t i = reader.count(); i > 0; --i) {
+      const std::uint32_t position = reader.position();
+      if (static_cast<std::uint32_t>(position + text.size()) * kGoldenRatio > highest) continue;
+      row.add(text, position, weight);
+      ++added;
+    }
+    return added < sample.limit;
   });
 }
 

@@ -28,6 +28,16 @@ struct Posting {
   std::uint32_t length;  ///< The article's Record::tokens.
 };
 
+inline constexpr std::uint64_t kAllOccurrences = ~std::uint64_t{0};
+
+/// Some of a word's occurrences.
+struct Sample {
+  /// About one in this many, by their places in their texts, which are the same in every store.
+  std::uint64_t one_in = 1;
+  /// Ends with the text that brings them to this many, which depends on the order of the texts.
+  std::uint64_t limit = kAllOccurrences;
+};
+
 /// What each article said, and where each word occurs. Record::text names a text.
 class Texts {
  public:
@@ -53,8 +63,8 @@ class Texts {
   /// The articles that have the word, in no order.
   std::vector<Posting> postings(WordId word) const;
 
-  /// Adds the word's occurrences to a row, or about `limit` of them.
-  void accumulate(WordId word, RowAccumulator& row, std::uint64_t limit = ~std::uint64_t{0}) const;
+  /// Adds the word's occurrences to a row.
+  void accumulate(WordId word, RowAccumulator& row, Sample sample = {}) const;
 
  private:
   std::vector<LiveSegment> segments_;

@@ -39,12 +39,11 @@ void VectorSpace::for_each_removed(const std::function<void(std::uint32_t, Epoch
 
 std::span<const float> VectorSpace::centre() const { return basis_part<float>(*layers_, kind_.centre); }
 
-std::size_t Views::width() const { return basis_part<float>(layers_, BasisPart::kOffset).size(); }
+std::size_t Views::width() const { return basis_part<float>(layers_, BasisPart::kWordCentre).size(); }
 
 BasisView Views::basis() const {
   const auto scales = basis_part<float>(layers_, BasisPart::kSlotScales);
-  const auto offset = basis_part<float>(layers_, BasisPart::kOffset);
-  return {scales, {basis_part<Half>(layers_, BasisPart::kComponents).data(), scales.size(), offset.size()}, offset};
+  return {scales, {basis_part<Half>(layers_, BasisPart::kComponents).data(), scales.size(), width()}};
 }
 
 }  // namespace freshet

@@ -32,7 +32,7 @@ enum class ViewTable : TableId {
   kCount
 };
 
-enum class BasisPart : Key { kSlotScales, kComponents, kOffset, kWordCentre, kArticleCentre };
+enum class BasisPart : Key { kSlotScales, kComponents, kWordCentre, kArticleCentre };
 
 /// Words or articles: the two kinds of node that have vectors.
 struct NodeKind {

@@ -10,7 +10,7 @@ ArticleEmbedder::ArticleEmbedder(const State& state, std::span<const std::uint32
   words_.reserve(words.size());
   for (std::uint32_t row = 0; row < words.size(); ++row) {
     const std::uint64_t articles = state.catalogue.word(WordId{words[row]}).articles;
-    words_[words[row]] = {row, inverse_document_frequency(articles, state.totals.articles)};
+    words_[words[row]] = {row, summand_idf(articles, state.totals.articles)};
   }
 }
 

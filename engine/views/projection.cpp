@@ -3,13 +3,20 @@
 #include "operators/vectors/pmi.hpp"
 
 namespace freshet {
+namespace {
+
+// More occurrences no longer change a word's vector, and in a large corpus they are most of the text.
+constexpr std::uint64_t kEnoughOccurrences = 32'768;
+
+}  // namespace
 
 OwnedSparseMatrix weighted_rows(const State& state, std::span<const std::uint32_t> words,
-                                std::span<const float> slot_scales, std::uint64_t occurrences) {
+                                std::span<const float> slot_scales, std::uint64_t limit) {
   RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
   OwnedSparseMatrix rows;
   for (const std::uint32_t word : words) {
-    state.texts.accumulate(WordId{word}, row, occurrences);
+    const std::uint64_t count = state.catalogue.word(WordId{word}).count;
+    state.texts.accumulate(WordId{word}, row, {limit == kAllOccurrences ? count / kEnoughOccurrences + 1 : 1, limit});
     append_positive_pmi(row.take(), slot_scales, rows);
   }
   return rows;

@@ -19,7 +19,7 @@ struct Options {
   std::optional<std::string> stop_words;    ///< A file or "none"; the language's own list.
   std::optional<std::string> preset;        ///< "default", "esa" or "pucci".
   std::optional<std::uint32_t> window;      ///< Content words counted on each side of a word; 10.
-  std::optional<std::uint32_t> slots;       ///< Length of an index vector; 4,096.
+  std::optional<std::uint32_t> slots;       ///< Length of an index vector; 8,192.
   std::optional<std::uint32_t> dimensions;  ///< Length of a dense vector; 300.
   std::optional<std::uint32_t> min_count;   ///< Occurrences that a word needs for a vector; 5.
 

@@ -149,7 +149,7 @@ class Indexer {
       put_varint(out, row - last_row);
       put_varint(out, count);
       *term_ends_[row]++ = {word.word, count};
-      const Context context(word.vector, count);
+      const Context context(word.vector);
       Context* const contexts = &index_.contexts[index_.rows[row].contexts];
       std::uint32_t last_position = 0;
       for (const Occurrence& occurrence : occurrences.first(count)) {

@@ -14,4 +14,10 @@ inline float inverse_document_frequency(std::uint64_t with_word, std::uint64_t a
   return std::max(kLeast, std::log(static_cast<float>(articles) / static_cast<float>(with_word)));
 }
 
+/// What stands for the IDF where words' unit vectors are summed. A rare word's vector already points its own way, and
+/// the full IDF would let a few of them outweigh the topic.
+inline float summand_idf(std::uint64_t with_word, std::uint64_t articles) {
+  return std::sqrt(inverse_document_frequency(with_word, articles));
+}
+
 }  // namespace freshet

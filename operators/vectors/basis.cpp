@@ -16,7 +16,10 @@ constexpr std::size_t kStripeBytes = 512 << 10;
 // Columns beyond those wanted, which let the last wanted ones converge.
 constexpr std::size_t kSpareColumns = 8;
 // Components are scaled by σ to minus this, which gives the weaker ones more say.
-const float kWhitening = getenv("X_WHITE") ? atof(getenv("X_WHITE")) : 0.75F;
+constexpr float kWhitening = 0.8F;
+// Each round takes this share of the least variance found off all variances. The spectrum is nearly flat, so that
+// widens its gaps, and halves the rounds needed.
+constexpr float kShift = 0.7F;
 // A component this much weaker than the first, or than one word, is rounding noise.
 constexpr float kNegligible = 0.01F;
 
@@ -104,12 +107,31 @@ OwnedMatrix<Half> halves_of(Matrix<const float> matrix) {
   return halves;
 }
 
-// Takes the mean row from each row, and returns it negated.
-std::vector<float> centre(Matrix<float> matrix) {
-  std::vector<float> offset(matrix.columns);
-  for (std::size_t i = 0; i < matrix.rows; ++i) add_scaled(matrix.row(i), -1 / static_cast<float>(matrix.rows), offset);
-  for (std::size_t i = 0; i < matrix.rows; ++i) add_scaled(offset, 1, matrix.row(i));
-  return offset;
+// The unit vector along the mean row.
+std::vector<float> common_direction(const RowBlocks& columns) {
+  std::vector<float> direction;
+  for (const SparseMatrix& block : columns) {
+    for (std::size_t i = 0; i < block.rows(); ++i) {
+      direction.push_back(std::reduce(block.row(i).weights.begin(), block.row(i).weights.end()));
+    }
+  }
+  normalize(direction);
+  return direction;
+}
+
+// Makes each column orthogonal to the unit vector.
+void remove_direction(std::span<const float> direction, Matrix<float> matrix) {
+  std::vector<float> along(matrix.columns);
+  for (std::size_t i = 0; i < matrix.rows; ++i) add_scaled(matrix.row(i), direction[i], along);
+  for (std::size_t i = 0; i < matrix.rows; ++i) add_scaled(along, -direction[i], matrix.row(i));
+}
+
+float least_column_square(Matrix<const float> matrix) {
+  std::vector<float> squares(matrix.columns);
+  for (std::size_t i = 0; i < matrix.rows; ++i) {
+    std::ranges::transform(matrix.row(i), squares, squares.begin(), [](float x, float sum) { return sum + x * x; });
+  }
+  return std::ranges::min(squares);
 }
 
 OwnedMatrix<float> random_signs(std::size_t rows, std::size_t columns) {
@@ -147,32 +169,27 @@ Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan p
     columns[begin / kBlockRows] = keep(transpose_columns(rows, begin, end - begin));
   });
 
-  // Centring the words' side of each product centres the rows, which so stay sparse.
   const TallProducts products(parallel);
+  const std::vector<float> common = common_direction(columns);
   OwnedMatrix<float> by_word = random_signs(words, padded(plan.dimensions + kSpareColumns));
   OwnedMatrix<float> by_slot;
-  std::vector<float> offset = centre(by_word.edit());
   for (std::size_t round = 0; round < plan.rounds; ++round) {
-    by_slot = products.sparse_times(columns, slots, halves_of(by_word.view()).view());
-    by_slot = products.times(by_slot.view(), orthonormalizer(products.gram(by_slot.view()).view()).view());
+    OwnedMatrix<float> next = products.sparse_times(columns, slots, halves_of(by_word.view()).view());
+    const float shift = round == 0 ? 0 : kShift * least_column_square(by_word.view());
+    for (std::size_t i = 0; i < by_slot.rows(); ++i) add_scaled(by_slot.row(i), -shift, next.row(i));
+    remove_direction(common, next.edit());
+    by_slot = products.times(next.view(), orthonormalizer(products.gram(next.view()).view()).view());
+    remove_direction(common, by_slot.edit());  // What rounding left of it may have been magnified.
     by_word = products.sparse_times(rows, words, halves_of(by_slot.view()).view());
-    offset = centre(by_word.edit());
   }
-
   const auto rotation = scaled_directions(spectrum_of(products.gram(by_word.view()).view()), plan.dimensions);
-  Basis basis{std::move(slot_scales), halves_of(products.times(by_slot.view(), rotation.view()).view()), {}};
-  basis.offset.resize(rotation.columns());
-  add_product({offset.data(), 1, offset.size()}, rotation.view(), {basis.offset.data(), 1, basis.offset.size()});
-  return basis;
+  return {std::move(slot_scales), halves_of(products.times(by_slot.view(), rotation.view()).view())};
 }
 
 OwnedMatrix<float> project(SparseMatrix rows, const BasisView& basis) {
   OwnedMatrix<float> vectors(rows.rows(), basis.components.columns);
   add_sparse_product(rows, basis.components, vectors.edit());
-  for (std::size_t i = 0; i < rows.rows(); ++i) {
-    if (rows.row(i).size() > 0) add_scaled(basis.offset, 1, vectors.row(i));
-    normalize(vectors.row(i));
-  }
+  for (std::size_t i = 0; i < rows.rows(); ++i) normalize(vectors.row(i));
   return vectors;
 }
 

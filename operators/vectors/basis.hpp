@@ -15,16 +15,13 @@ struct BasisView {
   std::span<const float> slot_scales;
   /// A row for each counter.
   Matrix<const Half> components;
-  /// The projection of the mean row, negated.
-  std::span<const float> offset;
 };
 
 struct Basis {
   std::vector<float> slot_scales;
   OwnedMatrix<Half> components;
-  std::vector<float> offset;
 
-  BasisView view() const { return {slot_scales, components.view(), offset}; }
+  BasisView view() const { return {slot_scales, components.view()}; }
 };
 
 /// Sparse rows in blocks of kBlockRows, each with its columns in order. A block is one task's work.
@@ -42,6 +39,9 @@ struct FitPlan {
 
 /// The scaled principal components of rows weighted by `slot_scales`, by randomised subspace iteration from a fixed
 /// seed. Components that are negligible are zero.
+///
+/// In place of centring, the direction of the mean row is left out. A rare word's row has little of the mean, and
+/// subtracting all of it would make rare words alike.
 Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan plan, const KeepBlock& keep,
                 const Parallel& parallel);
 

@@ -90,8 +90,7 @@ void take_counters(std::span<std::uint32_t> counters, std::span<float> row) {
 }
 
 std::vector<float> slot_scales_of(std::span<const std::uint64_t> totals) {
-  static const double kSmoothing =
-      getenv("X_SMOOTH") ? atof(getenv("X_SMOOTH")) : 0.75;  // Keeps rare contexts from dominating, as in word2vec.
+  constexpr double kSmoothing = 0.75;  // Keeps rare contexts from dominating, as in word2vec.
   std::vector<double> smoothed(totals.size());
   std::ranges::transform(totals, smoothed.begin(),
                          [](auto total) { return std::pow(static_cast<double>(total), kSmoothing); });

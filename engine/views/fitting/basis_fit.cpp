@@ -20,12 +20,8 @@ struct Plan {
 };
 
 // A basis from more words is worse: the rows of rare ones are mostly noise.
-const Plan kFullPlan{
-    getenv("X_WORDS") ? std::stoul(getenv("X_WORDS")) : 12'000,
-    ~std::size_t{0},
-    kAllOccurrences,
-    ~std::uint64_t{0},
-    {.dimensions = ~std::size_t{0}, .rounds = getenv("X_ROUNDS") ? std::stoul(getenv("X_ROUNDS")) : 2}};
+constexpr Plan kFullPlan{
+    12'000, ~std::size_t{0}, kAllOccurrences, ~std::uint64_t{0}, {.dimensions = ~std::size_t{0}, .rounds = 3}};
 constexpr Plan kRoughPlan{1'536, 8'192, 256, 2'000'000, {.dimensions = 56, .rounds = 1}};
 
 struct CountedWord {
@@ -67,7 +63,7 @@ std::vector<std::uint64_t> slot_totals(const State& state, std::uint64_t tokens,
     parallel(live.segment->size(), kRowsPerTask * step, [&](std::size_t begin, std::size_t end) {
       std::vector<std::uint64_t> part(totals.size());
       for (auto row = static_cast<std::uint32_t>(begin); row < end; row += step) {
-        if (!live.is_dead(row)) add_slot_totals(live.segment->contexts(row), part);
+        if (!live.is_dead(row)) add_column_totals(live.segment->contexts(row), part);
       }
       const std::lock_guard lock(mutex);
       std::ranges::transform(totals, part, totals.begin(), std::plus());
@@ -77,9 +73,7 @@ std::vector<std::uint64_t> slot_totals(const State& state, std::uint64_t tokens,
 }
 
 Basis copy_of(const BasisView& view) {
-  Basis basis{{view.slot_scales.begin(), view.slot_scales.end()},
-              {view.components.rows, view.components.columns},
-              {view.offset.begin(), view.offset.end()}};
+  Basis basis{{view.slot_scales.begin(), view.slot_scales.end()}, {view.components.rows, view.components.columns}};
   std::copy_n(view.components.data, view.components.rows * view.components.columns, basis.components.edit().data);
   return basis;
 }
@@ -135,7 +129,7 @@ class WordFitter {
 
   void adopt(Basis basis) {
     fitted_.basis = std::move(basis);
-    fitted_.vectors = NodeVectors(sorted(ids_of(words_)), fitted_.basis.offset.size(), workspace_);
+    fitted_.vectors = NodeVectors(sorted(ids_of(words_)), fitted_.basis.components.columns(), workspace_);
   }
 
   void store(std::span<const std::uint32_t> words, SparseMatrix rows) const {

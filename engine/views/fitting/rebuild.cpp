@@ -117,7 +117,6 @@ class Rebuild {
     const std::span components(basis.components.data, basis.components.rows * basis.components.columns);
     basis_parts_.put(raw(BasisPart::kSlotScales), std::as_bytes(basis.slot_scales));
     basis_parts_.put(raw(BasisPart::kComponents), std::as_bytes(components));
-    basis_parts_.put(raw(BasisPart::kOffset), std::as_bytes(basis.offset));
     basis_parts_.write(file_, raw(ViewTable::kBasis));
   }
 

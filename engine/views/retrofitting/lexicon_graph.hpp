@@ -11,11 +11,12 @@
 namespace freshet {
 
 /// The attached lexicons as a graph over the words that have vectors. In each, the weighted mean of a word's
-/// neighbours pulls at twice the weight of its own vector, times the lexicon's weight. Safe to use from any thread.
+/// neighbours pulls at kPull times the weight of its own vector, times the lexicon's weight. Safe to use from any
+/// thread.
 class LexiconGraph final : public RetrofitGraph {
  public:
-  static constexpr float kPull = 2;
-  /// With one lexicon each leaves at most two thirds of the error, and most of it falls much faster.
+  static constexpr float kPull = 2.5F;
+  /// With one lexicon each leaves at most five sevenths of the error, and most of it falls much faster.
   static constexpr std::size_t kSweeps = 8;
 
   /// A word's last Pulls::degree, or 0; none if it has no vector.
@@ -28,16 +29,24 @@ class LexiconGraph final : public RetrofitGraph {
   std::vector<Pull> dependents(std::uint32_t word) const override;
 
  private:
+  // What the store has for a node of a lexicon. All zeros until it is looked up.
+  struct alignas(std::uint64_t) Known {
+    std::uint32_t word_plus_two;
+    float trust;
+  };
+
   struct Part {
     Lexicon lexicon;
     float pull;
-    mutable std::vector<std::atomic<std::uint32_t>> words;  // By node: 0 until it is looked up, then its id plus two.
+    mutable std::vector<std::atomic<Known>> known;
   };
 
-  /// Calls visit(word, weight, degree) for the edges whose far end has a vector.
+  /// Calls visit(word, weight, trust, degree) for the edges whose far end has a vector.
   template <class Visit>
   void for_each_edge(const Part& part, Lexicon::Edges edges, Visit visit) const;
+  float trust_in(WordId word) const;
 
+  const Catalogue* catalogue_;
   Dictionary<WordId> lemmas_;
   DegreeOf degree_of_;
   std::vector<Part> parts_;

@@ -75,7 +75,7 @@ constexpr Setting kSettings[] = {
      [](Options& options, Text text) {
        options.window = text == "sentence" ? Options::kSentence : number<std::uint32_t>(text);
      }},
-    {"slots", "N", "The length of a new store's index vectors; 4096 by default.",
+    {"slots", "N", "The length of a new store's index vectors; 8192 by default.",
      [](Options& options, Text text) { options.slots = number<std::uint32_t>(text); }},
     {"dimensions", "N", "The length of a new store's dense vectors; 300 by default.",
      [](Options& options, Text text) { options.dimensions = number<std::uint32_t>(text); }},
