@@ -5,6 +5,7 @@
 
 #include "engine/check/check.hpp"
 #include "engine/flow/engine.hpp"
+#include "engine/query/articles.hpp"
 #include "pipelines/commands/asking/replies.hpp"
 #include "pipelines/commands/commands.hpp"
 #include "pipelines/commands/writing/writer_options.hpp"
@@ -46,8 +47,11 @@ void RemoveCall::run() const {
   if (articles.empty() && words.empty()) throw UsageError("say what to remove, with --id, --title or --word");
 
   Engine engine = open_for_writing();
-  if (!articles.empty()) engine.remove(articles);
+  // These are two changes, and an unknown name must stop both.
+  const Snapshot before = engine.snapshot();
+  for (const ArticleName& name : articles) require_record(State::of(before), name);
   if (!words.empty()) engine.remove_words(words);
+  if (!articles.empty()) engine.remove(articles);
   print_outcome("removed; left", engine.finish().info(), json);
 }
 

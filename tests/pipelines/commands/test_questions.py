@@ -149,7 +149,7 @@ def test_concepts_name_their_words_and_an_id_is_a_number_only_if_it_reads_as_one
 
 
 def test_text_columns_line_up_past_wide_characters(freshet, store):
-    lines = freshet.run("related", store, "--text", "otter beaver salmon trout heron", "--space", "tfidf").stdout
+    lines = freshet.run("related", store, "--text", "otter beaver hapax", "--space", "tfidf").stdout
     assert "水獺" in lines
     assert len({len(line) + 2 * ("水獺" in line) for line in lines.splitlines()}) == 1
 
@@ -204,13 +204,19 @@ def test_neighbors_reads_a_vectors_file(freshet, tmp_path):
 def test_remove_takes_articles_and_words_or_nothing(freshet, own_store):
     before = freshet.fingerprint(own_store)
     freshet.run("remove", own_store, "--id", 1, "--title", "No such page", "--word", "otter", status=1)
+    freshet.run("remove", own_store, "--id", 1, "--word", "nonesuch", status=1)
     assert freshet.fingerprint(own_store) == before
     after = freshet.json("remove", own_store, "--id", 1, "--id", 2, "--title", "Market 3", "--word", "otter")
     assert after["articles"] == 98
     freshet.run("word", own_store, "otter", status=1)
-    assert not after["settled"]
-    assert freshet.json("settle", own_store)["settled"]
-    assert freshet.fingerprint(own_store) == after["fingerprint"]
+
+
+def test_settle_refreshes_the_views_and_keeps_the_fingerprint(freshet, own_store):
+    before = freshet.json("remove", own_store, "--id", 1)
+    assert not before["settled"] and before["staleness"] > 0
+    after = freshet.json("settle", own_store)
+    assert after["settled"] and after["staleness"] == 0
+    assert freshet.fingerprint(own_store) == before["fingerprint"]
 
 
 @pytest.mark.parametrize("settle", [True, False])
