@@ -17,6 +17,9 @@ inline constexpr std::size_t kMaxArticlesBytes = kMaxTextBytes;
 inline constexpr std::size_t kMaxBatchRows = 1000;
 inline constexpr std::size_t kMaxResults = 1000;
 
+/// Rows that have not been begun by then get an error. A search of the space ri takes seconds for each.
+inline constexpr std::chrono::seconds kBatchTime{60};
+
 /// Half of the 1,024 descriptors that a process usually gets. The store needs the rest.
 inline constexpr std::size_t kMaxConnections = 512;
 

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include <chrono>
 #include <set>
 
 #include "engine/query/words.hpp"
@@ -47,6 +48,19 @@ Json with_epoch(Json answer, const Snapshot& snapshot) {
   return answer;
 }
 
+Json answer_batch(const questions::Question& question, const Snapshot& snapshot, std::span<const Arguments> rows,
+                  std::span<const std::string> blocked_words) {
+  const auto deadline = std::chrono::steady_clock::now() + kBatchTime;
+  const Error too_late(fmt::format("a batch gets {} seconds; send this row again", kBatchTime.count()));
+  Json answers = Json::array();
+  for (const Arguments& row : rows) {
+    answers.push_back(std::chrono::steady_clock::now() < deadline
+                          ? with_epoch(ask_in_batch(question, snapshot, blocking(row, blocked_words)), snapshot)
+                          : unanswered(question, snapshot, row, too_late));
+  }
+  return answers;
+}
+
 Response written(const Snapshot& snapshot, std::size_t records) {
   return json_response({{"epoch", snapshot.epoch()}, {"records", records}, {"articles", snapshot.info().articles}});
 }
@@ -57,18 +71,24 @@ Response answer_question(const questions::Question& question, const Snapshot& sn
                          const std::string& body, std::span<const std::string> blocked_words) {
   const questions::JsonArguments asked = read_rows(query, body);
   if (question.find_parameter("block") == nullptr) blocked_words = {};
-  if (asked.is_batch) {
-    Json answers = Json::array();
-    for (const Arguments& row : asked.rows) {
-      answers.push_back(with_epoch(ask_in_batch(question, snapshot, blocking(row, blocked_words)), snapshot));
-    }
-    return json_response(answers);
-  }
+  if (asked.is_batch) return json_response(answer_batch(question, snapshot, asked.rows, blocked_words));
   try {
     return json_response(with_epoch(ask(question, snapshot, blocking(asked.rows.front(), blocked_words)), snapshot));
   } catch (const NotFound& error) {
     return json_response(with_epoch(questions::error_json(error), snapshot), Status::kNotFound);
   }
+}
+
+Lane lane_of_question(const Arguments& query, const std::string& body) try {
+  constexpr std::size_t kShortBodyBytes = 4 << 10;
+  if (body.size() > kShortBodyBytes) return Lane::kLong;
+  const questions::JsonArguments asked = read_rows(query, body);
+  if (asked.is_batch) return Lane::kLong;
+  const Arguments& row = asked.rows.front();
+  const std::string space = row.has("space") ? row.text("space") : "dense";
+  return space == "dense" || space == "retrofit" || space == "graph" ? Lane::kShort : Lane::kLong;
+} catch (const UsageError&) {
+  return Lane::kShort;  // Refusing it is quick.
 }
 
 Response post_articles(Engine& engine, const std::string& body) {

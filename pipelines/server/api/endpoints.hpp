@@ -17,6 +17,9 @@ Response answer_question(const questions::Question& question, const Snapshot& sn
                          const questions::Arguments& query, const std::string& body,
                          std::span<const std::string> blocked_words);
 
+/// The short lane is for one question, on a short text, about vectors that the store holds ready. Does not throw.
+Lane lane_of_question(const questions::Arguments& query, const std::string& body);
+
 /// Applies all of the JSON Lines, or none if one is bad.
 Response post_articles(Engine& engine, const std::string& body);
 Response delete_article(Engine& engine, const std::string& id);

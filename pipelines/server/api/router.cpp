@@ -16,8 +16,6 @@ namespace {
 
 constexpr const char* kGet = "GET, HEAD";
 constexpr const char* kOtherRoute = "other";
-/// A larger body is a long text or a batch of many rows.
-constexpr std::size_t kShortBodyBytes = 4 << 10;
 /// The explorer loads nothing from elsewhere, and no text can become a script in it.
 constexpr const char* kPagePolicy =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
@@ -28,17 +26,19 @@ auto without_body(Respond respond) {
   return [respond](const RequestHead&) { return Job{.run = [respond](const std::string&) { return respond(); }}; };
 }
 
+Lane write_lane(const std::string& /*body*/) { return Lane::kWrite; }
+
 Job post_job(Engine& engine, const RequestHead& head) {
   // No form on a page can send these types, which guards against a browser that names no origin.
   const std::string type = to_lower(head.header("content-type"));
   if (!type.starts_with("application/x-ndjson") && !type.starts_with("application/json")) {
     throw Refusal(Status::kUnsupportedMediaType, "send JSON Lines, with \"Content-Type: application/x-ndjson\"");
   }
-  return {Lane::kWrite, kMaxArticlesBytes, [&engine](const std::string& body) { return post_articles(engine, body); }};
+  return {write_lane, kMaxArticlesBytes, [&engine](const std::string& body) { return post_articles(engine, body); }};
 }
 
 Job delete_job(Engine& engine, std::string id) {
-  return {Lane::kWrite, 0, [&engine, id = std::move(id)](const std::string&) { return delete_article(engine, id); }};
+  return {write_lane, 0, [&engine, id = std::move(id)](const std::string&) { return delete_article(engine, id); }};
 }
 
 Response asset_response(std::string_view name) {
@@ -127,11 +127,13 @@ Router::Route Router::find_route(std::string_view path) {
 }
 
 Job Router::question_job(const questions::Question& question, const RequestHead& head) const {
-  return {.lane = head.body_bytes.value_or(kMaxQuestionBytes) <= kShortBodyBytes ? Lane::kShort : Lane::kLong,
+  const questions::Arguments query = query_of(head.target);
+  return {.lane = [query](const std::string& body) { return lane_of_question(query, body); },
           .max_body_bytes = kMaxQuestionBytes,
-          .run = [this, &question, query = query_of(head.target)](const std::string& body) {
-            return answer_question(question, store_.snapshot(), query, body, blocked_words_);
-          }};
+          .run =
+              [this, &question, query](const std::string& body) {
+                return answer_question(question, store_.snapshot(), query, body, blocked_words_);
+              }};
 }
 
 Plan Router::follow(const Route& route, const RequestHead& head) const {

@@ -168,14 +168,14 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void run_job() {
     phase_ = Phase::kWorking;
     deadline_.expires_at(Clock::time_point::max());
+    const Lane lane = job_.lane(parser_->get().body());
     // The reference travels back with the response, so that the connection is destroyed on the I/O thread.
-    pool_.lanes.post(
-        job_.lane, [self = shared_from_this(), io = asio::make_work_guard(socket_.get_executor())]() mutable {
-          Response response = self->job_.run(self->parser_->release().body());
-          asio::post(io.get_executor(), [self = std::move(self), response = std::move(response)]() mutable {
-            self->respond(std::move(response));
-          });
-        });
+    pool_.lanes.post(lane, [self = shared_from_this(), io = asio::make_work_guard(socket_.get_executor())]() mutable {
+      Response response = self->job_.run(self->parser_->release().body());
+      asio::post(io.get_executor(), [self = std::move(self), response = std::move(response)]() mutable {
+        self->respond(std::move(response));
+      });
+    });
   }
 
   void respond(Response response) {

@@ -56,7 +56,8 @@ enum class Lane { kShort, kLong, kWrite };
 
 /// The work that answers a request, once its body is in.
 struct Job {
-  Lane lane = Lane::kShort;
+  /// Runs on the I/O thread, so it neither blocks nor throws.
+  std::function<Lane(const std::string& body)> lane = [](const std::string&) { return Lane::kShort; };
   std::size_t max_body_bytes = 0;
   /// May block, and must not throw.
   std::function<Response(const std::string& body)> run;
