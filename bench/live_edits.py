@@ -8,6 +8,7 @@ with the fingerprint of the corpus itself.
 import argparse
 import http.client
 import json
+import os
 import random
 import re
 import statistics
@@ -44,6 +45,10 @@ class Server:
             seconds.append(time.perf_counter() - start)
             harness.require(response.status == 200, f"an edit was refused: {answer!r}")
         return seconds
+
+    def cpu_seconds(self) -> float:
+        user, system = Path(f"/proc/{self.process_id}/stat").read_text().rsplit(")", 1)[1].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def anonymous_mib(self) -> float:
         status = Path(f"/proc/{self.process_id}/status").read_text()
@@ -106,12 +111,13 @@ def stream_edits(store: Path, edits: Sequence[Record], connections: int) -> None
         for stretch in range(STRETCHES):
             end = (stretch + 1) * len(edits) // STRETCHES
             part = edits[stretch * len(edits) // STRETCHES : end]
-            start = time.perf_counter()
+            start, cpu_before = time.perf_counter(), server.cpu_seconds()
             list(pool.map(server.post_each, [part[i::connections] for i in range(connections)]))
             seconds = time.perf_counter() - start
             total += seconds
-            rows.append([f"{end:,}", len(part) / seconds, server.anonymous_mib()])
-    harness.print_table(["Edits", "Edits a second", "Anonymous MiB"], rows)
+            cpu_milliseconds = 1000 * (server.cpu_seconds() - cpu_before)
+            rows.append([f"{end:,}", len(part) / seconds, cpu_milliseconds / len(part), server.anonymous_mib()])
+    harness.print_table(["Edits", "Edits a second", "CPU ms an edit", "Anonymous MiB"], rows)
     print(f"{len(edits) / total:,.0f} edits a second over all, one to a request on {connections} connections.\n")
 
 
