@@ -6,7 +6,7 @@ import { conceptsPanel, neighborsPanel, relatedPanel, substitutesPanel } from ".
 
 const POLL_MS = 500;
 /** The first that the store knows well opens the page. */
-const OPENING_WORDS = ["music", "river", "language", "computer", "water", "city"];
+const OPENING_WORDS = ["volcano", "galaxy", "river", "compiler", "language", "music", "city"];
 const OPENING_COUNT = 50;
 
 const flow = new Flow();

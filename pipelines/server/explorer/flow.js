@@ -33,7 +33,8 @@ function columnsOf(stages) {
 }
 
 function describe(status, moving) {
-  const state = moving ? "streaming" : status.settled ? "settled" : status.articles > 0 ? "at rest" : "empty";
+  const atRest = status.articles === 0 ? "waiting for articles" : status.settled ? "settled" : "at rest";
+  const state = moving ? "streaming" : atRest;
   return status.lag_seconds === undefined ? state : `${state}, ${whole.format(status.lag_seconds)} s behind its wiki`;
 }
 

@@ -14,7 +14,7 @@ export class Ranking {
   show(items) {
     const before = new Map([...this.list.children].map((row) => [row, row.offsetTop]));
     const rows = this.rows.update(items.map((item) => item.key), (index) => this.#makeRow(items[index].label));
-    const best = Math.max(1, items[0]?.score ?? 0);
+    const best = Math.max(items[0]?.score ?? 0, Number.EPSILON);
     rows.forEach((row, index) => {
       const { score, remark } = items[index];
       if (this.list.children[index] !== row) this.list.insertBefore(row, this.list.children[index]);
