@@ -1,7 +1,8 @@
-target_sources(freshet_pipelines PRIVATE command.cpp lexicon.cpp serve.cpp serving.cpp terminal.cpp upkeep.cpp word_list.cpp)
+target_sources(freshet_pipelines PRIVATE command.cpp lexicon.cpp terminal.cpp upkeep.cpp word_list.cpp)
 add_subdirectory(asking)
 add_subdirectory(experiments)
 add_subdirectory(program)
+add_subdirectory(serving)
 add_subdirectory(writing)
 
 add_executable(freshet main.cpp)

@@ -6,28 +6,15 @@ namespace {
 
 /// In the order that `--help` shows.
 void declare_commands(Command& program) {
-  // Reading corpora.
   declare_ingest(program);
-
-  // Following a wiki.
   declare_follow(program);
-
-  // Lexicons.
   declare_lexicon(program);
-
-  // Looking after a store.
-  declare_upkeep(program);
-
-  // Asking.
-  declare_questions(program);
-
-  // Exports and experiments.
   declare_links(program);
+  declare_upkeep(program);
+  declare_questions(program);
   declare_export(program);
   declare_eval(program);
   declare_retrofit(program);
-
-  // Serving.
   declare_serve(program);
   declare_manual(program);
 }

@@ -4,7 +4,7 @@
 #include <string>
 
 #include "pipelines/commands/commands.hpp"
-#include "pipelines/commands/serving.hpp"
+#include "pipelines/commands/serving/serving.hpp"
 #include "pipelines/commands/terminal.hpp"
 #include "pipelines/commands/writing/interruption.hpp"
 #include "pipelines/commands/writing/writer_options.hpp"

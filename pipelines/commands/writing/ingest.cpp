@@ -7,7 +7,7 @@
 #include <memory>
 
 #include "pipelines/commands/commands.hpp"
-#include "pipelines/commands/serving.hpp"
+#include "pipelines/commands/serving/serving.hpp"
 #include "pipelines/commands/terminal.hpp"
 #include "pipelines/commands/writing/interruption.hpp"
 #include "pipelines/commands/writing/progress_bar.hpp"

@@ -2,7 +2,7 @@
 
 #include "engine/flow/engine.hpp"
 #include "pipelines/commands/commands.hpp"
-#include "pipelines/commands/serving.hpp"
+#include "pipelines/commands/serving/serving.hpp"
 #include "pipelines/commands/writing/interruption.hpp"
 #include "pipelines/commands/writing/writer_options.hpp"
 

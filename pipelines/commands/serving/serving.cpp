@@ -1,4 +1,4 @@
-#include "pipelines/commands/serving.hpp"
+#include "pipelines/commands/serving/serving.hpp"
 
 #include <cstdlib>
 

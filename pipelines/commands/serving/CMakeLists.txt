@@ -1,0 +1,1 @@
+target_sources(freshet_pipelines PRIVATE serve.cpp serving.cpp)
