@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "operators/bytes.hpp"
 #include "operators/index/tfidf.hpp"
 
 namespace freshet {
@@ -32,6 +33,16 @@ float ConceptIndex::weight_in_text(Term term) const {
 }
 
 ConceptVector ConceptIndex::of_text(std::span<const Term> terms) const {
+  constexpr std::size_t kMaxRememberedBytes = 64 << 20;
+  std::string key(text_of(std::as_bytes(terms)));
+  if (const auto known = texts_.find(key); known != texts_.end()) return known->second;
+  ConceptVector vector = sum_of_words(terms);
+  remembered_bytes_ += key.size() + std::span(vector).size_bytes();
+  if (remembered_bytes_ <= kMaxRememberedBytes) texts_.emplace(std::move(key), vector);
+  return vector;
+}
+
+ConceptVector ConceptIndex::sum_of_words(std::span<const Term> terms) const {
   ConceptVector sum;
   std::vector<Concept> waiting;
   for (const Term& term : terms) {

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string>
 #include <unordered_map>
 #include <vector>
 
@@ -19,21 +20,23 @@ class ConceptIndex {
   ConceptIndex(const State& state, bool with_graph);
 
   ConceptVector of_word(WordId word) const;
-  /// What a term's word counts for in a text.
-  float weight_in_text(Term term) const;
-  /// The weighted sum of the words' vectors.
+  /// The weighted sum of the words' vectors. It is remembered, since a test set asks for each text many times.
   ConceptVector of_text(std::span<const Term> terms) const;
 
   /// The number of articles that vectors are centred over; 0 if they are not.
   std::uint64_t centring() const { return as_in_paper_ ? 0 : state_.totals.articles; }
 
  private:
+  float weight_in_text(Term term) const;
+  ConceptVector sum_of_words(std::span<const Term> terms) const;
   std::span<const ArticleId> neighbours(ArticleId article) const;
 
   const State& state_;
   bool with_graph_;
   bool as_in_paper_;
   mutable std::unordered_map<ArticleId, std::vector<ArticleId>> neighbours_;
+  mutable std::unordered_map<std::string, ConceptVector> texts_;  ///< By the bytes of their terms.
+  mutable std::size_t remembered_bytes_ = 0;
 };
 
 }  // namespace freshet
