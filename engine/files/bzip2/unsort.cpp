@@ -12,7 +12,7 @@ namespace freshet::bzip2 {
 namespace {
 
 /// About as many loads as a core can wait for together.
-constexpr std::size_t kLanes = 24;
+constexpr std::size_t kLanes = 64;
 /// A stretch goes from one multiple of this row to the next that the chain meets. Longer ones are cheaper to join, but
 /// the last of each lane has to be followed alone.
 constexpr std::uint32_t kStride = 256;
@@ -56,6 +56,7 @@ std::vector<Stretch> follow_stretches(std::span<const Link> links, std::span<cha
       const Link link = links[rows[lane]];
       storage[lane * steps + step] = static_cast<char>(link);
       rows[lane] = link >> 8;
+      __builtin_prefetch(&links[rows[lane]]);
       if (rows[lane] % kStride != 0) [[likely]]
         continue;
       const std::string_view text(&storage[lane * steps + first_step[lane]], step + 1 - first_step[lane]);
