@@ -1,7 +1,7 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -24,8 +24,9 @@ struct Batch {
 
   std::vector<Article> articles;
   std::vector<BadRecord> bad;
-  std::uint64_t unwanted = 0;    ///< Pages of other namespaces or wikis.
-  std::string latest_timestamp;  ///< As written: those of one dump sort as text.
+  std::uint64_t unwanted = 0;         ///< Pages of other namespaces or wikis.
+  std::string latest_timestamp;       ///< As written: those of one dump sort as text.
+  std::set<std::string> found_paths;  ///< Those of ReadOptions::paths() that a record had.
 };
 
 /// Throws InputError if the text is not UTF-8.

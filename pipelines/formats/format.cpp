@@ -7,6 +7,13 @@
 
 namespace freshet::input {
 
+std::vector<std::string> ReadOptions::paths() const {
+  std::vector<std::string> all = text_fields;
+  all.insert(all.end(), {id_field, title_field, links_field});
+  std::erase(all, "");
+  return all;
+}
+
 std::size_t Format::record_size(std::string_view text) const {
   const std::string_view end = terminator();
   const auto* found = static_cast<const char*>(::memmem(text.data(), text.size(), end.data(), end.size()));

@@ -30,6 +30,8 @@ struct ReadOptions {
   std::string title_field;
   std::string links_field;
 
+  /// All of those that were given.
+  std::vector<std::string> paths() const;
   bool wants_namespace(std::int64_t id) const { return std::ranges::find(namespaces, id) != namespaces.end(); }
   bool wants_wiki(std::string_view name) const { return wiki.empty() || name.empty() || name == wiki; }
 };

@@ -3,6 +3,7 @@
 #include <thread>
 #include <utility>
 
+#include "engine/store/manifest.hpp"
 #include "operators/language/languages.hpp"
 
 namespace freshet::input {
@@ -39,7 +40,8 @@ Workers Destination::workers() {
 void Destination::unmake() {
   attendants_.reset();
   engine_.reset();
-  for (const auto& file : std::filesystem::directory_iterator(folder_)) std::filesystem::remove_all(file);
+  // In one step, so that a kill leaves no half of a store. The next engine clears its files away.
+  std::filesystem::rename(manifest_in(folder_), next_manifest_in(folder_));
 }
 
 }  // namespace freshet::input

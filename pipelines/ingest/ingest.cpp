@@ -37,6 +37,7 @@ class Ingest {
     if (job_.prune) prune(engine);
     const Snapshot finished = job_.settle && !job_.stop.stop_requested() ? engine.finish() : engine.publish();
     judge();
+    if (failure_.empty() && !reader_.has_resumed()) warn_of_gaps();
     const Info info = failure_.empty() ? conclude(engine, finished.info(), date) : finished.info();
     return {info, engine.statistics(), tally_.skipped, tally_.bad, failure_};
   }
@@ -66,7 +67,8 @@ class Ingest {
   }
 
   std::string reason_not_to_prune() const {
-    if (!failure_.empty() || tally_.halted) return "the input was not read to its end";
+    // Ctrl-C also ends the program that feeds a pipe, which then looks whole.
+    if (!failure_.empty() || tally_.halted || job_.stop.stop_requested()) return "the input was not read to its end";
     if (tally_.bad > 0) return "the input has bad records, which may be articles that should stay";
     if (!reader_.barren_file().empty()) return reader_.barren_file() + " is empty";
     return tally_.pages == 0 ? "the input has no articles" : "";
@@ -84,6 +86,13 @@ class Ingest {
       failure_ = "no record of the input could be read";
     }
     if (!refusal_.empty()) failure_ += (failure_.empty() ? "" : "\n") + refusal_;
+  }
+
+  void warn_of_gaps() const {
+    if (tally_.pages + tally_.deletions == 0) return job_.warn("the input has no articles");
+    for (const std::string& path : job_.reading.paths()) {
+      if (!tally_.found_paths.contains(path)) job_.warn(fmt::format("no record has the field \"{}\"", path));
+    }
   }
 
   // The position goes only now, so that a kill during the settle does not cost the reading.

@@ -43,6 +43,7 @@ class Packer::Load {
     total_->skipped += own_.skipped;
     total_->deletions += own_.deletions;
     total_->latest_timestamp = std::max(total_->latest_timestamp, own_.latest_timestamp);
+    total_->found_paths.insert(own_.found_paths.begin(), own_.found_paths.end());
     if (total_->bad == 0 && !faults_.empty()) total_->first_fault = faults_.front();
     if (halts()) {
       ++total_->bad;
@@ -66,6 +67,7 @@ class Packer::Load {
       ++(article.deleted ? own_.deletions : is_blank_page ? own_.skipped : own_.pages);
     }
     own_.latest_timestamp = std::max(own_.latest_timestamp, batch.latest_timestamp);
+    own_.found_paths.insert(batch.found_paths.begin(), batch.found_paths.end());
     for (const BadRecord& bad : batch.bad) faults_.push_back(fmt::format("{}:{}: {}", name, bad.line, bad.cause));
   }
 

@@ -3,6 +3,7 @@
 #include <atomic>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -19,6 +20,7 @@ struct Tally {
   std::uint64_t deletions = 0;
   std::uint64_t bad = 0;
   std::string latest_timestamp;
+  std::set<std::string> found_paths;
   std::string first_fault;           ///< The first bad record's place and cause.
   std::atomic<bool> halted = false;  ///< A strict job has met one.
 };

@@ -63,9 +63,9 @@ Shard Shard::parse(std::string_view text) {
 
 bool Shard::owns(const Article& article) const {
   if (count == 1) return true;
-  return hash64(article.id.empty() ? normalize_title(article.title, article.case_sensitive_titles) : article.id) %
-             count ==
-         index;
+  const std::string key =
+      article.id.empty() ? normalize_title(article.title, article.case_sensitive_titles) : article.id;
+  return hash64(key) % count == index;
 }
 
 Plan plan_shard(std::vector<Input> inputs, Shard shard, const ReadOptions& options, const Access& access) {

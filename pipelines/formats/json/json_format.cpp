@@ -25,9 +25,7 @@ Dialect dialect_named_by(const ReadOptions& options) {
   if (options.format.starts_with("enterprise")) return Dialect::kEnterprise;
   if (options.format.starts_with("wikiextractor")) return Dialect::kWikiExtractor;
   if (options.format == "segment-wiki") return Dialect::kSegmentWiki;
-  const bool names_fields = !options.text_fields.empty() || !options.id_field.empty() || !options.title_field.empty() ||
-                            !options.links_field.empty();
-  return names_fields || !options.format.empty() ? Dialect::kRow : Dialect::kByShape;
+  return options.paths().empty() && options.format.empty() ? Dialect::kByShape : Dialect::kRow;
 }
 
 Dialect dialect_by_shape(const JsonValue& record) {
@@ -85,11 +83,19 @@ class JsonParser final : public Parser {
       case Dialect::kSegmentWiki:
         return read_segment_wiki(record, batch);
       default:
+        note_paths(record, batch);
         return read_row(record, options_, batch);
     }
   }
 
  private:
+  void note_paths(const JsonValue& record, Batch& batch) const {
+    for (const std::string& path : paths_) {
+      if (!batch.found_paths.contains(path))
+        record.each_at(path, [&](const JsonValue&) { batch.found_paths.insert(path); });
+    }
+  }
+
   JsonValue load(std::string_view text) {
     if (layout_ != JsonLayout::kLines) text.remove_prefix(json_value_start(text));
     simdjson::dom::element root;
@@ -105,6 +111,7 @@ class JsonParser final : public Parser {
   const ReadOptions& options_;
   JsonLayout layout_;
   Dialect named_ = dialect_named_by(options_);
+  std::vector<std::string> paths_ = options_.paths();
   simdjson::dom::parser parser_;
   std::optional<std::string> action_id_;
 };
