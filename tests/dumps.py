@@ -1,0 +1,44 @@
+"""Writes records, given as freshet's own JSON, the way that other producers would."""
+
+import bz2
+import io
+import tarfile
+from xml.sax.saxutils import escape
+
+
+def page(record, namespace=0):
+    """Its links have no words, so that the text stays the record's."""
+    wikitext = record["text"] + "".join(f"[[{title}|-]]" for title in record.get("links_out", []))
+    return (
+        f"<page>\n<title>{escape(record['title'])}</title>\n<ns>{namespace}</ns>\n<id>{record['id']}</id>\n"
+        f"<revision>\n<id>{record.get('revision', 1)}</id>\n<text>{escape(wikitext)}</text>\n</revision>\n</page>\n"
+    )
+
+
+def xml(pages, language="en"):
+    header = f'<mediawiki xml:lang="{language}">\n<siteinfo>\n<case>first-letter</case>\n</siteinfo>\n'
+    return "".join([header, *pages, "</mediawiki>\n"])
+
+
+def cirrus(records):
+    for record in records:
+        yield {"index": {"_id": str(record["id"])}}
+        links = [title.replace(" ", "_") for title in record["links_out"]]
+        yield {"namespace": 0, "title": record["title"], "text": record["text"], "outgoing_link": links}
+
+
+def multistream(text, stream_bytes):
+    """Streams that end anywhere, even within a record, as blocks do."""
+    data = text.encode()
+    return b"".join(bz2.compress(data[at : at + stream_bytes]) for at in range(0, len(data), stream_bytes))
+
+
+def tar(members, mode="w:gz"):
+    """From each member's name and text."""
+    packed = io.BytesIO()
+    with tarfile.open(fileobj=packed, mode=mode) as archive:
+        for name, text in members.items():
+            header = tarfile.TarInfo(name)
+            header.size = len(text.encode())
+            archive.addfile(header, io.BytesIO(text.encode()))
+    return packed.getvalue()

@@ -1,0 +1,231 @@
+"""Every format, every way of saving it, and each kind of fault in it."""
+
+import bz2
+import gzip
+import json
+import os
+import subprocess
+import tempfile
+from html import escape
+from pathlib import Path
+from urllib.parse import quote
+
+import dumps
+import pytest
+from conftest import SANITIZED
+from topics import articles, lines
+
+RECORDS = [record | {"text": record["text"] + " Crème brûlée & co."} for record in articles(12)]
+LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
+XML = dumps.xml(map(dumps.page, RECORDS))
+
+
+@pytest.fixture(scope="module")
+def read(freshet, tmp_path_factory):
+    """Ingests a file into a new store. Gives the JSON that is printed, with standard error as "said"."""
+    root = tmp_path_factory.mktemp("formats")
+
+    def read(content, *options, name="corpus", status=0):
+        folder = Path(tempfile.mkdtemp(dir=root))
+        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
+        done = freshet.run("ingest", folder / "store", folder / name, "--no-settle", "--json", *options, status=status)
+        return json.loads(done.stdout or "{}") | {"said": done.stderr}
+
+    return read
+
+
+@pytest.fixture(scope="module")
+def clean(read):
+    info = read(LINES)
+    assert (info["articles"], info["links"]) == (12, 9)
+    return info["fingerprint"]
+
+
+def zstd(text):
+    return subprocess.run(["zstd", "-c"], input=text.encode(), capture_output=True, check=True).stdout
+
+
+def extracted(record):
+    anchors = "".join(f'<a href="{quote(title)}">-</a>' for title in record["links_out"])
+    url = f"https://en.wikipedia.org/wiki?curid={record['id']}"
+    return {"id": str(record["id"]), "url": url, "title": record["title"], "text": escape(record["text"] + anchors)}
+
+
+def document(row):
+    return '<doc id="{id}" url="{url}" title="{title}">\n{title}\n\n{text}\n</doc>\n'.format(**row)
+
+
+def enterprise(record):
+    anchors = "".join(f'<a rel="mw:WikiLink" href="./{quote(title)}"></a>' for title in record["links_out"])
+    body = {"html": f"<p>{escape(record['text'])}{anchors}</p>"}
+    return {"identifier": record["id"], "name": record["title"], "article_body": body}
+
+
+FORMATS = {
+    "xml": XML,
+    "cirrus": lines(dumps.cirrus(RECORDS)),
+    "enterprise": dumps.tar({f"{part}.ndjson": lines(map(enterprise, RECORDS[part::2])) for part in (0, 1)}),
+    "wikiextractor-json": lines(map(extracted, RECORDS)),
+    "wikiextractor-doc": "".join(document(extracted(record)) for record in RECORDS),
+}
+SAVINGS = {
+    "byte order mark": lambda text: "\ufeff" + text,
+    "CRLF": lambda text: text.replace("\n", "\r\n"),
+    "CR": lambda text: text.replace("\n", "\r"),
+    "blank lines": lambda text: "\n \n" + text.replace("\n", "\n\n"),
+    "no final newline": lambda text: text.rstrip(),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "joined to itself": lambda text: 2 * ("\ufeff" + text),
+    "gzip": lambda text: gzip.compress(text.encode()),
+    "zstd": zstd,
+    "bzip2": lambda text: dumps.multistream(text, 1000),
+}
+LAYOUTS = {
+    "array": json.dumps(RECORDS),
+    "indented array": json.dumps(RECORDS, indent=2),
+    "indented values": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
+    "ids as strings": lines(record | {"id": str(record["id"])} for record in RECORDS),
+    "keys in capitals": lines({key.upper(): value for key, value in record.items()} for record in RECORDS),
+}
+
+
+@pytest.mark.parametrize("name", FORMATS)
+def test_a_format_is_told_by_its_content_or_by_name(read, clean, name):
+    assert read(FORMATS[name], "--strict")["fingerprint"] == clean
+    assert read(FORMATS[name], "--strict", "--format", name)["fingerprint"] == clean
+
+
+@pytest.mark.parametrize("text", [LINES, XML], ids=["jsonl", "xml"])
+@pytest.mark.parametrize("saving", SAVINGS)
+def test_the_way_a_file_was_saved_leaves_no_trace(read, clean, saving, text):
+    assert read(SAVINGS[saving](text), "--strict")["fingerprint"] == clean
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_the_layout_of_json_leaves_no_trace(read, clean, layout):
+    assert read(LAYOUTS[layout], "--strict")["fingerprint"] == clean
+
+
+def test_fields_are_found_by_their_paths(read, clean):
+    def own(record):
+        first, rest = record["text"].split(". ", 1)
+        body = {"lead": first + ".", "parts": [{"words": rest}]}
+        return {
+            "key": record["id"],
+            "doc": {"name": record["title"], **body},
+            "see": [{"to": title} for title in record["links_out"]],
+        }
+
+    text = lines(map(own, RECORDS))
+    paths = ["--id-field=key", "--title-field=doc.name", "--text-field=doc.lead", "--text-field=doc.parts.words"]
+    assert read(text, *paths, "--links-field", "see.to")["fingerprint"] == clean
+    assert 'no record has the field "see.too"' in read(text, *paths, "--links-field", "see.too")["said"]
+    assert '(see --text-field); it has "key" "doc" "see"' in read(text, status=1)["said"]
+
+
+def test_a_folder_of_text_files_is_a_corpus(freshet, tmp_path):
+    files = {
+        "a/Otter.txt": "Otters swim.",
+        "b/Heron.TXT": "Herons wade.",
+        "b/photo.png": "PNG",
+        ".notes.txt": "Hidden.",
+    }
+    for name, text in files.items():
+        (tmp_path / name).parent.mkdir(exist_ok=True)
+        (tmp_path / name).write_text(text)
+    store = tmp_path / "store"
+    assert "photo.png" in freshet.run("ingest", store, tmp_path).stderr
+    again = freshet.json("ingest", store, tmp_path)
+    assert (again["articles"], again["unchanged"]) == (2, 2)
+    assert freshet.json("related", store, "--id", "a/Otter.txt")["title"] == "Otter"
+
+
+def test_only_the_namespaces_asked_for_are_read(read):
+    text = dumps.xml([dumps.page(RECORDS[0]), dumps.page(RECORDS[1] | {"title": "Help:Editing"}, namespace=12)])
+    assert [read(text)[count] for count in ("articles", "skipped")] == [1, 1]
+    assert read(text, "--namespaces", "0,12")["articles"] == 2
+
+
+def test_a_new_store_takes_the_language_of_its_dump(read):
+    italian = dumps.xml(map(dumps.page, RECORDS), language="it")
+    assert read(italian)["language"] == "it"
+    assert read(italian, "--language", "de")["language"] == "de"
+
+
+BAD_RECORDS = {
+    "not valid JSON": b'{"id": 99, "text": "unclosed}',
+    "not UTF-8": b'{"id": 99, "text": "caf\xe9"}',
+    "not a JSON object": b"42",
+    "neither an id nor a title": b'{"text": "a"}',
+    '"text" must be a string': b'{"id": 99, "text": 1}',
+    '"revision" is not a whole number': b'{"id": 99, "revision": -1, "text": "a"}',
+    "the title has 1025 bytes": b'{"title": "%s", "text": "a"}' % (b"a" * 1025),
+    "has 1000001 links": json.dumps({"id": 99, "text": "a", "links_out": ["a"] * 1_000_001}).encode(),
+    "nested deeper": b'{"id": 99, "text": "a", "x": %s%s}' % (b"[" * 2000, b"]" * 2000),
+}
+
+
+@pytest.mark.parametrize("cause", BAD_RECORDS)
+def test_a_bad_record_is_named_and_skipped(read, clean, cause):
+    info = read(lines(RECORDS[:2]).encode() + BAD_RECORDS[cause] + b"\n" + lines(RECORDS[2:]).encode())
+    assert (info["bad"], info["fingerprint"]) == (1, clean)
+    assert "corpus:3: " in info["said"] and cause in info["said"]
+
+
+def test_a_malformed_page_costs_no_other(read):
+    info = read(XML.replace("<id>2</id>", "<id>2</di>"))
+    assert (info["bad"], info["articles"]) == (1, 11)
+    assert "corpus:14: the XML is malformed" in info["said"]
+
+
+def test_strict_keeps_only_what_comes_before_a_bad_record(read):
+    info = read(lines(RECORDS[:2]) + "oops\n" + lines(RECORDS[2:]), "--strict", status=1)
+    assert info["articles"] == 2 and "corpus:3: " in info["said"]
+
+
+def flipped(data, at):
+    return data[:at] + bytes([data[at] ^ 0x10]) + data[at + 1 :]
+
+
+FIRST, SECOND = (lines(half).encode() for half in (RECORDS[:6], RECORDS[6:]))
+DAMAGE = {
+    "cut line": FIRST + SECOND[:100],
+    "cut array": json.dumps(RECORDS[:6])[:-1],
+    "cut XML": XML[: XML.index("<id>7</id>")],
+    "cut after a Cirrus action": lines(list(dumps.cirrus(RECORDS))[:13]),
+    "cut gzip": gzip.compress(FIRST) + gzip.compress(SECOND)[:20],
+    "cut zstd": zstd(FIRST.decode()) + zstd(SECOND.decode())[:-20],
+    "cut bzip2": bz2.compress(FIRST) + bz2.compress(SECOND)[:-20],
+    "cut tar": dumps.tar({"a": FIRST.decode(), "b": SECOND.decode()}, "w")[: len(FIRST) + 1100],
+    "wrong checksum of a tar.gz": flipped(dumps.tar({"a": FIRST.decode()}), -6),
+    "damaged bzip2 header": bz2.compress(FIRST) + flipped(bz2.compress(SECOND), 0),
+    "damaged bzip2 block": bz2.compress(FIRST) + flipped(bz2.compress(SECOND), 200),
+}
+
+
+@pytest.mark.parametrize("damage", DAMAGE)
+def test_damage_fails_aloud_and_keeps_the_articles_before_it(read, damage):
+    info = read(DAMAGE[damage], status=1)
+    assert info["articles"] == 6
+    assert "corpus" in info["said"] and ("truncated" in info["said"] or "damaged" in info["said"])
+
+
+@pytest.mark.parametrize(
+    ("content", "advice"),
+    [(b"PAR1\x15\x04", "Parquet"), (b"PK\x03\x04", "unpack"), ("615:10:Otter\n", "index"), ("a,b\n1,2\n", "--format")],
+)
+def test_a_file_that_is_no_corpus_is_refused_with_advice(read, content, advice):
+    assert advice in read(content, status=1)["said"]
+
+
+@pytest.mark.skipif(SANITIZED, reason="sanitizers multiply memory")
+def test_a_line_of_a_gigabyte_is_refused_in_little_memory(freshet, tmp_path):
+    with open(tmp_path / "corpus", "wb") as file:
+        file.write(FIRST + b'{"id": 99, "text": "')
+        file.seek(10**9)  # A hole takes no disk.
+        file.write(b'"}\n' + SECOND)
+    with freshet.start("ingest", tmp_path / "store", tmp_path / "corpus", stderr=subprocess.PIPE, text=True) as process:
+        assert "corpus:7: the record is longer than the limit" in process.stderr.read()
+        peak_kib = os.wait4(process.pid, 0)[2].ru_maxrss
+    assert peak_kib < 1 << 20
+    assert freshet.json("info", tmp_path / "store")["articles"] == 12
