@@ -12,8 +12,8 @@ from pathlib import Path
 
 DICTIONARY = Path(__file__).resolve().parent.parent / "build/debian/usr/share/dictd/foldoc.dict.dz"
 
-# Headwords stand at the margin, one a line, above an indented definition.
-ENTRY = re.compile(r"^((?:\S.*\n)+)\n((?:[ \t].*\n|\n)+)", re.MULTILINE)
+# Headwords stand at the margin after a blank line, one a line, above a definition whose paragraphs start indented.
+ENTRY_START = re.compile(r"\n\n(?=\S)")
 # {term}, or {label (address)} for a link that leaves the dictionary.
 REFERENCE = re.compile(r"\{([^{}]*?)\s*(\([^{}()]*[./:][^{}()]*\))?\}")
 DATE = re.compile(r"\(\d{4}-\d\d-\d\d\)")
@@ -21,9 +21,10 @@ DATE = re.compile(r"\(\d{4}-\d\d-\d\d\)")
 
 def entries(dictionary: str) -> Iterator[tuple[list[str], str]]:
     """The headwords of each entry, and its definition with a paragraph on each line."""
-    for headwords, definition in ENTRY.findall(dictionary):
-        paragraphs = (" ".join(paragraph.split()) for paragraph in DATE.sub("", definition).split("\n\n"))
-        yield re.split("\n|%%%", headwords.strip()), "\n".join(filter(None, paragraphs))
+    for entry in ENTRY_START.split(dictionary):
+        headwords, *paragraphs = DATE.sub("", entry).split("\n\n")
+        if definition := "\n".join(" ".join(paragraph.split()) for paragraph in paragraphs if paragraph.strip()):
+            yield re.split("\n|%%%", headwords.strip()), definition
 
 
 def cross_references(definition: str, titles: dict[str, str]) -> list[str]:
