@@ -37,8 +37,8 @@ make_root source
 git -C "$checkout" archive --prefix=freshet/ HEAD | tar -x -C "$folder/source/home/newcomer"
 as_newcomer source <<'END'
 cd freshet
-scripts/demo
-scripts/test
+time scripts/demo
+time scripts/test
 scripts/install package
 cpack --config build/CPackConfig.cmake
 END
