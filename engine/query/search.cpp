@@ -92,7 +92,8 @@ std::vector<Match> nearest(const VectorSpace& space, std::span<const float> quer
     space.for_each([&](std::uint32_t id, const StoredVector& vector) { offer(id, vector.unit); });
   } else {
     const SketchScan scan(space, fitted);
-    for (const std::uint32_t id : scan.ids_within(with_margin(scan.reach(search)))) {
+    const std::uint16_t reach = scan.reach(search);
+    for (const std::uint32_t id : scan.ids_within(search.rough ? reach + 1 : with_margin(reach))) {
       if (const auto vector = space.find(id)) offer(id, vector->unit);
     }
   }
