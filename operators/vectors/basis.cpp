@@ -23,6 +23,15 @@ constexpr float kShift = 0.7F;
 // A component this much weaker than the first, or than one word, is rounding noise.
 constexpr float kNegligible = 0.01F;
 
+// The columns are about to be read in turn anyway, and a binary search would miss the cache at each step.
+std::size_t count_below(std::span<const std::uint32_t> columns, std::size_t limit) {
+  constexpr std::size_t kStep = 16;
+  std::size_t count = 0;
+  while (count + kStep <= columns.size() && columns[count + kStep - 1] < limit) count += kStep;
+  const auto last = columns.subspan(count, std::min(kStep, columns.size() - count));
+  return count + static_cast<std::size_t>(std::ranges::count_if(last, [&](auto column) { return column < limit; }));
+}
+
 void add_sparse_product(SparseMatrix rows, Matrix<const Half> dense, Matrix<float> product) {
   const std::size_t stripe = std::max<std::size_t>(kStripeBytes / (dense.columns * sizeof(Half)), 1);
   std::vector<std::size_t> done(rows.rows());
@@ -30,32 +39,33 @@ void add_sparse_product(SparseMatrix rows, Matrix<const Half> dense, Matrix<floa
     for (std::size_t i = 0; i < rows.rows(); ++i) {
       const SparseRow row = rows.row(i);
       const SparseRow rest = row.slice(done[i], row.size());
-      const auto count = static_cast<std::size_t>(std::ranges::lower_bound(rest.columns, limit) - rest.columns.begin());
+      const auto count = count_below(rest.columns, limit);
       if (count > 0) add_rows(rest.slice(0, count), dense, product.row(i));
       done[i] += count;
     }
   }
 }
 
-// The rows [first, first + count) of the transposed matrix.
-OwnedSparseMatrix transpose_columns(const RowBlocks& blocks, std::size_t first, std::size_t count) {
-  std::vector<SparseRow> parts;
+// Transposes the entries before column `first + count`, and takes them off the rows, which have none before `first`.
+OwnedSparseMatrix take_columns(std::span<SparseRow> rows, std::size_t first, std::size_t count) {
+  constexpr std::size_t kAhead = 8;
+  std::vector<SparseRow> parts(rows.size());
   OwnedSparseMatrix result;
   result.offsets.assign(count + 2, 0);
-  for (const SparseMatrix& block : blocks) {
-    for (std::size_t i = 0; i < block.rows(); ++i) {
-      const SparseRow row = block.row(i);
-      const auto place = [&](std::size_t column) {
-        return std::ranges::lower_bound(row.columns, column) - row.columns.begin();
-      };
-      parts.push_back(row.slice(place(first), place(first + count)));
-      for (const std::uint32_t column : parts.back().columns) ++result.offsets[column - first + 2];
-    }
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (i + kAhead < rows.size()) __builtin_prefetch(rows[i + kAhead].columns.data());
+    parts[i] = rows[i].slice(0, count_below(rows[i].columns, first + count));
+    rows[i] = rows[i].slice(parts[i].size(), rows[i].size());
+    for (const std::uint32_t column : parts[i].columns) ++result.offsets[column - first + 2];
   }
   std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
   result.columns.resize(result.offsets.back());
   result.weights.resize(result.offsets.back());
   for (std::uint32_t row = 0; row < parts.size(); ++row) {
+    if (row + kAhead < parts.size()) {
+      __builtin_prefetch(parts[row + kAhead].columns.data());
+      __builtin_prefetch(parts[row + kAhead].weights.data());
+    }
     for (std::size_t i = 0; i < parts[row].size(); ++i) {
       const std::uint64_t at = result.offsets[parts[row].columns[i] - first + 1]++;
       result.columns[at] = row;
@@ -63,6 +73,24 @@ OwnedSparseMatrix transpose_columns(const RowBlocks& blocks, std::size_t first, 
     }
   }
   result.offsets.pop_back();
+  return result;
+}
+
+RowBlocks transposed(const RowBlocks& blocks, std::size_t columns, const KeepBlock& keep, const Parallel& parallel) {
+  constexpr std::size_t kBlocksPerTask = 4;
+  RowBlocks result((columns + kBlockRows - 1) / kBlockRows);
+  parallel(columns, kBlocksPerTask * kBlockRows, [&](std::size_t begin, std::size_t end) {
+    std::vector<SparseRow> rows;
+    for (const SparseMatrix& block : blocks) {
+      for (std::size_t i = 0; i < block.rows(); ++i) {
+        const SparseRow row = block.row(i);
+        rows.push_back(row.slice(std::ranges::lower_bound(row.columns, begin) - row.columns.begin(), row.size()));
+      }
+    }
+    for (std::size_t first = begin; first < end; first += kBlockRows) {
+      result[first / kBlockRows] = keep(take_columns(rows, first, std::min(kBlockRows, end - first)));
+    }
+  });
   return result;
 }
 
@@ -164,11 +192,7 @@ Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan p
                 const Parallel& parallel) {
   const std::size_t slots = slot_scales.size();
   const std::size_t words = rows.empty() ? 0 : (rows.size() - 1) * kBlockRows + rows.back().rows();
-  RowBlocks columns((slots + kBlockRows - 1) / kBlockRows);
-  parallel(slots, kBlockRows, [&](std::size_t begin, std::size_t end) {
-    columns[begin / kBlockRows] = keep(transpose_columns(rows, begin, end - begin));
-  });
-
+  const RowBlocks columns = transposed(rows, slots, keep, parallel);
   const TallProducts products(parallel);
   const std::vector<float> common = common_direction(columns);
   OwnedMatrix<float> by_word = random_signs(words, padded(plan.dimensions + kSpareColumns));
