@@ -83,7 +83,7 @@ std::optional<Change> Admission::judge(const Entry& entry, Batch& batch, const C
   if (latest && latest->source == entry.source && entry.effect != Entry::Effect::kReindex) {
     ++verdicts_.unchanged;
     if (std::exchange(latest->revision, revision) == revision) return std::nullopt;
-    return Change{.article = id, .key = entry.key, .record = latest, .revision_only = true};
+    return Change{.article = id, .key = entry.key, .record = Record{.revision = revision}, .revision_only = true};
   }
   latest = Record{.source = entry.source,
                   .revision = revision,
