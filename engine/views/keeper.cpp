@@ -7,6 +7,7 @@ namespace {
 
 // Interim rebuilds rest this many times as long as they took.
 constexpr int kRoughRest = 15;
+constexpr int kSlowLoadRest = 50;
 constexpr int kBackgroundRest = 4;
 // No load is thought to be over, and no writer to be staying, before this.
 constexpr std::chrono::milliseconds kCalm{700};
@@ -79,7 +80,10 @@ bool ViewKeeper::has_outgrown_basis(const State& state, bool bulk) const {
   if (freshness.tokens_then < kSmallStore) return state.totals.tokens >= 2 * freshness.tokens_then;
   // Outside a load the background does better. Inside one, a full basis stays better than a rough one for longer.
   const std::uint64_t growth = freshness.rough ? 4 : 16;
-  return bulk && state.totals.tokens >= growth * freshness.tokens_then && Clock::now() >= next_rough_;
+  const bool has_grown = state.totals.tokens >= growth * freshness.tokens_then;
+  const Clock::duration rested = Clock::now() - rough_ended_;
+  return bulk &&
+         (has_grown ? rested >= kRoughRest * rough_took_ : freshness.rough && rested >= kSlowLoadRest * rough_took_);
 }
 
 void ViewKeeper::adopt_background(State& next, const Delta& delta) {
@@ -100,7 +104,9 @@ void ViewKeeper::rebuild(State& next, Effort effort, const Parallel& parallel) {
   const Clock::time_point start = Clock::now();
   next.views = rebuild_views(next, effort, workspace_, parallel);
   backlog_ = Backlog(next.views);
-  if (effort == Effort::kRough) next_rough_ = start + kRoughRest * (Clock::now() - start);
+  if (effort != Effort::kRough) return;
+  rough_ended_ = Clock::now();
+  rough_took_ = rough_ended_ - start;
 }
 
 void ViewKeeper::refresh(State& next, const Delta& delta, Pace pace) {

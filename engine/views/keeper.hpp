@@ -45,8 +45,9 @@ class ViewKeeper {
   Workspace& workspace_;
   Parallel parallel_;
   Backlog backlog_;
-  Clock::time_point next_rough_;       // The earliest for a rough rebuild,
-  Clock::time_point next_background_;  // and for one in the background.
+  Clock::time_point rough_ended_;
+  Clock::duration rough_took_{};
+  Clock::time_point next_background_;  // The earliest for a rebuild there.
   std::atomic<Clock::time_point> work_at_;
   std::atomic<bool> interrupted_ = false;
   std::atomic<bool> background_ended_ = false;
