@@ -1,1 +1,2 @@
-target_sources(freshet_engine PRIVATE dataflow.cpp engine.cpp inlet.cpp merge.cpp replay.cpp resources.cpp stages.cpp writer.cpp)
+target_sources(freshet_engine PRIVATE engine.cpp inlet.cpp merge.cpp replay.cpp resources.cpp writer.cpp
+                                      graph/dataflow.cpp graph/stages.cpp)

@@ -6,7 +6,7 @@
 #include "engine/flow/replay.hpp"
 #include "engine/query/articles.hpp"
 #include "engine/query/words.hpp"
-#include "engine/store/manifest.hpp"
+#include "engine/store/publishing/manifest.hpp"
 #include "operators/sort.hpp"
 
 namespace freshet {

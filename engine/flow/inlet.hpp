@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "engine/flow/dataflow.hpp"
+#include "engine/flow/graph/dataflow.hpp"
 
 namespace freshet {
 

@@ -8,7 +8,7 @@
 #include "engine/flow/engine_parts.hpp"
 #include "engine/flow/replay.hpp"
 #include "engine/storage/file_writer.hpp"
-#include "engine/store/manifest.hpp"
+#include "engine/store/publishing/manifest.hpp"
 
 namespace freshet {
 namespace {

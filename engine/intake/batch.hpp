@@ -10,7 +10,7 @@
 
 #include "engine/intake/entry.hpp"
 #include "engine/storage/changes.hpp"
-#include "engine/store/committer.hpp"
+#include "engine/store/publishing/committer.hpp"
 #include "operators/index/text_index.hpp"
 #include "operators/text/string_index.hpp"
 

@@ -8,7 +8,7 @@
 
 #include "engine/query/word_model.hpp"
 #include "engine/query/words.hpp"
-#include "engine/store/manifest.hpp"
+#include "engine/store/publishing/manifest.hpp"
 #include "operators/vectors/kernels.hpp"
 
 namespace freshet {

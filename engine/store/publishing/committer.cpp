@@ -1,4 +1,4 @@
-#include "engine/store/committer.hpp"
+#include "engine/store/publishing/committer.hpp"
 
 #include <utility>
 

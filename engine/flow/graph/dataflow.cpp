@@ -1,7 +1,7 @@
 // parse → tokenise → admit → index → collect → record → views → commit
 // ╰─── parallel ──╯  serial parallel ╰─────── serial, each beside the others ──────╯
 
-#include "engine/flow/dataflow.hpp"
+#include "engine/flow/graph/dataflow.hpp"
 
 #include <oneapi/tbb/flow_graph.h>
 #include <oneapi/tbb/global_control.h>
@@ -11,7 +11,8 @@
 #include <optional>
 #include <utility>
 
-#include "engine/flow/gauge.hpp"
+#include "engine/flow/graph/gauge.hpp"
+#include "engine/workers.hpp"
 
 namespace freshet {
 namespace {
@@ -35,7 +36,7 @@ std::size_t place_of(const SharedBatch& batch) { return raw(batch->ticket); }
 class Dataflow::Graph {
  public:
   Graph(StoreFolder& folder, const Resources& resources, bool keep_basis)
-      : stages(folder.take_first_state(), folder.workspace(), resources, keep_basis),
+      : stages(folder.take_first_state(), folder.workspace(), resources, keep_basis, on_workers),
         // The callers' threads block, so they take no part, and every thread of the arena is a worker.
         parallelism_(tbb::global_control::max_allowed_parallelism,
                      std::max<std::size_t>(resources.threads, tbb::info::default_concurrency()) + 1),

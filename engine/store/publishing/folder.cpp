@@ -1,10 +1,10 @@
-#include "engine/store/folder.hpp"
+#include "engine/store/publishing/folder.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>
 
 #include "engine/storage/file_writer.hpp"
-#include "engine/store/manifest.hpp"
+#include "engine/store/publishing/manifest.hpp"
 #include "freshet/errors.hpp"
 
 namespace freshet {

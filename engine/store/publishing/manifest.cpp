@@ -1,4 +1,4 @@
-#include "engine/store/manifest.hpp"
+#include "engine/store/publishing/manifest.hpp"
 
 #include <fcntl.h>
 #include <fmt/core.h>

@@ -1,12 +1,11 @@
-#include "engine/flow/stages.hpp"
+#include "engine/flow/graph/stages.hpp"
 
 #include <utility>
 
 #include "engine/intake/indexing.hpp"
 #include "engine/intake/tokenizing.hpp"
 #include "engine/record/recorder.hpp"
-#include "engine/store/manifest.hpp"
-#include "engine/workers.hpp"
+#include "engine/store/publishing/manifest.hpp"
 
 namespace freshet {
 namespace {
@@ -21,11 +20,13 @@ Ticket after(Ticket ticket) { return Ticket{raw(ticket) + 1}; }
 
 }  // namespace
 
-Stages::Stages(const SharedState& first, Workspace& workspace, const Resources& resources, bool keep_basis)
+Stages::Stages(const SharedState& first, Workspace& workspace, const Resources& resources, bool keep_basis,
+               Parallel parallel)
     : workspace_(workspace),
+      parallel_(std::move(parallel)),
       admission_(*first, resources.dictionary_caches()),
       exact_{without_views(*first)},
-      keeper_(first, keep_basis, workspace, on_workers),
+      keeper_(first, keep_basis, workspace, parallel_),
       committer_(first, commit_steps()) {}
 
 template <class Work>
@@ -76,7 +77,7 @@ std::optional<Recorded> Stages::record(const Draft& draft) {
   const Batch& last = *draft.batches.back();
   run(record_, [&] {
     State state = *exact().state;
-    const Delta delta = record_draft(draft, state, workspace_, on_workers);
+    const Delta delta = record_draft(draft, state, workspace_, parallel_);
     provisional_.append(delta);
     Exact next{std::make_shared<const State>(std::move(state)), after(last.ticket)};
     const std::lock_guard lock(exact_mutex_);

@@ -4,9 +4,9 @@
 #include <functional>
 #include <memory>
 
+#include "engine/flow/graph/stages.hpp"
 #include "engine/flow/resources.hpp"
-#include "engine/flow/stages.hpp"
-#include "engine/store/folder.hpp"
+#include "engine/store/publishing/folder.hpp"
 
 namespace freshet {
 

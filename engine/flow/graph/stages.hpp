@@ -3,7 +3,7 @@
 #include <mutex>
 #include <optional>
 
-#include "engine/flow/meter.hpp"
+#include "engine/flow/graph/meter.hpp"
 #include "engine/flow/resources.hpp"
 #include "engine/intake/admission.hpp"
 #include "engine/views/keeper.hpp"
@@ -24,7 +24,8 @@ struct Recorded {
 class Stages {
  public:
   /// The workspace must outlive it.
-  Stages(const SharedState& first, Workspace& workspace, const Resources& resources, bool keep_basis);
+  Stages(const SharedState& first, Workspace& workspace, const Resources& resources, bool keep_basis,
+         Parallel parallel);
 
   void expect_batch() { parse_.expect(); }
   void parse(Batch& batch);
@@ -57,6 +58,7 @@ class Stages {
   Committer::Steps commit_steps();
 
   Workspace& workspace_;
+  Parallel parallel_;
   Meter parse_{{"parse", "records", {}}};
   Meter tokenize_{{"tokenise", "words", {"parse"}}};
   Meter admit_{{"admit", "changes", {"tokenise"}}};
