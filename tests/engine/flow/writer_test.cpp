@@ -1,0 +1,127 @@
+#include "freshet/writer.hpp"
+
+#include <gmock/gmock.h>
+
+#include <thread>
+
+#include "engine/check/check.hpp"
+#include "engine/flow/engine.hpp"
+#include "engine/flow/plain_store.hpp"
+#include "engine/store/publishing/manifest.hpp"
+#include "scratch_folder.hpp"
+
+namespace freshet {
+namespace {
+
+using testing::HasSubstr;
+using testing::ThrowsMessage;
+
+const Article kOtter{.id = "1", .title = "Otter", .text = "otter river otter fish river", .links_out = {"River"}};
+const Article kRiver{.id = "2", .title = "River", .text = "river bank fish bank water water"};
+
+class Writing : public testing::Test {
+ protected:
+  ScratchFolder folder_;
+  std::filesystem::path store_ = folder_ / "store";
+  std::optional<Writer> writer_{std::in_place, store_, plain_options()};
+};
+
+TEST_F(Writing, EditThenUndoRestoresTheFingerprint) {
+  writer_->put(kOtter);
+  const std::string before = writer_->publish().info().fingerprint;
+  writer_->put({.id = kOtter.id, .title = kOtter.title, .text = "vandalised"});
+  EXPECT_NE(writer_->publish().info().fingerprint, before);
+  writer_->put(kOtter);
+  EXPECT_EQ(writer_->publish().info().fingerprint, before);
+}
+
+TEST_F(Writing, ASnapshotOutlivesItsEpochAndItsWriter) {
+  writer_->put(kOtter);
+  writer_->put(kRiver);
+  const Snapshot old = writer_->settle();
+  writer_->remove(ArticleName::title("otter"));
+  writer_->settle();
+  writer_.reset();
+  EXPECT_EQ(old.related(ArticleName::title("River")).results.at(0).title, "Otter");
+  EXPECT_THROW(old.latest().word("otter"), NotFound);
+}
+
+TEST_F(Writing, PublishesWithoutBeingAsked) {
+  writer_->put(kOtter);
+  for (int waits = 0; waits < 3000 && writer_->snapshot().info().articles == 0; ++waits) {
+    std::this_thread::sleep_for(std::chrono::milliseconds(10));
+  }
+  EXPECT_EQ(Snapshot::open(store_).info().articles, 1);
+  writer_->put(kRiver);
+  writer_.reset();
+  EXPECT_EQ(Snapshot::open(store_).info().links, 1);
+}
+
+TEST_F(Writing, EachOfManyThreadsSeesItsOwnChange) {
+  std::vector<std::jthread> threads;
+  for (int thread = 0; thread < 8; ++thread) {
+    threads.emplace_back([this, word = "w" + std::to_string(thread)] {
+      for (unsigned i = 1; i <= 10; ++i) {
+        writer_->put({.id = word + "/" + std::to_string(i), .text = word});
+        EXPECT_EQ(writer_->publish().word(word).count, i);
+      }
+    });
+  }
+}
+
+TEST_F(Writing, ABadRecordChangesNothing) {
+  EXPECT_THAT([&] { writer_->put({.text = "no key"}); }, ThrowsMessage<InputError>(HasSubstr("neither an id nor")));
+  EXPECT_THAT([&] { writer_->put({.id = "1", .text = "caf\xE9"}); }, ThrowsMessage<InputError>(HasSubstr("UTF-8")));
+  EXPECT_THROW(writer_->remove(ArticleName::id("1")), NotFound);
+  EXPECT_EQ(writer_->publish().epoch(), 0);
+}
+
+TEST_F(Writing, ASecondWriterAndAnotherSettingAreRefused) {
+  EXPECT_THAT([&] { Writer{store_}; }, ThrowsMessage<StoreError>(HasSubstr("another writer")));
+  writer_.reset();
+  EXPECT_THAT([&] { Writer(store_, {.window = 4}); }, ThrowsMessage<UsageError>(HasSubstr("window 3")));
+}
+
+TEST_F(Writing, AFailureInTheFlowGraphLeavesTheLastEpoch) {
+  writer_->put(kOtter);
+  writer_.reset();
+  Engine engine(store_, {});
+  engine.submit({.parse = []() -> std::vector<Article> { throw StoreError("no luck"); }});
+  EXPECT_THAT([&] { engine.publish(); }, ThrowsMessage<StoreError>(HasSubstr("no luck")));
+  EXPECT_THAT([&] { engine.put(kRiver); }, ThrowsMessage<StoreError>(HasSubstr("no luck")));
+  EXPECT_EQ(Snapshot::open(store_).info().articles, 1);
+}
+
+TEST_F(Writing, AVocabularyBeyondTheCachesIsCountedAllTheSame) {
+  writer_.emplace(store_, Options{.memory = 128 << 20});
+  constexpr int kWords = 150'000;
+  for (int article = 0; article < 200; ++article) {
+    std::string text;
+    for (int i = 0; i < kWords / 100; ++i) text += " word" + std::to_string(article % 100 * (kWords / 100) + i);
+    writer_->put({.id = std::to_string(article), .text = text});
+    if (article % 50 == 0) writer_->publish();
+  }
+  const Snapshot snapshot = writer_->publish();
+  EXPECT_EQ(snapshot.info().words, kWords);
+  EXPECT_EQ(snapshot.word("word7").count, 2);
+}
+
+TEST_F(Writing, CheckFindsStateThatDiffersFromTheArticles) {
+  writer_->put(kOtter);
+  const State first = State::of(writer_->publish());
+  writer_->put(kRiver);
+  const State good = State::of(writer_->publish());
+  const auto expect_found = [&](const std::function<void(State&)>& spoil) {
+    const auto state = std::make_shared<State>(good);
+    spoil(*state);
+    EXPECT_THAT([&] { check_store(State::snapshot(state)); }, ThrowsMessage<StoreError>(HasSubstr("recount")));
+  };
+  expect_found([](State& state) { ++state.totals.links; });
+  expect_found([](State& state) { state.removed_words.insert("fish"); });
+  expect_found([](State& state) { state.settings.slots = 32; });
+  expect_found([&](State& state) { state.texts = first.texts; });
+  expect_found([&](State& state) { state.views = first.views; });
+}
+
+}  // namespace
+}  // namespace freshet

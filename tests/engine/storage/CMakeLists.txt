@@ -1,0 +1,1 @@
+freshet_add_test(storage_test engine storage_test.cpp)

@@ -1,0 +1,92 @@
+#include <gmock/gmock.h>
+
+#include <map>
+#include <random>
+
+#include "operators/each_target.hpp"
+#include "operators/text/spelling.hpp"
+#include "operators/text/string_index.hpp"
+#include "operators/text/titles.hpp"
+#include "operators/text/tokenizer.hpp"
+
+namespace freshet {
+namespace {
+
+// The tokens, with "|" for each sentence break.
+std::string split(std::string_view text) {
+  Tokenizer tokenizer;
+  std::string joined;
+  for (const Token& token : tokenizer.split(text))
+    joined.append(token.after_break ? " | " : " ").append(token.in(text));
+  return joined.erase(0, 1);
+}
+
+class Tokens : public EachTarget {};
+INSTANTIATE_TEST_SUITE_P(Targets, Tokens, Tokens::targets(), Tokens::name);
+
+TEST_P(Tokens, KeepNamesThatAreNotOnlyLetters) {
+  EXPECT_EQ(split("C++, C# and MP3 (x86) aren't 'new'; a+b"), "C++ C# and MP3 x86 aren't new a b");
+}
+
+TEST_P(Tokens, AreRunsOfLettersInAnyScript) {
+  EXPECT_EQ(split("Ёж—naïve «Straße» हिन्दी"), "Ёж naïve Straße हिन्दी");
+  EXPECT_EQ(split("日本の首都"), "日本 の 首都");
+}
+
+TEST_P(Tokens, EndSentencesButNotAtInitialsOrInsideNumbers) {
+  EXPECT_EQ(split("It ran. J. Smith saw 3.5 etc. then left!\nEnd"), "It ran | J Smith saw 3 5 etc then left | End");
+}
+
+TEST_P(Tokens, LeaveOutARunTooLongForAWord) { EXPECT_EQ(split("a " + std::string(256, 'b') + " c"), "a c"); }
+
+TEST_P(Tokens, DoNotDependOnWhereBlocksEnd) {
+  const std::vector<std::string> words{"a", "otter", "C++", "don't", "été", "x86", std::string(70, 'z'), "Ёж"};
+  const std::vector<std::string> gaps{" ", ", ", " - ", "—", std::string(64, ' '), " '", "\xFF"};
+  std::mt19937 random(1);
+  for (int round = 0; round < 200; ++round) {
+    std::string text;
+    std::string expected;
+    for (auto left = random() % 40; left > 0; --left) {
+      const std::string& word = words[random() % words.size()];
+      text += gaps[random() % gaps.size()] + word;
+      expected += " " + word;
+    }
+    ASSERT_EQ(split(text), expected.erase(0, 1));
+  }
+}
+
+TEST(StringIndex, NumbersTextsAsAMapWould) {
+  std::mt19937 random(1);
+  StringIndex index;
+  std::map<std::string, std::uint32_t> model;
+  for (int i = 0; i < 20'000; ++i) {
+    const std::string text =
+        std::string(random() % 30, 'a') + std::string(random() % 2, '\0') + std::to_string(random() % 99);
+    const std::uint32_t number = model.emplace(text, model.size()).first->second;
+    ASSERT_EQ(index.intern(text), number);
+    ASSERT_EQ(index[number], text);
+  }
+}
+
+TEST(Titles, FollowMediaWikisRules) {
+  EXPECT_EQ(normalize_title("_éa__b\u00A0c "), "Éa b c");
+  EXPECT_EQ(normalize_title("iPod", true), "iPod");
+  EXPECT_EQ(normalize_link(":river_otter#Diet"), "River otter");
+  EXPECT_EQ(normalize_link("#Diet"), "");
+}
+
+TEST(SpellingIndex, CountsEditsWhateverTheCase) {
+  const std::vector<std::string> texts{"Beaver", "baever", "beavers", "weaver", "bevers", "heavy", "bëaver"};
+  SpellingIndex index;
+  for (std::uint32_t id = 0; id < texts.size(); ++id) index.add(id, texts[id]);
+  std::map<std::string, std::size_t> found;
+  for (const auto near : index.near("beaver", [&](std::uint32_t id) -> std::string_view { return texts[id]; })) {
+    found[texts[near.id]] = near.distance;
+  }
+  const decltype(found) expected{{"Beaver", 0}, {"baever", 1}, {"beavers", 1},
+                                 {"weaver", 1}, {"bevers", 2}, {"bëaver", 1}};
+  EXPECT_EQ(found, expected);
+}
+
+}  // namespace
+}  // namespace freshet

@@ -1,0 +1,1 @@
+freshet_add_test(vectors_test operators vectors_test.cpp)
