@@ -16,7 +16,7 @@ constexpr std::size_t kLeastSketchedWidth = 128;
 
 // Differing bits are about binomial, so a true neighbour lies within a few deviations of the nearest sketches.
 std::uint16_t with_margin(std::uint16_t distance) {
-  const double kDeviations = getenv("X_DEV") ? atof(getenv("X_DEV")) : 2.5;
+  constexpr double kDeviations = 2.5;
   return static_cast<std::uint16_t>(distance + kDeviations * std::sqrt(distance + 1.0));
 }
 
