@@ -14,10 +14,10 @@ namespace freshet {
 struct Search {
   std::size_t count = 10;
   bool exact = false;
-  /// Score only the `count` nearest sketches, for a caller that wants many near words but no particular one.
-  bool rough = false;
   /// Whether a raw id may be in the answer. Asked only of promising ones.
   std::function<bool(std::uint32_t id)> accepts = [](std::uint32_t) { return true; };
+  /// Score only the `count` nearest sketches, for a caller that wants many near words but no particular one.
+  bool rough = false;
 };
 
 /// The vectors with the greatest cosine to a unit vector of any length, best first. Unless the search is exact, only
