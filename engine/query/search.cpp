@@ -16,7 +16,7 @@ constexpr std::size_t kLeastSketchedWidth = 128;
 
 // Differing bits are about binomial, so a true neighbour lies within a few deviations of the nearest sketches.
 std::uint16_t with_margin(std::uint16_t distance) {
-  constexpr double kDeviations = 2.5;
+  constexpr double kDeviations = 3;  // Finds 99% of the ten nearest; 2 finds 96%.
   return static_cast<std::uint16_t>(distance + kDeviations * std::sqrt(distance + 1.0));
 }
 
@@ -24,13 +24,10 @@ std::uint16_t with_margin(std::uint16_t distance) {
 class SketchScan {
  public:
   SketchScan(const VectorSpace& space, std::span<const float> query) : sketches_(space.sketches()) {
-    std::vector<Half> halves(query.size());
-    scale(query, 1, halves);
-    std::vector<std::uint64_t> sketch(sketch_words(query.size()));
-    make_sketch(halves, space.centre(), sketch);
+    const std::vector<ProbeWord> probe = make_probe(query, space.centre());
     for (std::size_t level = 0; level < sketches_.depth(); ++level) {
       const Table& table = sketches_.level(level);
-      sketch_distances(sketch, array_of<std::uint64_t>(table.values()), distances_.emplace_back(table.size()));
+      sketch_distances(probe, array_of<std::uint64_t>(table.values()), distances_.emplace_back(table.size()));
     }
   }
 
@@ -83,19 +80,17 @@ std::vector<Match> nearest(const VectorSpace& space, std::span<const float> quer
   std::vector<float> fitted(space.centre().size());
   std::copy_n(query.begin(), std::min(query.size(), fitted.size()), fitted.begin());
   Top top(search.count);
-  const auto offer = [&](std::uint32_t id, std::span<const Half> vector) {
-    const float score = std::clamp(dot(fitted, vector), -1.0F, 1.0F);
+  const auto offer = [&](std::uint32_t id, const StoredVector& vector) {
+    const float score = std::clamp(dot(fitted, vector.unit), -1.0F, 1.0F);
     if (score >= top.bar() && search.accepts(id)) top.offer({id, score});
   };
 
   if (search.exact || fitted.size() < kLeastSketchedWidth || space.sketches().size_bound() < kLeastSketchedVectors) {
-    space.for_each([&](std::uint32_t id, const StoredVector& vector) { offer(id, vector.unit); });
+    space.for_each(offer);
   } else {
     const SketchScan scan(space, fitted);
     const std::uint16_t reach = scan.reach(search);
-    for (const std::uint32_t id : scan.ids_within(search.rough ? reach + 1 : with_margin(reach))) {
-      if (const auto vector = space.find(id)) offer(id, vector->unit);
-    }
+    space.for_each_of(scan.ids_within(search.rough ? reach + 1 : with_margin(reach)), offer);
   }
   return std::move(top).take();
 }

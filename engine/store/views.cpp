@@ -12,6 +12,11 @@ std::span<const T> basis_part(const Layers& layers, BasisPart part) {
   return array_of<T>(TableStack(layers, raw(ViewTable::kBasis)).find(raw(part)).value_or(Bytes()));
 }
 
+void prefetch(Bytes bytes) {
+  constexpr std::size_t kCacheLine = 64;
+  for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
+}
+
 }  // namespace
 
 std::vector<float> StoredVector::floats(std::size_t dimensions) const {
@@ -20,9 +25,13 @@ std::vector<float> StoredVector::floats(std::size_t dimensions) const {
   return values;
 }
 
+std::optional<Bytes> VectorSpace::value_of(std::uint32_t id) const {
+  const auto value = retrofitted_ ? table(kind_.retrofitted).find(id) : std::nullopt;
+  return value ? value : table(kind_.observed).find(id);
+}
+
 std::optional<StoredVector> VectorSpace::find(std::uint32_t id) const {
-  auto value = retrofitted_ ? table(kind_.retrofitted).find(id) : std::nullopt;
-  if (!value) value = table(kind_.observed).find(id);
+  const auto value = value_of(id);
   return value ? std::optional(StoredVector(*value)) : std::nullopt;
 }
 
@@ -31,6 +40,20 @@ void VectorSpace::for_each(const std::function<void(std::uint32_t, const StoredV
     const Bytes value = retrofitted_ ? table(kind_.retrofitted).find(id).value_or(observed) : observed;
     visit(static_cast<std::uint32_t>(id), StoredVector(value));
   });
+}
+
+void VectorSpace::for_each_of(std::span<const std::uint32_t> ids,
+                              const std::function<void(std::uint32_t, const StoredVector&)>& visit) const {
+  constexpr std::size_t kAhead = 4;
+  std::vector<std::pair<std::uint32_t, Bytes>> found;
+  found.reserve(ids.size());
+  for (const std::uint32_t id : ids) {
+    if (const auto value = value_of(id)) found.emplace_back(id, *value);
+  }
+  for (std::size_t i = 0; i < found.size(); ++i) {
+    if (i + kAhead < found.size()) prefetch(found[i + kAhead].second);
+    visit(found[i].first, StoredVector(found[i].second));
+  }
 }
 
 void VectorSpace::for_each_removed(const std::function<void(std::uint32_t, Epoch)>& visit) const {

@@ -81,6 +81,9 @@ class VectorSpace {
   std::optional<StoredVector> find(std::uint32_t id) const;
   /// In order of id.
   void for_each(const std::function<void(std::uint32_t id, const StoredVector&)>& visit) const;
+  /// Those of the ids that have a vector. Faster than a find() for each, which would wait for memory.
+  void for_each_of(std::span<const std::uint32_t> ids,
+                   const std::function<void(std::uint32_t id, const StoredVector&)>& visit) const;
   /// The ids that have lost their vector under this basis, and when.
   void for_each_removed(const std::function<void(std::uint32_t id, Epoch)>& visit) const;
 
@@ -90,6 +93,7 @@ class VectorSpace {
 
  private:
   TableStack table(ViewTable id) const { return {*layers_, raw(id)}; }
+  std::optional<Bytes> value_of(std::uint32_t id) const;
 
   const Layers* layers_;
   NodeKind kind_;

@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <bit>
+#include <cmath>
+#include <numeric>
+#include <tuple>
 
 #include "operators/simd.hpp"
 
@@ -27,23 +30,58 @@ void sketch_of(std::span<const Half> vector, std::span<const float> centre, std:
   }
 }
 
+// Sketches lie end to end, so a register holds parts of several. The probe is repeated to match a group of them.
+constexpr std::size_t kGroup = 8;
+
 template <std::size_t kWords>
-HWY_INLINE void count_differences(std::span<const std::uint64_t, kWords> query, const std::uint64_t* sketch,
-                                  std::span<std::uint16_t> distances) {
+HWY_INLINE void weigh_groups(std::span<const ProbeWord, kWords> probe, const std::uint64_t* sketches,
+                             std::span<std::uint16_t> distances) {
   constexpr std::size_t kWordsAhead = 256;
-  for (std::uint16_t& distance : distances) {
-    hwy::Prefetch(sketch + kWordsAhead);
-    int differences = 0;
+  const hn::CappedTag<std::uint64_t, kGroup> d;
+  const std::size_t width = probe.size();
+  const std::size_t words = kGroup * width;
+  std::vector<std::uint64_t> memory(4 * words);
+  std::uint64_t* const above = memory.data();
+  std::uint64_t* const ones = above + words;
+  std::uint64_t* const twos = ones + words;
+  std::uint64_t* const sums = twos + words;
+  for (std::size_t i = 0; i < words; ++i) {
+    const ProbeWord& word = probe[i % width];
+    std::tie(above[i], ones[i], twos[i]) = std::tie(word.above, word.ones, word.twos);
+  }
+  for (std::size_t first = 0; first < distances.size(); first += kGroup, sketches += words) {
 #pragma GCC unroll 8
-    for (const std::uint64_t word : query) differences += std::popcount(word ^ *sketch++);
-    distance = static_cast<std::uint16_t>(differences);
+    for (std::size_t i = 0; i < words; i += hn::Lanes(d)) {
+      hwy::Prefetch(sketches + i + kWordsAhead);
+      const auto differing = hn::Xor(hn::LoadU(d, sketches + i), hn::LoadU(d, above + i));
+      const auto light = hn::PopulationCount(hn::And(differing, hn::LoadU(d, ones + i)));
+      const auto heavy = hn::PopulationCount(hn::And(differing, hn::LoadU(d, twos + i)));
+      hn::StoreU(hn::Add(light, hn::Add(heavy, heavy)), d, sums + i);
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kGroup; ++i) {
+      distances[first + i] = static_cast<std::uint16_t>(std::reduce(sums + i * width, sums + (i + 1) * width));
+    }
   }
 }
 
-void distances_of(std::span<const std::uint64_t> query, const std::uint64_t* sketches, std::span<std::uint16_t> out) {
+void distances_of(std::span<const ProbeWord> probe, const std::uint64_t* sketches, std::span<std::uint16_t> out) {
   constexpr std::size_t kUsualWords = sketch_words(300);
-  if (query.size() == kUsualWords) return count_differences(query.first<kUsualWords>(), sketches, out);
-  count_differences(query, sketches, out);
+  const std::size_t grouped = out.size() / kGroup * kGroup;
+  if (probe.size() == kUsualWords) {
+    weigh_groups(probe.first<kUsualWords>(), sketches, out.first(grouped));
+  } else {
+    weigh_groups(probe, sketches, out.first(grouped));
+  }
+  sketches += grouped * probe.size();
+  for (std::uint16_t& distance : out.subspan(grouped)) {
+    int sum = 0;
+    for (const ProbeWord& word : probe) {
+      const std::uint64_t differing = word.above ^ *sketches++;
+      sum += std::popcount(differing & word.ones) + 2 * std::popcount(differing & word.twos);
+    }
+    distance = static_cast<std::uint16_t>(sum);
+  }
 }
 
 std::size_t find_within(std::span<const std::uint16_t> distances, std::size_t at, std::uint16_t most) {
@@ -71,9 +109,25 @@ void make_sketch(std::span<const Half> vector, std::span<const float> centre, st
   HWY_DYNAMIC_DISPATCH(sketch_of)(vector, centre, sketch);
 }
 
-void sketch_distances(std::span<const std::uint64_t> query, std::span<const std::uint64_t> sketches,
+std::vector<ProbeWord> make_probe(std::span<const float> query, std::span<const float> centre) {
+  constexpr float kStepsPerDeviation = 1.5F;  // Loses least of a normal distribution.
+  float squares = 0;
+  for (std::size_t i = 0; i < query.size(); ++i) squares += (query[i] - centre[i]) * (query[i] - centre[i]);
+  const float steps = squares > 0 ? kStepsPerDeviation * std::sqrt(static_cast<float>(query.size()) / squares) : 0;
+  std::vector<ProbeWord> probe(sketch_words(query.size()));
+  for (std::size_t i = 0; i < query.size(); ++i) {
+    const auto weight = static_cast<std::uint64_t>(std::fmin(std::round(std::abs(query[i] - centre[i]) * steps), 3.0F));
+    ProbeWord& word = probe[i / 64];
+    word.above |= std::uint64_t{query[i] > centre[i]} << i % 64;
+    word.ones |= weight % 2 << i % 64;
+    word.twos |= weight / 2 << i % 64;
+  }
+  return probe;
+}
+
+void sketch_distances(std::span<const ProbeWord> probe, std::span<const std::uint64_t> sketches,
                       std::span<std::uint16_t> distances) {
-  HWY_DYNAMIC_DISPATCH(distances_of)(query, sketches.data(), distances);
+  HWY_DYNAMIC_DISPATCH(distances_of)(probe, sketches.data(), distances);
 }
 
 std::size_t next_within(std::span<const std::uint16_t> distances, std::size_t from, std::uint16_t most) {

@@ -119,7 +119,7 @@ TEST_P(Kernels, PositivePmiEqualsItsFormula) {
   EXPECT_THAT(weights, Pointwise(FloatNear(1e-5F), expected));
 }
 
-TEST_P(Kernels, SketchDistancesCountTheComponentsOnOtherSidesOfTheCentre) {
+TEST_P(Kernels, SketchDistancesWeighTheComponentsOnOtherSidesOfTheCentre) {
   for (const std::size_t width : {16, 144, 304}) {
     const auto m = random_matrix(71, width, random_);
     const auto h = halves_of(m);
@@ -127,12 +127,18 @@ TEST_P(Kernels, SketchDistancesCountTheComponentsOnOtherSidesOfTheCentre) {
     const std::size_t words = sketch_words(width);
     std::vector<std::uint64_t> sketches(70 * words);
     std::vector<std::uint16_t> expected(70);
+    std::vector<float> offsets(width);
+    std::ranges::transform(m.row(0), centre, offsets.begin(), std::minus());
+    const float step = std::sqrt(dot(offsets, offsets) / static_cast<float>(width)) / 1.5F;
     for (std::size_t i = 0; i < 70; ++i) {
       make_sketch(h.row(i), centre, std::span(sketches).subspan(i * words, words));
-      for (std::size_t j = 0; j < width; ++j) expected[i] += (m.row(i)[j] > centre[j]) != (m.row(0)[j] > centre[j]);
+      for (std::size_t j = 0; j < width; ++j) {
+        if ((m.row(i)[j] > centre[j]) == (offsets[j] > 0)) continue;
+        expected[i] += std::min(3L, std::lround(std::abs(offsets[j]) / step));
+      }
     }
     std::vector<std::uint16_t> distances(70);
-    sketch_distances(std::span(sketches).first(words), sketches, distances);
+    sketch_distances(make_probe(m.row(0), centre), sketches, distances);
     EXPECT_EQ(distances, expected);
     const auto most = static_cast<std::uint16_t>(width * 2 / 7);
     for (std::size_t from = 0; from < 70; ++from) {
