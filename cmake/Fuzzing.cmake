@@ -2,10 +2,12 @@
 # needs. `cmake --build build --target fuzzers` makes them all in build/fuzz/.
 
 find_program(FRESHET_FUZZ_COMPILER NAMES clang++ clang++-14 DOC "The Clang that builds the fuzzers")
+find_package(LibXml2 REQUIRED)
 add_custom_target(fuzzers)
 
 set(FRESHET_FUZZ_FLAGS -std=c++20 -O1 -gline-tables-only -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all
-                       -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests)
+                       -I${PROJECT_SOURCE_DIR} -I${PROJECT_SOURCE_DIR}/include -I${PROJECT_SOURCE_DIR}/tests
+                       -I${LIBXML2_INCLUDE_DIR})
 
 # The target that compiles `source` once for all fuzzers, and its object file.
 function(freshet_fuzz_object source target_variable object_variable)
