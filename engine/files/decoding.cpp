@@ -224,8 +224,9 @@ std::unique_ptr<Lookahead> decompressed(std::unique_ptr<ByteSource> source, cons
 std::unique_ptr<Lookahead> as_utf8(std::unique_ptr<Lookahead> source) {
   constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
   const std::string_view head = source->peek(kUtf8Mark.size());
-  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF"))
+  if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
     return layer<Utf16Source>(std::move(source), "UTF-16");
+  }
   // With no mark, the zero half of a first ASCII character gives the byte order away.
   if (head.size() >= 2 && (head[0] == '\0') != (head[1] == '\0')) {
     return layer<Utf16Source>(std::move(source), head[0] == '\0' ? "UTF-16BE" : "UTF-16LE");

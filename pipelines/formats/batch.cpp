@@ -7,7 +7,7 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/limits.hpp"
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::input {
 

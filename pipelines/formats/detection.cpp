@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
+#include "operators/text/scanning.hpp"
 #include "pipelines/formats/json/json_format.hpp"
 #include "pipelines/formats/plain_text.hpp"
 #include "pipelines/formats/xml_dump.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {

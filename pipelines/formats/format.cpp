@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "freshet/errors.hpp"
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::input {
 

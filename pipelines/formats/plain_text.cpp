@@ -1,10 +1,10 @@
 #include "pipelines/formats/plain_text.hpp"
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/wikitext/escapes.hpp"
 #include "pipelines/wikitext/html.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {

@@ -4,7 +4,7 @@
 
 #include <string>
 
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::input {
 
@@ -33,8 +33,8 @@ std::optional<std::int64_t> date_in_name(std::string_view path) {
   const std::size_t dash = name.find("-20", name.find("wik"));
   if (dash == std::string_view::npos) return std::nullopt;
   const std::string_view date = name.substr(dash + 1);
-  return parse_timestamp(
-      date.substr(0, kDigits.skip(date) == 4 ? std::string_view("2026-01-31").size() : kDigits.skip(date)));
+  const bool has_dashes = kDigits.skip(date) == std::string_view("2026").size();
+  return parse_timestamp(date.substr(0, has_dashes ? std::string_view("2026-01-31").size() : kDigits.skip(date)));
 }
 
 }  // namespace freshet::input

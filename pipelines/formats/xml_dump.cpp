@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "pipelines/wikitext/page.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {
@@ -34,8 +34,9 @@ std::string_view text_of(pugi::xml_node element, std::string& storage) {
   if (element.first_child() != element.last_child() || element.first_child().type() == pugi::node_element) {
     storage.clear();
     for (const pugi::xml_node piece : element.children()) {
-      if (piece.type() == pugi::node_element)
+      if (piece.type() == pugi::node_element) {
         throw InputError(fmt::format("<{}> holds unescaped markup", element.name()));
+      }
       storage += piece.value();
     }
     text = storage;
@@ -132,8 +133,9 @@ class XmlDump final : public Format {
 std::string_view peek_header(Lookahead& source) {
   for (std::size_t wanted = 1; wanted <= kMaxHeaderBytes;) {
     const std::string_view head = source.peek(wanted);
-    if (const std::size_t end = std::min(find_page(head), head.find(kRootEnd)); end != kNone)
+    if (const std::size_t end = std::min(find_page(head), head.find(kRootEnd)); end != kNone) {
       return head.substr(0, end);
+    }
     if (head.size() < wanted) source.fail("the XML is truncated in its header");
     wanted = head.size() + 1;
   }

@@ -6,7 +6,7 @@
 #include <array>
 #include <new>
 
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::http {
 namespace {
@@ -153,7 +153,7 @@ class Client::Impl {
 
   static std::size_t on_header(char* data, std::size_t, std::size_t size, void* self) noexcept {
     auto& client = *static_cast<Impl*>(self);
-    if (input::trim({data, size}).empty()) {
+    if (trim({data, size}).empty()) {
       const int kind = client.status() / 100;
       const bool redirected = kind == 3 && client.reply_.follows_redirects && client.header("Location");
       client.reply_.has_headers = kind != 1 && !redirected;
@@ -201,7 +201,7 @@ std::string escape(std::string_view text) {
 }
 
 bool is_url(std::string_view text) {
-  return input::starts_with_any_case(text, "http://") || input::starts_with_any_case(text, "https://");
+  return starts_with_any_case(text, "http://") || starts_with_any_case(text, "https://");
 }
 
 }  // namespace freshet::http

@@ -6,7 +6,7 @@
 
 #include "engine/flow/parcel.hpp"
 #include "freshet/errors.hpp"
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::input {
 namespace {
@@ -55,8 +55,9 @@ Chunk Cutter::take() {
   }
   Chunk chunk = chunk_of(std::move(records));
   if (pending().size() == kMaxRecordBytes) {
-    if (format_.terminator().empty())
+    if (format_.terminator().empty()) {
       throw InputError(fmt::format("{}:{}: {}", source_.name(), line_, oversized_cause()));
+    }
     for (std::size_t prelude = 0; (prelude = format_.record_size(pending())) != kNone;) pass(prelude);
     chunk.oversized_line = line_;
     pass_oversized();
@@ -67,8 +68,9 @@ Chunk Cutter::take() {
 Chunk Cutter::take_rest() try {
   if (in_oversized_) return {};
   std::vector<Record> records;
-  if (const std::size_t prelude = format_.record_size(pending()); prelude != kNone)
+  if (const std::size_t prelude = format_.record_size(pending()); prelude != kNone) {
     records.push_back(pass_record(prelude));
+  }
   if (format_.is_last_record(trim_record(pending()))) records.push_back(pass_record(pending().size()));
   if (!records.empty() && format_.is_prelude(records.back().text)) {
     throw InputError("the dump is truncated: its last action has no document");

@@ -9,8 +9,9 @@ namespace {
 std::optional<std::string_view> peek_record(Lookahead& text, const Format& format) {
   for (std::size_t wanted = 1; wanted <= 2 * kMaxRecordBytes;) {
     const std::string_view bytes = text.peek(wanted);
-    if (const std::size_t size = format.record_size(bytes); size != std::string_view::npos)
+    if (const std::size_t size = format.record_size(bytes); size != std::string_view::npos) {
       return bytes.substr(0, size);
+    }
     if (bytes.size() < wanted) return std::nullopt;
     wanted = 2 * bytes.size();
   }

@@ -8,10 +8,10 @@
 #include <map>
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/formats/plain_text.hpp"
 #include "pipelines/http/client.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {
@@ -22,8 +22,9 @@ std::string_view file_name(std::string_view path) { return path.substr(path.rfin
 
 Input local_input(const fs::path& location, std::string path, bool in_folder) {
   struct stat status {};
-  if (::stat(location.c_str(), &status) != 0)
+  if (::stat(location.c_str(), &status) != 0) {
     throw fs::filesystem_error("", location, {errno, std::generic_category()});
+  }
   if (!S_ISREG(status.st_mode)) return {Input::Kind::kPipe, location, std::move(path), in_folder};
   // The time of the last change cannot be set back, as that of the last modification can.
   std::string version =

@@ -5,8 +5,8 @@
 #include <charconv>
 #include <cstdint>
 
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <string>
 
+#include "operators/text/scanning.hpp"
 #include "pipelines/wikitext/escapes.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 #include "pipelines/wikitext/tags.hpp"
 
 namespace freshet::input {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/wikitext/escapes.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 #include "pipelines/wikitext/templates.hpp"
 
 namespace freshet::input {

@@ -1,9 +1,9 @@
 #include "pipelines/wikitext/page.hpp"
 
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/wikitext/escapes.hpp"
 #include "pipelines/wikitext/renderer.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {

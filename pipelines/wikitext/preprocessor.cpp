@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 #include "pipelines/wikitext/tags.hpp"
 #include "pipelines/wikitext/templates.hpp"
 

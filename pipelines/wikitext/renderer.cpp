@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <string>
 
+#include "operators/text/scanning.hpp"
 #include "pipelines/wikitext/escapes.hpp"
 #include "pipelines/wikitext/links.hpp"
 #include "pipelines/wikitext/preprocessor.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {
@@ -100,8 +100,9 @@ class Renderer {
   }
 
   void end_line() {
-    while (line_ == Line::kHeading && !out_.empty() && (out_.back() == '=' || kSpaces.has(out_.back())))
+    while (line_ == Line::kHeading && !out_.empty() && (out_.back() == '=' || kSpaces.has(out_.back()))) {
       out_.pop_back();
+    }
     break_line();
     line_ = Line::kProse;
     in_web_link_ = in_bold_ = false;

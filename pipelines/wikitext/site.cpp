@@ -5,9 +5,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "operators/text/scanning.hpp"
 #include "operators/text/titles.hpp"
 #include "operators/text/unicode.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <span>
 
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::input {
 namespace {

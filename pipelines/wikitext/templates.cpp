@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::input {
 namespace {

@@ -12,8 +12,8 @@
 
 #include "engine/files/line_reader.hpp"
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -22,7 +22,7 @@ using Text = const std::string&;
 
 template <class Number>
 Number number(std::string_view text, Number least = 1) {
-  text = input::trim(text);
+  text = trim(text);
   Number value = 0;
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || value < least) {
@@ -38,12 +38,12 @@ std::uint64_t size_in_bytes(Text text) {
   constexpr double kMaxBytes = 0x1p60;
   double bytes = 0;
   const char* end = std::from_chars(text.data(), text.data() + text.size(), bytes).ptr;
-  std::string unit = to_lower(input::trim(end));
+  std::string unit = to_lower(trim(end));
   if (const std::size_t power = kPrefixes.find(unit[0]); power != std::string_view::npos) {
     bytes = std::ldexp(bytes, 10 * static_cast<int>(power + 1));
     unit.erase(0, 1);
   }
-  if (!(bytes >= 1 && bytes < kMaxBytes) || !input::is_one_of(unit, kUnits)) {
+  if (!(bytes >= 1 && bytes < kMaxBytes) || !is_one_of(unit, kUnits)) {
     throw UsageError(fmt::format("\"{}\" is not a size such as 512M or 6G", text));
   }
   return static_cast<std::uint64_t>(bytes);
@@ -117,7 +117,7 @@ toml::table parse_toml(const std::string& path) {
 /// A file that a configuration names lies relative to it.
 std::string resolved(std::string_view name, Text value, const std::filesystem::path& config) {
   constexpr std::string_view kKeywords[] = {"wordnet", "snowball", "none", "default"};
-  const bool is_file = (name == "lemmas" || name == "stop-words") && !input::is_one_of(value, kKeywords);
+  const bool is_file = (name == "lemmas" || name == "stop-words") && !is_one_of(value, kKeywords);
   return is_file ? (config.parent_path() / value).string() : value;
 }
 

@@ -4,14 +4,14 @@
 
 #include "engine/files/line_reader.hpp"
 #include "freshet/errors.hpp"
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::follow {
 
 Credentials read_credentials(const std::string& file) {
   std::vector<std::string> fields;
   const auto add = [&](std::string_view text) {
-    if (!input::trim(text).empty()) fields.emplace_back(input::trim(text));
+    if (!trim(text).empty()) fields.emplace_back(trim(text));
   };
 
   LineReader lines(file);

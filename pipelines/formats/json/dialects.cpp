@@ -158,16 +158,17 @@ void read_enterprise(const JsonValue& page, const ReadOptions& options, Batch& b
   Site site = site_of(wiki);
   page.each_at("categories.0.name", [&](const JsonValue& category) {
     const std::string_view name = category.string();
-    if (name.find(':') != std::string_view::npos)
+    if (name.find(':') != std::string_view::npos) {
       site.add_namespace(Site::kCategoryNamespace, name.substr(0, name.find(':')));
+    }
   });
   const JsonValue body = page["article_body"];
   Article article = to_article({page["identifier"].label(), page["version"]["identifier"].whole_number(),
                                 page["name"].label(), body["wikitext"].string()},
                                site);
   article.deleted = page["event"]["type"].string() == "delete";
-  if (!body["wikitext"])
-    body["html"] ? render_html(body["html"].string(), article) : read_structured_contents(page, article);
+  if (!body["wikitext"] && body["html"]) render_html(body["html"].string(), article);
+  if (!body["wikitext"] && !body["html"]) read_structured_contents(page, article);
   page["redirects"].each([&](const JsonValue& redirect) {
     std::string title = redirect["name"].label();
     if (options.wants_namespace(site.resolve(title).namespace_id)) article.redirects.push_back(std::move(title));

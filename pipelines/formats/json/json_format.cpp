@@ -6,9 +6,9 @@
 #include <utility>
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "pipelines/formats/json/dialects.hpp"
 #include "pipelines/formats/json/layout.hpp"
-#include "pipelines/wikitext/scanning.hpp"
 
 namespace freshet::input {
 namespace {
@@ -91,8 +91,9 @@ class JsonParser final : public Parser {
  private:
   void note_paths(const JsonValue& record, Batch& batch) const {
     for (const std::string& path : paths_) {
-      if (!batch.found_paths.contains(path))
+      if (!batch.found_paths.contains(path)) {
         record.each_at(path, [&](const JsonValue&) { batch.found_paths.insert(path); });
+      }
     }
   }
 
@@ -133,10 +134,12 @@ class JsonFormat final : public Format {
 
   bool is_last_record(std::string_view rest) const override {
     const std::string_view value = rest.substr(json_value_start(rest));
-    if (value.starts_with('{') && json_value_end(value) == kNone)
+    if (value.starts_with('{') && json_value_end(value) == kNone) {
       throw InputError("the JSON is truncated in its last record");
-    if (layout_ == JsonLayout::kArray && !rest.ends_with(']'))
+    }
+    if (layout_ == JsonLayout::kArray && !rest.ends_with(']')) {
       throw InputError("the JSON is truncated: its array has no \"]\"");
+    }
     return !(layout_ == JsonLayout::kLines ? rest : value).empty();
   }
 
@@ -166,8 +169,10 @@ std::string language_of(std::string_view text, const ReadOptions& options) {
   if (text.empty() || parser.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS) return {};
   const JsonValue record(root, {});
   const auto stated = [](const JsonValue& value) { return std::string(value.is_string() ? value.string() : ""); };
-  if (!options.wiki.empty())
-    return options.wiki.ends_with("wiki") ? options.wiki.substr(0, options.wiki.size() - 4) : "";
+  if (!options.wiki.empty()) {
+    constexpr std::string_view kSuffix = "wiki";
+    return options.wiki.ends_with(kSuffix) ? options.wiki.substr(0, options.wiki.size() - kSuffix.size()) : "";
+  }
   if (record["in_language"]) return stated(record["in_language"]["identifier"]);
   if (record["namespace"] && record["language"] && !record["id"]) return stated(record["language"]);
   return language_of_url(stated(record["url"]));

@@ -1,6 +1,6 @@
 #include "pipelines/formats/json/layout.hpp"
 
-#include "pipelines/wikitext/scanning.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::input {
 namespace {

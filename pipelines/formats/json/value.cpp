@@ -74,8 +74,9 @@ void JsonValue::each_field(const Visitor& visit) const {
 }
 
 void JsonValue::each_at(std::string_view path, const Visitor& visit) const {
-  if (path.empty())
+  if (path.empty()) {
     return each([&](const JsonValue& value) { value.is_array() ? value.each_at({}, visit) : visit(value); });
+  }
   // A key may itself hold dots, as in a flattened table.
   if (const JsonValue whole = (*this)[path]) return whole.each_at({}, visit);
   const std::string_view step = path.substr(0, path.find('.'));

@@ -6,7 +6,7 @@
 #include <span>
 #include <string_view>
 
-namespace freshet::input {
+namespace freshet {
 
 /// What a search of text returns when it finds nothing.
 inline constexpr std::size_t kNone = std::string_view::npos;
@@ -62,4 +62,4 @@ constexpr bool starts_with_any_case(std::string_view text, std::string_view pref
   return std::ranges::equal(text.substr(0, prefix.size()), prefix, same);
 }
 
-}  // namespace freshet::input
+}  // namespace freshet
