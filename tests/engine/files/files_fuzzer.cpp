@@ -31,6 +31,14 @@ void read_lines(const std::string& bytes) try {
   // Refusing is right.
 }
 
+/// As a shard or a resumed run does.
+void read_from_the_middle(const std::string& packed) try {
+  auto rest = std::make_unique<Lookahead>(std::make_unique<MemorySource>(packed.substr(1)));
+  Bzip2Source(std::move(rest), {}, Bzip2Source::Start::kAnywhere).discard(packed.size());
+} catch (const InputError&) {
+  // Refusing is right.
+}
+
 }  // namespace
 }  // namespace freshet
 
@@ -40,6 +48,6 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   std::string packed = freshet::bzip2(bytes);
   if (freshet::unpacked(packed)->peek(size + 1) != bytes) std::abort();
   if (size >= 3) packed[(data[0] << 8 | data[1]) % packed.size()] ^= static_cast<char>(data[2]);
-  freshet::read_lines(packed);
+  size % 2 == 0 ? freshet::read_lines(packed) : freshet::read_from_the_middle(packed);
   return 0;
 }

@@ -6,4 +6,5 @@ file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/e
      ${PROJECT_SOURCE_DIR}/engine/tables/*.cpp)
 freshet_add_fuzzer(batches batches_fuzzer.cpp LIBRARIES isal simdjson zstd
   SOURCES ${sources} operators/text/unicode.cpp pipelines/commands/asking/batch_files.cpp
-          pipelines/commands/terminal.cpp pipelines/commands/word_list.cpp pipelines/questions/arguments.cpp)
+          pipelines/commands/terminal.cpp pipelines/commands/word_list.cpp pipelines/follow/wiki/credentials.cpp
+          pipelines/questions/arguments.cpp)

@@ -1,4 +1,4 @@
-// The files of --pairs, --items, --titles and --block, and how their rows are shown on a terminal.
+// The files of --pairs, --items, --titles, --block and --credentials, and how their rows are shown on a terminal.
 
 #include <sys/mman.h>
 #include <unistd.h>
@@ -10,6 +10,7 @@
 #include "pipelines/commands/asking/batch_files.hpp"
 #include "pipelines/commands/terminal.hpp"
 #include "pipelines/commands/word_list.hpp"
+#include "pipelines/follow/wiki/credentials.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -30,6 +31,7 @@ void read(char reader, const std::string& path) {
   if (reader == 'P') return show(read_pairs(path));
   if (reader == 'I') return show(read_items(path));
   if (reader == 'T') return show(read_lines(path, "title"));
+  if (reader == 'C') return require(!follow::read_credentials(path).password.empty());
   for (const std::string& word : read_word_list(path)) require(!word.empty());
 }
 

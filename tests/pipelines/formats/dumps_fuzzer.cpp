@@ -7,6 +7,7 @@
 #include "engine/files/memory_source.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/formats/detection.hpp"
+#include "pipelines/formats/json_lines.hpp"
 #include "pipelines/formats/timestamp.hpp"
 #include "pipelines/reading/cutter.hpp"
 #include "pipelines/reading/tar.hpp"
@@ -62,6 +63,7 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   const std::string stored(data, data + size);
   freshet::input::read_file(stored, {});
   freshet::input::read_file(stored, {.namespaces = {0, 14}, .text_fields = {"a.b", "a.0.c"}, .links_field = "l.t"});
+  freshet::input::parse_json_lines(stored);
   freshet::input::date_in_name(stored);
   return 0;
 }
