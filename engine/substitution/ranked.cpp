@@ -30,8 +30,9 @@ RankedCandidates::RankedCandidates(const State& state, Sentence sentence, Usage 
                 .look_up = [this](std::string_view word) { return look_up(word); }} {
   const auto target = find_lemma(state, lemmatizer_, question_.usage.lemma);
   for (const auto& [word, weight] : context_words(state, question_.sentence, WordSpace::kRetrofit)) {
-    const auto vector = vectors_.find(raw(word));
-    if (vector && word != target) add_scaled(vector->unit, weight, question_.context);
+    if (word == target) continue;
+    question_.clues.push_back({state.catalogue.words().text(word), weight});
+    if (const auto vector = vectors_.find(raw(word))) add_scaled(vector->unit, weight, question_.context);
   }
   normalize(question_.context);
   const auto own = target ? vectors_.find(raw(*target)) : std::nullopt;
@@ -53,7 +54,10 @@ Evidence RankedCandidates::evidence(const Candidate& candidate) const {
 
 CorpusWord RankedCandidates::look_up(std::string_view word) const {
   const auto id = find_lemma(state_, lemmatizer_, word);
-  if (!id) return {};
+  if (!id) {  // A stop word, such as "very", is no word of the store but is counted as a form.
+    const auto form = state_.catalogue.forms().find(word);
+    return {.count = form ? state_.catalogue.form(*form).count : 0};
+  }
   const auto vector = vectors_.find(raw(*id));
   return {state_.catalogue.word(*id).count, vector ? vector->unit : std::span<const Half>()};
 }
@@ -72,7 +76,7 @@ void RankedCandidates::add_listed(const AttachedLexicon& lexicon) {
 
 void RankedCandidates::add_neighbors(std::size_t count) {
   std::size_t added = 0;
-  for (const Match match : nearest(vectors_, question_.target, {.count = count * kNeighborSurplus})) {
+  for (const Match match : nearest(vectors_, question_.target, {.count = count * kNeighborSurplus, .rough = true})) {
     if (added < count && add_counted(state_.catalogue.words().text(WordId{match.id}), Route::kNeighbor, 1)) ++added;
   }
 }

@@ -72,11 +72,12 @@ Sentence read_sentence(const MarkedText& marked) {
 
 std::optional<WordId> find_lemma(const State& state, const Lemmatizer& lemmatizer, std::string_view word) {
   const auto words = state.catalogue.words();
-  if (!lemmatizer.stems()) {
+  // The store's "us" is "US".
+  if (!lemmatizer.stems() && !lemmatizer.morphology().entry(word).has(Morphology::Entry::kFunctionWord)) {
     if (const auto id = words.find(word)) return id;
   }
   const std::string lemma = lemmatizer.lemma(word);
-  return lemma.empty() || (lemma == word && !lemmatizer.stems()) ? std::nullopt : words.find(lemma);
+  return lemma.empty() ? std::nullopt : words.find(lemma);
 }
 
 std::vector<ContextWord> context_words(const State& state, const Sentence& sentence, WordSpace space) {

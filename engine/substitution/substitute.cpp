@@ -25,6 +25,13 @@ using namespace substitution;
 /// The nearest words that the ranked method weighs beside those of the lexicons.
 constexpr std::size_t kNeighbors = 30;
 
+Usage usage_in(const Lemmatizer& lemmatizer, const Sentence& sentence, const SubstituteQuery& query) {
+  const auto phrase =
+      query.lemma.empty() ? phrase_usage(lemmatizer, built_in_senses(lemmatizer), sentence.target) : std::nullopt;
+  if (phrase && (!query.pos || query.pos == phrase->pos)) return *phrase;
+  return guess_usage(lemmatizer, sentence, {normal_form(query.lemma), query.pos});
+}
+
 /// A question as both methods see it.
 class Request {
  public:
@@ -32,7 +39,7 @@ class Request {
       : state(State::of(snapshot)),
         lemmatizer(state.lemmatizer()),
         sentence(read_sentence(marked)),
-        usage(guess_usage(lemmatizer, sentence, {normal_form(query.lemma), query.pos})),
+        usage(usage_in(lemmatizer, sentence, query)),
         dictionary_(built_in_senses(lemmatizer)),
         exclusions_(lemmatizer, dictionary_, sentence, usage, query.blocked) {}
   Request(const Request&) = delete;
@@ -40,6 +47,14 @@ class Request {
   bool may_offer(std::string_view lemma) const {
     if (exclusions_.contains(lemma)) return false;
     return state.removed_words.empty() || !state.removed_words.contains(lemmatizer.lemma(lemma));
+  }
+
+  /// Gives a name, which the dictionary lacks, the capitals that the corpus mostly writes it with.
+  std::string with_own_capitals(std::string word, std::string_view lemma) const {
+    const auto id = dictionary_.find(lemma) ? std::nullopt : find_lemma(state, lemmatizer, lemma);
+    const std::vector<WrittenForm> forms = id ? written_forms(state, *id) : std::vector<WrittenForm>();
+    const std::string_view usual = forms.empty() ? "" : lemmatizer.bare(forms.front().text);
+    return usual != to_lower(usual) && to_lower(usual) == to_lower(word) ? std::string(usual) : word;
   }
 
   const State& state;
@@ -59,11 +74,9 @@ class Answer {
       : request_(request), inflect_(request.lemmatizer, request.sentence, request.usage) {}
 
   void offer(std::string_view lemma, float score) {
-    if (!request_.may_offer(lemma)) return;
-    std::string word = inflect_(lemma);
-    std::string letters = to_lower(word);
-    std::erase_if(letters, [](char c) { return c == ' ' || c == '-' || c == '\''; });
-    if (seen_.insert(std::move(letters)).second) results_.push_back({std::move(word), std::string(lemma), score});
+    if (!request_.may_offer(lemma) || !spellings_.insert(plain_spelling(lemma)).second) return;
+    std::string word = request_.with_own_capitals(inflect_(lemma), lemma);
+    if (words_.insert(word).second) results_.push_back({std::move(word), std::string(lemma), score});
   }
 
   std::size_t size() const { return results_.size(); }
@@ -72,7 +85,8 @@ class Answer {
  private:
   const Request& request_;
   Inflector inflect_;
-  std::set<std::string> seen_;
+  std::set<std::string> spellings_;
+  std::set<std::string> words_;
   std::vector<Substitute> results_;
 };
 

@@ -54,9 +54,15 @@ Form form_of(const Morphology& morphology, const Sentence& sentence, std::string
   return form.ends_with("er") || form == "worse" ? Form::kComparative : Form::kBase;
 }
 
+/// "US" and "MP3" are in capitals however calm the writer.
+bool is_shouted(std::string_view written) {
+  return written.size() > 2 && written == to_upper(written) &&
+         written.find_first_of("0123456789+#") == std::string_view::npos;
+}
+
 std::string with_capitals_of(std::string_view written, const std::string& word) {
   if (written == to_lower(written)) return word;
-  if (written.size() > 1 && written == to_upper(written)) return to_upper(word);
+  if (is_shouted(written)) return to_upper(word);
   return written == capitalize(written) ? capitalize(word) : word;
 }
 

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <array>
 
+#include "operators/language/languages.hpp"
+
 namespace freshet::english {
 namespace {
 
@@ -25,6 +27,20 @@ constexpr SuffixRule kRules[] = {
     {kVerb, "ed", ""},       {kVerb, "ing", "e"},     {kVerb, "ing", ""},       {kAdjective, "er", ""},
     {kAdjective, "est", ""}, {kAdjective, "er", "e"}, {kAdjective, "est", "e"},
 };
+
+// clang-format off
+constexpr std::string_view kWordClasses[] = {
+    "a an the my your his her its our their this these those some any no",
+    "i he she we they who",
+    "it him them me us you",
+    "am is are was were be been being",
+    "have has had",
+    "can could may might must shall should will would do does did not",
+    "very so too more most",
+    "and or but",
+    "that what how whether",
+    "to", "of", "in", "on", "at", "for", "with", "from", "by", "into", "about", "as", "up", "out", "off", "down", "over"};
+// clang-format on
 
 /// The lemmas that the word may inflect in one part of speech: those listed for it, or else those of the rules.
 void add_inflected_readings(const Morphology& morphology, std::string_view word, Entry entry, PartOfSpeech pos,
@@ -86,6 +102,12 @@ bool is_ordinal_or_contraction(std::string_view word) {
   const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
   if (digits > 0 && std::ranges::count(kOrdinals, word.substr(digits)) > 0) return true;
   return std::ranges::any_of(kContractions, [&](std::string_view ending) { return word.ends_with(ending); });
+}
+
+std::uint32_t word_class(std::string_view word) {
+  if (word.empty()) return 1;
+  const auto* found = std::ranges::find_if(kWordClasses, [&](std::string_view list) { return is_listed(word, list); });
+  return 2U << (found - kWordClasses);
 }
 
 }  // namespace freshet::english

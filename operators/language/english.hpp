@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -25,5 +26,9 @@ std::string base_form(const Morphology& morphology, std::string_view word);
 
 /// Whether a case-folded word is an ordinal in digits, or a contraction such as "don't".
 bool is_ordinal_or_contraction(std::string_view word);
+
+/// One bit for what a case-folded word tells of the grammar beside it. Articles share one, as content words do, and
+/// each common preposition has its own. The empty word stands for the end of a clause. The values are stored.
+std::uint32_t word_class(std::string_view word);
 
 }  // namespace freshet::english

@@ -4,6 +4,7 @@
 #include <cmath>
 #include <string>
 
+#include "operators/language/english.hpp"
 #include "operators/vectors/kernels.hpp"
 
 namespace freshet::substitution {
@@ -19,6 +20,10 @@ using enum Relation;
 constexpr float kPriorExponent = 0.7F;
 /// Log odds of a sense for each unit of cosine between its gloss and the context.
 constexpr float kGlossFitOdds = 10;
+/// For each unit of weight of a clue that is itself in the gloss.
+constexpr float kClueOdds = 8;
+/// For each side on which an example of the sense has the same class of word as the sentence.
+constexpr float kSettingOdds = 0.5F;
 /// Links of one kind past which a synset is too general to lead anywhere.
 constexpr std::size_t kWidestStep = 15;
 /// A sense less likely than this is followed no further than one step.
@@ -53,13 +58,22 @@ constexpr Path kPaths[] = {
 class Proposer {
  public:
   Proposer(const Senses& senses, const Question& question, Candidates& candidates)
-      : senses_(senses), question_(question), candidates_(candidates), pos_(question.usage.pos) {}
+      : senses_(senses),
+        question_(question),
+        candidates_(candidates),
+        pos_(question.usage.pos),
+        setting_{english::word_class(question.sentence.before[0]), english::word_class(question.sentence.after[0])} {
+    for (const auto& [lemma, weight] : question.clues) {
+      if (const auto word = senses.find(lemma)) clues_.emplace_back(*word, weight);
+    }
+  }
 
   void propose() {
     if (const auto target = senses_.find(question_.usage.lemma)) {
       const std::vector<Senses::Sense> likely = senses_in_context(*target);
       for (const Senses::Sense& sense : likely) follow(sense);
       add_second_hand(likely);
+      add_defined(*target);
       add_partners(*target);
     }
     add_phrases();
@@ -81,14 +95,23 @@ class Proposer {
     return dot(sum, question_.context) * inverse_length(sum);
   }
 
+  float log_odds_in_context(std::uint32_t synset, std::uint32_t target) const {
+    float odds = kGlossFitOdds * gloss_fit(synset, target);
+    for (const Senses::Mention mention : senses_.gloss(synset)) {
+      for (const auto& [word, weight] : clues_) odds += word == mention.word ? kClueOdds * weight : 0;
+    }
+    const auto [before, after] = senses_.setting(synset);
+    return odds + ((before & setting_.before) != 0 ? kSettingOdds : 0) +
+           ((after & setting_.after) != 0 ? kSettingOdds : 0);
+  }
+
   /// The target's senses, each with its probability for a weight.
   std::vector<Senses::Sense> senses_in_context(std::uint32_t target) const {
     std::vector<Senses::Sense> likely;
     float total = 0;
     for (const auto& [synset, weight] : senses_.senses(target)) {
       if (!fits(synset)) continue;
-      likely.push_back(
-          {synset, std::pow(weight, kPriorExponent) * std::exp(kGlossFitOdds * gloss_fit(synset, target))});
+      likely.push_back({synset, std::pow(weight, kPriorExponent) * std::exp(log_odds_in_context(synset, target))});
       total += likely.back().weight;
     }
     for (Senses::Sense& sense : likely) sense.weight /= total;
@@ -104,7 +127,7 @@ class Proposer {
       Candidate& candidate = candidates_.add(senses_.word(member), route, support);
       candidate.sense_support += support;
       candidate.sense_weight += support * std::log(1 + sense->weight);
-      candidate.sense_share += support * std::log(kShareFloor + sense->weight / total_weight(senses_, member, pos_));
+      candidate.sense_share += support * std::log(kShareFloor + sense->weight / senses_.weight(member, pos_));
     }
   }
 
@@ -126,7 +149,7 @@ class Proposer {
     for (const auto& [synset, support] : likely) {
       if (support < kLeastSecondHandSupport) continue;
       for (const std::uint32_t synonym : senses_.members(synset)) {
-        const float total = total_weight(senses_, synonym, pos_);
+        const float total = senses_.weight(synonym, pos_);
         for (const auto& [other, weight] : senses_.senses(synonym)) {
           if (weight < kLeastSecondHandShare * total || std::ranges::count(likely, other, &Senses::Sense::synset) > 0)
             continue;
@@ -136,11 +159,21 @@ class Proposer {
     }
   }
 
+  void add_defined(std::uint32_t target) {
+    const auto all = senses_.defined_by(target);
+    const auto count = std::ranges::count_if(all, [&](Senses::Defined defined) { return fits(defined.synset); });
+    for (const Senses::Defined defined : all) {
+      if (!fits(defined.synset)) continue;
+      const float defines = static_cast<float>(defined.defines) / Senses::Mention::kWholeDefinition;
+      add_members(defined.synset, Route::kDefined, defines / std::sqrt(static_cast<float>(count)));
+    }
+  }
+
   void add_partners(std::uint32_t target) {
     std::vector<Senses::Partner> partners;
     float total = 0;
     for (const Senses::Partner partner : senses_.partners(target)) {
-      if (total_weight(senses_, partner.word, pos_) == 0) continue;
+      if (senses_.weight(partner.word, pos_) == 0) continue;
       partners.push_back(partner);
       total += static_cast<float>(partner.times);
     }
@@ -158,7 +191,7 @@ class Proposer {
          {with_next, join(with_next, after[1]), join(before[0], with_next), join(before[0], question_.usage.lemma)}) {
       const auto phrase = senses_.find(text);
       if (!phrase) continue;
-      const float total = total_weight(senses_, *phrase, pos_);
+      const float total = senses_.weight(*phrase, pos_);
       for (const auto& [synset, weight] : senses_.senses(*phrase)) add_members(synset, Route::kPhrase, weight / total);
     }
   }
@@ -167,6 +200,8 @@ class Proposer {
   const Question& question_;
   Candidates& candidates_;
   std::optional<PartOfSpeech> pos_;
+  Senses::Setting setting_;
+  std::vector<std::pair<std::uint32_t, float>> clues_;  ///< As numbers of words.
 };
 
 }  // namespace
@@ -182,12 +217,6 @@ Candidate& Candidates::add(std::string_view lemma, Route route, float support) {
 Candidate Candidates::find(std::string_view lemma) const {
   const auto place = places_.find(lemma);
   return place == places_.end() ? Candidate{lemma} : all_[place->second];
-}
-
-float total_weight(const Senses& senses, std::uint32_t word, std::optional<PartOfSpeech> pos) {
-  float total = 0;
-  for (const auto& [synset, weight] : senses.senses(word)) total += !pos || senses.pos(synset) == *pos ? weight : 0;
-  return total;
 }
 
 void propose_from_senses(const Senses& senses, const Question& question, Candidates& candidates) {

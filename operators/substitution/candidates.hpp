@@ -21,10 +21,11 @@ enum class Route {
   kDerived,     ///< By way of another part of speech.
   kSecondHand,  ///< A synonym's synonym in another sense.
   kPhrase,      ///< A synonym of the target and its neighbour together, as "happen" is of "take place".
-  kDefinition,
-  kPartner,   ///< Joined to it by "or" or "and" in definitions.
-  kListed,    ///< In a lexicon without senses.
-  kNeighbor,  ///< In the vector space.
+  kDefinition,  ///< It is in the target's definition.
+  kDefined,     ///< The target is in its definition.
+  kPartner,     ///< Joined to it by "or" or "and" in definitions.
+  kListed,      ///< In a lexicon without senses.
+  kNeighbor,    ///< In the vector space.
   kCount
 };
 
@@ -54,9 +55,6 @@ class Candidates {
   std::vector<Candidate> all_;
   std::unordered_map<std::string_view, std::size_t> places_;
 };
-
-/// The summed weight of a word's senses in one part of speech, or in all.
-float total_weight(const wordnet::Senses& senses, std::uint32_t word, std::optional<PartOfSpeech> pos);
 
 /// Adds the words that WordNet relates to the target.
 void propose_from_senses(const wordnet::Senses& senses, const Question& question, Candidates& candidates);

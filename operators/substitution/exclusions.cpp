@@ -6,30 +6,30 @@
 namespace freshet::substitution {
 namespace {
 
-/// Shorter words differ by such endings without being one word: "four" and "for", "prise" and "prize".
-constexpr std::size_t kShortestVariant = 6;
+/// Earlier in a word such letters tell different words apart: "four" and "for", "prise" and "prize".
+constexpr std::size_t kEarliestVariant = 3;
 
-/// The same for "colour" and "color", "realise" and "realize", "centre" and "center", "e-mail" and "email".
+}  // namespace
+
 std::string plain_spelling(std::string_view word) {
-  constexpr std::pair<std::string_view, std::string_view> kEndings[] = {
-      {"our", "or"},  {"ise", "ize"},   {"yse", "yze"}, {"isation", "ization"},
-      {"tre", "ter"}, {"ence", "ense"}, {"ogue", "og"}};
+  constexpr std::pair<std::string_view, std::string_view> kVariants[] = {
+      {"our", "or"},  {"ise", "ize"}, {"isi", "izi"},   {"isa", "iza"},
+      {"yse", "yze"}, {"tre", "ter"}, {"ence", "ense"}, {"ogue", "og"}};
   std::string plain(word);
-  std::erase_if(plain, [](char c) { return c == '-' || c == ' '; });
-  for (const auto& [british, american] : kEndings) {
-    if (plain.size() >= kShortestVariant && plain.ends_with(british))
-      return plain.replace(plain.size() - british.size(), british.size(), american);
+  std::erase_if(plain, [](char c) { return c == '-' || c == ' ' || c == '\''; });
+  for (const auto& [british, american] : kVariants) {
+    const std::size_t at = plain.find(british, kEarliestVariant);
+    if (at != std::string::npos) plain.replace(at, british.size(), american);
   }
   return plain;
 }
-
-}  // namespace
 
 Exclusions::Exclusions(const Lemmatizer& lemmatizer, const wordnet::Senses& dictionary, const Sentence& sentence,
                        const Usage& usage, std::span<const std::string> blocked)
     : lemmatizer_(&lemmatizer),
       dictionary_(&dictionary),
       spelling_(plain_spelling(usage.lemma)),
+      beside_{sentence.before[0], sentence.after[0]},
       opposites_(dictionary, usage.lemma) {
   const auto bar = [&](std::string_view written) {
     barred_.insert(lemmatizer.lemma(written));
@@ -49,7 +49,7 @@ bool Exclusions::is_barred(std::string_view word) const {
 
 bool Exclusions::contains(std::string_view lemma) const {
   if (barred_.contains(lemma) || dictionary_->is_offensive(lemma) || opposites_.contains(lemma) ||
-      plain_spelling(lemma) == spelling_)
+      plain_spelling(lemma) == spelling_ || std::ranges::count(beside_, lemma) > 0)
     return true;
   for (std::string_view rest = lemma; !rest.empty();) {
     const std::string_view word = rest.substr(0, rest.find_first_of(" -"));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <set>
 #include <span>
 #include <string>
@@ -10,8 +11,11 @@
 
 namespace freshet::substitution {
 
-/// The words that are never offered: forms and spellings of the target, its opposites, offensive words, and those
-/// that the user has blocked. A phrase that holds the target or a blocked word is out too.
+/// The same for "colour" and "color", "realise" and "realize", "centre" and "center", "e-mail" and "email".
+std::string plain_spelling(std::string_view word);
+
+/// The words that are never offered: forms and spellings of the target, its opposites, the words beside it, offensive
+/// words, and those that the user has blocked. A phrase that holds the target or a blocked word is out too.
 class Exclusions {
  public:
   /// `lemmatizer` and `dictionary` outlive this.
@@ -26,6 +30,7 @@ class Exclusions {
   const Lemmatizer* lemmatizer_;
   const wordnet::Senses* dictionary_;
   std::string spelling_;
+  std::array<std::string, 2> beside_;
   wordnet::Opposites opposites_;
   std::set<std::string, std::less<>> barred_;
 };

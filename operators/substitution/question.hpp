@@ -17,13 +17,20 @@ struct CorpusWord {
   std::span<const Half> vector;  ///< Of unit length; empty if the word has none.
 };
 
+/// A content word near the target.
+struct Clue {
+  std::string_view lemma;
+  float weight;
+};
+
 /// A request for substitutes, with the means to answer it.
 struct Question {
   Sentence sentence;
   Usage usage;
+  std::vector<Clue> clues;
   // Each of unit length or zero, and as wide as the corpus's vectors.
   std::vector<float> target;
-  std::vector<float> context;  ///< Of the words around the target.
+  std::vector<float> context;  ///< Of the clues.
 
   std::function<CorpusWord(std::string_view word)> look_up;
 };

@@ -1,5 +1,6 @@
 #include "operators/substitution/ranker.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 
@@ -13,6 +14,13 @@ constexpr float kFrequencyBase = 1e7F;
 /// Added to both sides of a share of sense weights.
 constexpr float kShareSmoothing = 0.5F;
 
+std::uint64_t count_of_rarest_part(std::string_view phrase, const Question& question) {
+  const std::size_t gap = phrase.find_first_of(" -");
+  const std::uint64_t first = question.look_up(phrase.substr(0, gap)).count;
+  return gap == std::string_view::npos ? first
+                                       : std::min(first, count_of_rarest_part(phrase.substr(gap + 1), question));
+}
+
 }  // namespace
 
 Evidence gather_evidence(const Candidate& candidate, const Question& question, const wordnet::Senses& dictionary,
@@ -24,9 +32,12 @@ Evidence gather_evidence(const Candidate& candidate, const Question& question, c
   set(Trait::kListed, candidate.support[static_cast<std::size_t>(Route::kListed)] > 0);
   set(Trait::kTimesPartner, std::log(1 + static_cast<float>(candidate.times_partner)));
 
+  const auto log_frequency = [&](std::uint64_t count) {
+    return std::log(1 + static_cast<float>(count) * kFrequencyBase / static_cast<float>(corpus_tokens + 1));
+  };
+  if (is_phrase) set(Trait::kRarestPart, log_frequency(count_of_rarest_part(candidate.lemma, question)));
   const auto [count, vector] = is_phrase ? CorpusWord{} : question.look_up(candidate.lemma);
-  set(Trait::kCorpusFrequency,
-      std::log(1 + static_cast<float>(count) * kFrequencyBase / static_cast<float>(corpus_tokens + 1)));
+  set(Trait::kCorpusFrequency, log_frequency(count));
   set(Trait::kNoVector, vector.empty());
   if (!vector.empty()) {
     set(Trait::kTargetCosine, dot(question.target, vector));
@@ -36,10 +47,13 @@ Evidence gather_evidence(const Candidate& candidate, const Question& question, c
   const auto word = dictionary.find(candidate.lemma);
   set(Trait::kNotInDictionary, !word);
   if (word) {
-    const float weight = total_weight(dictionary, *word, question.usage.pos);
+    const float weight = dictionary.weight(*word, question.usage.pos);
     set(Trait::kTaggedFrequency, std::log(1 + weight));
-    set(Trait::kPosShare,
-        std::log((weight + kShareSmoothing) / (total_weight(dictionary, *word, {}) + kShareSmoothing)));
+    const auto senses = std::ranges::count_if(dictionary.senses(*word), [&](const wordnet::Senses::Sense& sense) {
+      return !question.usage.pos || dictionary.pos(sense.synset) == question.usage.pos;
+    });
+    set(Trait::kSenses, std::log(1 + static_cast<float>(senses)));
+    set(Trait::kPosShare, std::log((weight + kShareSmoothing) / (dictionary.weight(*word, {}) + kShareSmoothing)));
   }
 
   set(Trait::kNoSense, candidate.sense_support == 0);
@@ -50,10 +64,13 @@ Evidence gather_evidence(const Candidate& candidate, const Question& question, c
   return evidence;
 }
 
+float Ranker::support(const Evidence& evidence) const {
+  return std::inner_product(route_weights.begin(), route_weights.end(), evidence.support.begin(), 1.0F);
+}
+
 float Ranker::score(const Evidence& evidence) const {
-  const float support = std::inner_product(route_weights.begin(), route_weights.end(), evidence.support.begin(), 1.0F);
   return std::inner_product(trait_weights.begin(), trait_weights.end(), evidence.traits.begin(),
-                            support_weight * std::log(support));
+                            support_weight * std::log(support(evidence)));
 }
 
 }  // namespace freshet::substitution

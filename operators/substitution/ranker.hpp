@@ -21,7 +21,9 @@ enum class Trait {
   kPhrase,
   kNotInDictionary,
   kListed,
-  kTimesPartner,  ///< A logarithm.
+  kTimesPartner,  ///< A logarithm, as are the next two.
+  kSenses,
+  kRarestPart,  ///< The corpus's frequency of a phrase's rarest word.
   kCount
 };
 
@@ -43,6 +45,8 @@ struct Ranker {
   float support_weight;
   std::array<float, kTraits> trait_weights;
 
+  /// At least 1.
+  float support(const Evidence& evidence) const;
   /// Log odds, comparable among the candidates of one question.
   float score(const Evidence& evidence) const;
 };

@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "operators/language/english.hpp"
 #include "operators/language/lemmatizer.hpp"
 #include "operators/text/unicode.hpp"
 #include "operators/wordnet/derive.hpp"
@@ -18,6 +19,8 @@ using Mention = Senses::Mention;
 constexpr std::uint32_t kHarmlessUses = 3;
 /// A word that is less of a definition than this is too weak a hint to be worth its lookup.
 constexpr float kLeastDefining = 0.15F;
+/// "Make" and "person" define thousands of synsets. Only so many are kept for a word in one part of speech.
+constexpr std::size_t kMostDefined = 30;
 
 std::vector<std::string_view> offensive_words(const Database& database) {
   struct Uses {
@@ -80,6 +83,17 @@ std::string_view definition_of(const Database::Synset& synset) {
   return std::string_view(synset.gloss).substr(0, synset.gloss.find('"'));
 }
 
+std::vector<std::string_view> examples_of(const Database::Synset& synset) {
+  const std::string_view gloss = synset.gloss;
+  std::vector<std::string_view> examples;
+  for (std::size_t open = gloss.find('"'); open != std::string_view::npos;) {
+    const std::size_t close = std::min(gloss.find('"', open + 1), gloss.size());
+    examples.push_back(gloss.substr(open + 1, close - open - 1));
+    open = gloss.find('"', close + 1);
+  }
+  return examples;
+}
+
 std::vector<std::vector<Senses::Partner>> find_partners(const Database& database, const Lemmatizer& english,
                                                         const SortedStrings& words) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> times;
@@ -121,6 +135,7 @@ class SensesBuilder {
       if (!numbers_[i]) continue;
       add_links(database.synsets[i], *numbers_[i]);
       add_gloss(database.synsets[i], *numbers_[i]);
+      add_setting(database.synsets[i]);
     }
   }
 
@@ -133,6 +148,8 @@ class SensesBuilder {
     writer.lists(members_);
     writer.lists(links_);
     writer.lists(glosses_);
+    writer.array(settings_);
+    writer.lists(defined_by_each_word());
     writer.lists(find_partners(database_, english_, words_));
     return std::move(writer).finish();
   }
@@ -207,6 +224,48 @@ class SensesBuilder {
     }
   }
 
+  void add_setting(const Database::Synset& synset) {
+    Senses::Setting& setting = settings_.emplace_back();
+    for (const std::string_view example : examples_of(synset)) {
+      const std::vector<std::string> text = words_of(example, true);
+      for (std::size_t at = 0; at < text.size(); ++at) {
+        const auto is_this = [&, lemma = english_.lemma(text[at])](const Database::Member& member) {
+          return member.word == text[at] || member.word == lemma;
+        };
+        if (std::ranges::none_of(synset.members, is_this)) continue;
+        setting.before |= english::word_class(at > 0 ? text[at - 1] : "");
+        setting.after |= english::word_class(at + 1 < text.size() ? text[at + 1] : "");
+      }
+    }
+  }
+
+  /// The weight that the synset has among the senses of its words.
+  float commonness(std::uint32_t synset) const {
+    float total = 0;
+    for (const std::uint32_t word : members_[synset]) {
+      for (const Senses::Sense& sense : senses_[word]) total += sense.synset == synset ? sense.weight : 0;
+    }
+    return total;
+  }
+
+  std::vector<std::vector<Senses::Defined>> defined_by_each_word() const {
+    std::map<std::pair<std::uint32_t, std::uint8_t>, std::multimap<float, Senses::Defined, std::greater<>>> ranked;
+    for (std::uint32_t synset = 0; synset < glosses_.size(); ++synset) {
+      for (const Mention mention : glosses_[synset]) {
+        if (mention.defines == 0) continue;
+        const float worth = static_cast<float>(mention.defines) * std::sqrt(commonness(synset));
+        ranked[{mention.word, parts_of_speech_[synset]}].emplace(worth, Senses::Defined{synset, mention.defines});
+      }
+    }
+    std::vector<std::vector<Senses::Defined>> defined(words_->size());
+    for (const auto& [word_and_pos, best_first] : ranked) {
+      for (std::size_t kept = 0; const auto& [worth, synset] : best_first) {
+        if (kept++ < kMostDefined) defined[word_and_pos.first].push_back(synset);
+      }
+    }
+    return defined;
+  }
+
   const Database& database_;
   const Lemmatizer& english_;
   SortedStrings words_;
@@ -216,6 +275,7 @@ class SensesBuilder {
   std::vector<std::vector<std::uint32_t>> members_;
   std::vector<std::vector<Senses::Link>> links_;
   std::vector<std::vector<Mention>> glosses_;
+  std::vector<Senses::Setting> settings_;
 };
 
 }  // namespace

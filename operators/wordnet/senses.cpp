@@ -15,7 +15,15 @@ Senses::Senses(Bytes compiled) {
   members_ = Lists<std::uint32_t>(reader);
   links_ = Lists<Link>(reader);
   glosses_ = Lists<Mention>(reader);
+  settings_ = reader.array<Setting>();
+  defined_ = Lists<Defined>(reader);
   partners_ = Lists<Partner>(reader);
+}
+
+float Senses::weight(std::uint32_t word, std::optional<PartOfSpeech> part) const {
+  float total = 0;
+  for (const Sense& sense : senses(word)) total += !part || pos(sense.synset) == *part ? sense.weight : 0;
+  return total;
 }
 
 void Senses::walk(std::uint32_t synset, std::span<const Relation> path, float weight, std::size_t widest,

@@ -34,6 +34,18 @@ class Senses {
     std::uint32_t defines : 8;
   };
 
+  /// A synset that a word nearly defines by itself, as "bright" does "brilliant".
+  struct Defined {
+    std::uint32_t synset : 24;
+    std::uint32_t defines : 8;  ///< As in Mention.
+  };
+
+  /// What stands beside a synset's words in its examples, as bits of english::word_class().
+  struct Setting {
+    std::uint32_t before = 0;
+    std::uint32_t after = 0;
+  };
+
   /// A word that definitions join to another with "or" or "and", as in "sharp or harsh".
   struct Partner {
     static constexpr std::uint32_t kMostTimes = 255;
@@ -49,6 +61,10 @@ class Senses {
   std::string_view word(std::uint32_t number) const { return words_[number]; }
   /// In every part of speech.
   std::span<const Sense> senses(std::uint32_t word) const { return senses_[word]; }
+  /// The summed weight of a word's senses in one part of speech, or in all.
+  float weight(std::uint32_t word, std::optional<PartOfSpeech> part) const;
+  /// The most telling in each part of speech.
+  std::span<const Defined> defined_by(std::uint32_t word) const { return defined_[word]; }
   std::span<const Partner> partners(std::uint32_t word) const { return partners_[word]; }
   /// Whether the word is an insult or an obscenity that has no common harmless use.
   bool is_offensive(std::string_view word) const { return offensive_.contains(word); }
@@ -56,6 +72,7 @@ class Senses {
   PartOfSpeech pos(std::uint32_t synset) const { return static_cast<PartOfSpeech>(parts_of_speech_[synset]); }
   std::span<const std::uint32_t> members(std::uint32_t synset) const { return members_[synset]; }
   std::span<const Mention> gloss(std::uint32_t synset) const { return glosses_[synset]; }
+  Setting setting(std::uint32_t synset) const { return settings_[synset]; }
 
   using Visitor = std::function<void(std::uint32_t synset, float weight)>;
   /// Visits the synsets at the end of a path of relations. A step that has n links divides the weight by the root of
@@ -71,6 +88,8 @@ class Senses {
   Lists<std::uint32_t> members_;
   Lists<Link> links_;
   Lists<Mention> glosses_;
+  std::span<const Setting> settings_;
+  Lists<Defined> defined_;
   Lists<Partner> partners_;
 };
 

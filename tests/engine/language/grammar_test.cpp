@@ -71,6 +71,7 @@ TEST(Inflector, GivesTheFormAndCapitalsOfTheTarget) {
                                                          {"a [larger] house", "big", "bigger"},
                                                          {"the [brightest] pupil", "intelligent", "most intelligent"},
                                                          {"[Cars] are fast", "bus", "Buses"},
+                                                         {"an [MP3] player", "music", "Music"},
                                                          {"a [BIG] house", "large", "LARGE"}}) {
     EXPECT_EQ(fitted(english, text, lemma), expected) << text;
   }
@@ -110,6 +111,8 @@ TEST(Exclusions, BarFormsOppositesSlursAndBlockedWords) {
     EXPECT_TRUE(bars("she [bought] it", lemma)) << lemma;
   EXPECT_FALSE(bars("she [bought] it", "purchase"));
   EXPECT_TRUE(bars("the [colour] of it", "color"));
+  EXPECT_TRUE(bars("an [honourable] man", "honorable"));
+  EXPECT_TRUE(bars("a [bright] light", "light"));
   EXPECT_TRUE(bars("a [black] man", "negro"));
   EXPECT_FALSE(bars("a young [lad]", "boy"));
 }
