@@ -1,0 +1,108 @@
+"""What `substitute` offers."""
+
+import random
+
+import pytest
+import topics
+
+
+@pytest.fixture(scope="module")
+def store(freshet, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("topics") / "store"
+    freshet.ingest(folder, topics.articles(100))
+    return folder
+
+
+def offers(freshet, store, sentence, *options):
+    return [row["word"] for row in freshet.json("substitute", store, sentence, *options)["results"]]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "expected"),
+    [
+        ("she [bought] it", "purchased"),
+        ("[Cars] are fast", "Automobiles"),
+        ("a [bright] student", "intelligent"),
+        ("it [took place] in May", "happened"),
+        ("a [well-known] poet", "familiar"),
+        ("è — they [quickly] left", "rapidly"),
+    ],
+)
+def test_answers_fit_the_sentence(freshet, store, sentence, expected):
+    assert expected in offers(freshet, store, sentence)
+
+
+def test_a_given_part_of_speech_overrules_the_guess(freshet, store):
+    assert "reserve" in offers(freshet, store, "the [book]", "--pos", "v")
+    assert "reserve" not in offers(freshet, store, "the [book]")
+
+
+@pytest.mark.parametrize(
+    ("sentence", "barred"),
+    [
+        ("she [bought] it", {"sold", "buy", "bought", "buying", "buys"}),
+        ("a [good] idea", {"bad", "evil", "better", "best"}),
+        ("a [big] house", {"small", "little", "tiny", "bigger"}),
+        ("a [black] man", {"white", "negro", "negroid"}),
+    ],
+)
+def test_no_antonym_slur_or_form_of_the_target_is_offered(freshet, store, sentence, barred):
+    words = offers(freshet, store, sentence, "-n", 200)
+    assert len(set(words)) == len(words) > 10
+    assert not barred & set(words)
+
+
+def test_without_a_lexicon_the_corpus_answers_and_a_list_comes_first(freshet, tmp_path):
+    store = tmp_path / "store"
+    freshet.ingest(store, topics.articles(100))
+    freshet.run("lexicon", "remove", store, "wordnet")
+    results = freshet.json("substitute", store, "two [otters] swam", "-n", 5)["results"]
+    assert len(results) == 5 and {row["lemma"] for row in results} <= set(topics.WORDS["River"])
+    freshet.run("lexicon", "add", store, "-", stdin="otter lutrin\n")
+    assert "lutrins" in offers(freshet, store, "two [otters] swam")
+
+
+def test_a_name_keeps_its_capitals(freshet, tmp_path):
+    freshet.ingest(tmp_path / "store", [{"id": 1, "text": "The zorgle of NATO lies near Zagreb. " * 9}])
+    assert {"NATO", "Zagreb"} <= set(offers(freshet, tmp_path / "store", "the [zorgle]"))
+
+
+def test_an_unknown_word_is_a_failure(freshet, store):
+    assert "zorgle" in freshet.run("substitute", store, "a [zorgle] student", status=1).stderr
+
+
+def italian_articles():
+    chance = random.Random(1)
+    subjects = ["comprò acquistò casa case mercato prezzo", "nuotò pescò fiume lago pesce barca"]
+    sentences = (" ".join(chance.choices(subjects[number % 2].split(), k=6)) + "." for number in range(200))
+    return [{"id": number, "text": text} for number, text in enumerate(sentences)]
+
+
+@pytest.mark.parametrize("method", ["pucci", "ranked"])
+def test_italian_answers_have_the_part_of_speech_and_form_that_a_table_gives(freshet, tmp_path, method):
+    verbs = [f"{stem}ò {stem}are VERB" for stem in ("compr", "acquist", "nuot", "pesc")]
+    nouns = [f"{noun} {noun} NOUN" for noun in ("casa", "mercato", "prezzo", "fiume", "lago", "pesce", "barca")]
+    (tmp_path / "lemmi.txt").write_text("\n".join([*verbs, *nouns, "case casa NOUN"]), encoding="utf-8")
+    store = tmp_path / "store"
+    freshet.ingest(
+        store, italian_articles(), "--language", "it", "--lemmas", tmp_path / "lemmi.txt", "--preset", "pucci"
+    )
+    words = offers(freshet, store, "Lei [comprò] le case al mercato", "--method", method)
+    assert words[0] == "acquistò"
+    assert set(words) == {"acquistò", "nuotò", "pescò"}
+
+
+def test_a_store_of_stems_offers_real_words(freshet, tmp_path):
+    freshet.ingest(tmp_path / "store", italian_articles(), "--language", "it")
+    words = offers(freshet, tmp_path / "store", "il [fiume] e la barca", "-n", 3)
+    assert len(words) == 3 and set(words) <= {"nuotò", "pescò", "lago", "pesce", "barca"}
+
+
+def test_semeval_scores_reach_their_marks_and_need_the_sentence(freshet, wikispeedia, shared):
+    items = shared / "eval" / "substitution" / "semeval2007.test.jsonl"
+    seen = freshet.json("eval", wikispeedia, items)
+    hidden = freshet.json("eval", wikispeedia, items, "--hide-sentence")
+    assert seen["repeated_guesses"] == 0
+    for measure, mark in {"best": 15.5, "best_mode": 26, "oot": 42}.items():
+        assert seen[measure] >= mark
+        assert seen[measure] > hidden[measure]
