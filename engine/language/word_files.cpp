@@ -46,16 +46,16 @@ struct Columns {
   std::size_t tag = 2;
 };
 
+std::string column_name(const std::string& field) {
+  std::string name = to_lower(field);
+  std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
+  return name;
+}
+
 std::optional<Columns> named_columns(const Row& row) {
   const auto column = [&](std::string_view names) {
-    return static_cast<std::size_t>(
-        std::ranges::find_if(row.fields,
-                             [&](const std::string& field) {
-                               std::string name = to_lower(field);
-                               std::erase_if(name, [](char c) { return c == ' ' || c == '_' || c == '-'; });
-                               return is_listed(name, names);
-                             }) -
-        row.fields.begin());
+    const auto is_named = [&](const std::string& field) { return is_listed(column_name(field), names); };
+    return static_cast<std::size_t>(std::ranges::find_if(row.fields, is_named) - row.fields.begin());
   };
   const Columns columns{column("form forma wordform word token inflection"), column("lemma baseform"),
                         column("pos upos tag postag partofspeech")};

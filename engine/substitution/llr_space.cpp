@@ -93,20 +93,23 @@ OwnedMatrix<std::uint32_t> count_pairs(const Sentences& sentences, std::size_t f
   return counts;
 }
 
+/// Counted once for a snapshot, since it takes a scan.
+struct LlrSize {
+  std::size_t words = 0;
+};
+
+std::size_t columns_of(const State& state) {
+  const auto count = [&] {
+    LlrSize size;
+    state.views.table(ViewTable::kLlr).scan([&](Key, Bytes) { ++size.words; });
+    return size;
+  };
+  return llr::columns_for(state.memo.get<LlrSize>(count).words);
+}
+
 class LlrModel final : public WordModel {
  public:
-  explicit LlrModel(const State& state) : rows_(state.views.table(ViewTable::kLlr)) {
-    struct Size {
-      std::size_t words = 0;
-    };
-    columns_ = llr::columns_for(state.memo
-                                    .get<Size>([&] {
-                                      Size size;
-                                      rows_.scan([&](Key, Bytes) { ++size.words; });
-                                      return size;
-                                    })
-                                    .words);
-  }
+  explicit LlrModel(const State& state) : rows_(state.views.table(ViewTable::kLlr)), columns_(columns_of(state)) {}
 
   std::vector<float> vector(std::span<const Term> terms) const override {
     std::vector<float> sum(columns_);

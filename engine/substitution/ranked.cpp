@@ -5,9 +5,7 @@
 
 #include "engine/language/antonyms.hpp"
 #include "engine/query/search.hpp"
-#include "engine/query/words.hpp"
 #include "engine/substitution/reading.hpp"
-#include "operators/text/unicode.hpp"
 #include "operators/vectors/kernels.hpp"
 
 namespace freshet::substitution {
@@ -70,22 +68,25 @@ void RankedCandidates::add_listed(const AttachedLexicon& lexicon) {
   float squares = 0;
   for (const Lexicon::Edge edge : graph.edges(*node)) squares += edge.weight * edge.weight;
   for (const Lexicon::Edge edge : graph.edges(*node)) {
-    add_counted(graph.lemma(edge.node), Route::kListed, lexicon.weight * edge.weight / std::sqrt(squares));
+    add(listed_lemma(graph.lemma(edge.node)), Route::kListed, lexicon.weight * edge.weight / std::sqrt(squares));
   }
+}
+
+std::optional<std::string> RankedCandidates::listed_lemma(std::string_view counted) const {
+  if (!lemmatizer_.stems()) return lemma_as(lemmatizer_, counted, question_.usage.pos);
+  const auto word = state_.catalogue.words().find(counted);
+  return word ? offered_lemma(state_, lemmatizer_, *word, question_.usage.pos) : std::nullopt;
 }
 
 void RankedCandidates::add_neighbors(std::size_t count) {
-  std::size_t added = 0;
   for (const Match match : nearest(vectors_, question_.target, {.count = count * kNeighborSurplus, .rough = true})) {
-    if (added < count && add_counted(state_.catalogue.words().text(WordId{match.id}), Route::kNeighbor, 1)) ++added;
+    const bool added =
+        add(offered_lemma(state_, lemmatizer_, WordId{match.id}, question_.usage.pos), Route::kNeighbor, 1);
+    if (added && --count == 0) return;
   }
 }
 
-bool RankedCandidates::add_counted(std::string_view counted, Route route, float support) {
-  const auto word = lemmatizer_.stems() ? state_.catalogue.words().find(counted) : std::nullopt;
-  if (lemmatizer_.stems() && !(word && state_.catalogue.word(*word).count > 0)) return false;  // A stem is never shown.
-  auto lemma =
-      lemma_as(lemmatizer_, word ? to_lower(display_word(state_, *word)) : std::string(counted), question_.usage.pos);
+bool RankedCandidates::add(std::optional<std::string> lemma, Route route, float support) {
   if (lemma) candidates_.add(texts_.emplace_back(std::move(*lemma)), route, support);
   return lemma.has_value();
 }

@@ -23,9 +23,11 @@ class RankedCandidates {
  private:
   CorpusWord look_up(std::string_view word) const;
   void add_listed(const AttachedLexicon& lexicon);
+  /// A lexicon may hold words that the corpus lacks, but their stems cannot be shown.
+  std::optional<std::string> listed_lemma(std::string_view counted) const;
   void add_neighbors(std::size_t count);
-  /// Adds what the store counts as this, and says so, unless it is of another part of speech.
-  bool add_counted(std::string_view counted, Route route, float support);
+  /// Says whether there was one to add.
+  bool add(std::optional<std::string> lemma, Route route, float support);
 
   const State& state_;
   Lemmatizer lemmatizer_;

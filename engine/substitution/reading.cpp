@@ -4,7 +4,9 @@
 
 #include <algorithm>
 
+#include "engine/query/words.hpp"
 #include "engine/substitution/llr_space.hpp"
+#include "operators/grammar/part_of_speech.hpp"
 #include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
 
@@ -78,6 +80,13 @@ std::optional<WordId> find_lemma(const State& state, const Lemmatizer& lemmatize
   }
   const std::string lemma = lemmatizer.lemma(word);
   return lemma.empty() ? std::nullopt : words.find(lemma);
+}
+
+std::optional<std::string> offered_lemma(const State& state, const Lemmatizer& lemmatizer, WordId word,
+                                         std::optional<PartOfSpeech> pos) {
+  if (!lemmatizer.stems()) return lemma_as(lemmatizer, state.catalogue.words().text(word), pos);
+  if (state.catalogue.word(word).count == 0) return std::nullopt;
+  return lemma_as(lemmatizer, to_lower(display_word(state, word)), pos);
 }
 
 std::vector<ContextWord> context_words(const State& state, const Sentence& sentence, WordSpace space) {

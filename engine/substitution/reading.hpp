@@ -14,6 +14,10 @@ Sentence read_sentence(const MarkedText& marked);
 /// The store's word for a case-folded word of the dictionary.
 std::optional<WordId> find_lemma(const State& state, const Lemmatizer& lemmatizer, std::string_view word);
 
+/// The lemma under which a store's word can be offered with that part of speech, if it can. Never a stem.
+std::optional<std::string> offered_lemma(const State& state, const Lemmatizer& lemmatizer, WordId word,
+                                         std::optional<PartOfSpeech> pos);
+
 struct ContextWord {
   WordId word;
   float weight;

@@ -119,10 +119,8 @@ std::vector<float> pucci_context(const Request& request, const WordModel& model)
 
 std::vector<Substitute> substitute_by_pucci(const Request& request, std::size_t count) {
   const auto model = word_model(request.state, pucci_space(request.state));
-  const auto lemma_of = [&](std::uint32_t id) -> std::optional<std::string> {
-    const std::string word = request.lemmatizer.stems() ? to_lower(display_word(request.state, WordId{id}))
-                                                        : std::string(request.state.catalogue.words().text(WordId{id}));
-    return lemma_as(request.lemmatizer, word, request.usage.pos);
+  const auto lemma_of = [&](std::uint32_t id) {
+    return offered_lemma(request.state, request.lemmatizer, WordId{id}, request.usage.pos);
   };
   const auto accepts = [&](std::uint32_t id) {
     const auto lemma = lemma_of(id);

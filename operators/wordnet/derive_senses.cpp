@@ -6,8 +6,8 @@
 
 #include "operators/language/english.hpp"
 #include "operators/language/lemmatizer.hpp"
-#include "operators/text/unicode.hpp"
 #include "operators/wordnet/derive.hpp"
+#include "operators/wordnet/gloss.hpp"
 #include "operators/wordnet/senses.hpp"
 
 namespace freshet::wordnet {
@@ -64,36 +64,6 @@ std::vector<std::string_view> common_words(const Database& database) {
   return words;
 }
 
-/// The runs of letters and hyphens, outside brackets if `brackets` is false.
-std::vector<std::string> words_of(std::string_view text, bool brackets) {
-  std::vector<std::string> words(1);
-  int depth = 0;
-  for (const char c : to_lower(text)) {
-    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
-    if (((c >= 'a' && c <= 'z') || c == '-') && (brackets || depth <= 0)) {
-      words.back() += c;
-    } else if (!words.back().empty()) {
-      words.emplace_back();
-    }
-  }
-  return words;
-}
-
-std::string_view definition_of(const Database::Synset& synset) {
-  return std::string_view(synset.gloss).substr(0, synset.gloss.find('"'));
-}
-
-std::vector<std::string_view> examples_of(const Database::Synset& synset) {
-  const std::string_view gloss = synset.gloss;
-  std::vector<std::string_view> examples;
-  for (std::size_t open = gloss.find('"'); open != std::string_view::npos;) {
-    const std::size_t close = std::min(gloss.find('"', open + 1), gloss.size());
-    examples.push_back(gloss.substr(open + 1, close - open - 1));
-    open = gloss.find('"', close + 1);
-  }
-  return examples;
-}
-
 std::vector<std::vector<Senses::Partner>> find_partners(const Database& database, const Lemmatizer& english,
                                                         const SortedStrings& words) {
   std::map<std::pair<std::uint32_t, std::uint32_t>, std::uint32_t> times;
@@ -105,7 +75,7 @@ std::vector<std::vector<Senses::Partner>> find_partners(const Database& database
     ++times[{*b, *a}];
   };
   for (const Database::Synset& synset : database.synsets) {
-    const std::vector<std::string> text = words_of(definition_of(synset), true);
+    const std::vector<std::string> text = words_of(definition_in(synset.gloss));
     for (std::size_t at = 1; at + 1 < text.size(); ++at) {
       if (text[at] != "or" && text[at] != "and") continue;
       const std::string left = english.lemma(text[at - 1]);
@@ -194,7 +164,7 @@ class SensesBuilder {
 
   /// In a short definition, the first word of the synset's own part of speech is nearly a synonym.
   void add_defining_words(std::string_view definition, PartOfSpeech pos, std::map<std::uint32_t, float>& words) const {
-    std::vector<std::string> content = words_of(definition, false);
+    std::vector<std::string> content = words_of(without_asides(definition));
     std::erase_if(content, [&](const std::string& word) { return english_.lemma(word).empty(); });
     float rank = 0;
     for (const std::string& text : content) {
@@ -207,14 +177,14 @@ class SensesBuilder {
 
   void add_gloss(const Database::Synset& synset, std::uint32_t number) {
     std::map<std::uint32_t, float> words;
-    for (std::string_view rest = definition_of(synset); !rest.empty();) {
+    for (std::string_view rest = definition_in(synset.gloss); !rest.empty();) {
       const std::string_view definition = rest.substr(0, rest.find(';'));
       add_defining_words(definition, synset.pos, words);
       rest.remove_prefix(std::min(rest.size(), definition.size() + 1));
     }
     // The topic only serves to tell a word's senses apart.
     if (std::ranges::any_of(members_[number], [&](std::uint32_t word) { return senses_[word].size() > 1; })) {
-      for (const std::string& text : words_of(synset.gloss, true)) {
+      for (const std::string& text : words_of(synset.gloss)) {
         if (const auto word = words_->find(english_.lemma(text))) words.try_emplace(*word, 0.0F);
       }
     }
@@ -226,8 +196,8 @@ class SensesBuilder {
 
   void add_setting(const Database::Synset& synset) {
     Senses::Setting& setting = settings_.emplace_back();
-    for (const std::string_view example : examples_of(synset)) {
-      const std::vector<std::string> text = words_of(example, true);
+    for (const std::string_view example : examples_in(synset.gloss)) {
+      const std::vector<std::string> text = words_of(example);
       for (std::size_t at = 0; at < text.size(); ++at) {
         const auto is_this = [&, lemma = english_.lemma(text[at])](const Database::Member& member) {
           return member.word == text[at] || member.word == lemma;
