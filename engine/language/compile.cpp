@@ -76,6 +76,7 @@ Blob compile_language(const std::string& language, const std::string& lemmas, co
     listed.emplace();
   } else if (stop_words != "default") {
     listed = read_file(stop_words, "--stop-words", "none", read_stop_words);
+    if (listed->empty()) throw InputError(stop_words + ": there are no stop words; for none, give --stop-words none");
   }
   const bool built_in = primary == "en" && method != LemmaMethod::kTable;
   return Lemmatizer::compile(primary, method, built_in ? built_in_tables().morphology : Bytes(table), listed);

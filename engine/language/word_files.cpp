@@ -70,22 +70,25 @@ std::size_t count_distinct(std::span<const Row> rows, std::size_t column) {
   return fields.size();
 }
 
-/// Other tools put the lemma first, or the tag second. Read in our order, such a table would quietly be nonsense.
+std::size_t count_tags(std::span<const Row> rows, std::size_t column) {
+  return static_cast<std::size_t>(std::ranges::count_if(rows, [&](const Row& row) {
+    return column < row.fields.size() && part_of_speech(to_lower(row.fields[column]));
+  }));
+}
+
+/// Other tools put the lemma first, or the tag elsewhere. Read in our order, such a table would quietly be nonsense.
 void require_usual_order(const tables::Table& table) {
   const auto rows = std::span(table.rows).first(std::min(table.rows.size(), kSampleRows));
-  const auto tags_in = [&](std::size_t column) {
-    return static_cast<std::size_t>(std::ranges::count_if(rows, [&](const Row& row) {
-      return column < row.fields.size() && part_of_speech(to_lower(row.fields[column]));
-    }));
+  const auto refuse = [&](std::string_view header) {
+    table.fail(rows.front(), fmt::format("the columns do not look like form, lemma and part of speech; "
+                                         "put a header above them, such as '{}'",
+                                         header));
   };
-  const bool tag_is_second = 2 * tags_in(1) > rows.size() && tags_in(1) > tags_in(2);
-  const bool lemma_is_first = 3 * count_distinct(rows, 0) < 2 * count_distinct(rows, 1) && rows.size() > kHeadingRows;
-  if (tag_is_second || lemma_is_first) {
-    table.fail(rows.front(),
-               fmt::format(
-                   "the columns do not look like form, lemma and part of speech; put a header above them, such as '{}'",
-                   tag_is_second ? "form pos lemma" : "lemma form"));
-  }
+  const std::size_t most_tags_by_chance = std::max(rows.size() / 2, count_tags(rows, 2));
+  if (count_tags(rows, 0) > most_tags_by_chance) refuse("pos form lemma");
+  if (count_tags(rows, 1) > most_tags_by_chance) refuse("form pos lemma");
+  if (count_tags(rows, 3) > most_tags_by_chance) refuse("id form lemma pos");
+  if (rows.size() > kHeadingRows && 3 * count_distinct(rows, 0) < 2 * count_distinct(rows, 1)) refuse("lemma form");
 }
 
 /// Removes any titles and header.

@@ -22,6 +22,18 @@ bool is_comment(std::string_view line) {
   return (line.starts_with('#') && (line.size() == 1 || !is_digit(line[1]))) || line.starts_with("sep=");
 }
 
+/// What is pasted from a web page or a word processor may have no-break spaces.
+std::string with_plain_spaces(std::string_view line) {
+  constexpr std::string_view kNoBreakSpace = "\u00A0";
+  std::string plain;
+  while (!line.empty()) {
+    const bool no_break = line.starts_with(kNoBreakSpace);
+    plain += no_break ? ' ' : line.front();
+    line.remove_prefix(no_break ? kNoBreakSpace.size() : 1);
+  }
+  return plain;
+}
+
 /// The comma of "1,800" is none.
 bool has_delimiter(std::string_view line) {
   for (std::size_t at = 1; at + 1 < line.size(); ++at) {
@@ -92,7 +104,8 @@ void read_list(LineReader& lines, std::string_view sample, const WordListVisitor
   const bool delimited = is_delimited(sample);
   bool past_heading = false;
   while (const auto next = lines.next()) {
-    const std::string_view line = tables::trim(*next);
+    const std::string plain = with_plain_spaces(*next);
+    const std::string_view line = tables::trim(plain);
     if (is_comment(line)) continue;
     const std::size_t parting = find_parting(line, delimited);
     const bool parted = parting != std::string_view::npos;

@@ -54,3 +54,17 @@ def test_a_store_keeps_the_users_tables_once_the_files_are_gone(freshet, tmp_pat
 @pytest.mark.parametrize("option", ["--lemmas", "--stop-words", "--language"])
 def test_a_mistyped_setting_is_a_wrong_call(freshet, tmp_path, option):
     assert "mistyped" in freshet.run("ingest", tmp_path / "store", "-", option, "mistyped", stdin="", status=2).stderr
+
+
+@pytest.mark.parametrize(
+    ("option", "text", "advice"),
+    [
+        ("--stop-words", "", "--stop-words none"),
+        ("--lemmas", "VERB va andare\nNOUN case casa\n", "pos form lemma"),
+        ("--lemmas", "1 va andare VERB\n2 case casa NOUN\n", "id form lemma pos"),
+    ],
+)
+def test_a_table_that_would_be_misread_is_refused_with_advice(freshet, tmp_path, option, text, advice):
+    (tmp_path / "table").write_text(text)
+    done = freshet.run("ingest", tmp_path / "store", "-", option, tmp_path / "table", stdin="", status=1)
+    assert advice in done.stderr
