@@ -45,7 +45,7 @@ std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t
     throw UsageError("concepts are those of the space esa or esa-graph");
   }
   std::vector<Term> terms = terms_of(*state_, text);
-  if (terms.empty()) terms = {{require_word(*state_, text), 1}};
+  if (terms.empty()) terms = require_terms(*state_, text);
   const ConceptIndex index(*state_, space == WordSpace::kEsaGraph);
   const std::vector<Match> matches = strongest(index.of_text(terms), count);
   std::vector<Top> words = contributions(index, terms, matches);

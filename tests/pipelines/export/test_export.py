@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import subprocess
 
@@ -82,15 +83,19 @@ def test_tokens_are_what_was_counted(freshet, store):
     assert (len(lines), len(" ".join(lines).split())) == (202, freshet.json("info", store)["tokens"])
 
 
-def test_synonyms_are_mutual_neighbours_less_antonyms(freshet, store):
+def test_synonyms_are_mutual_neighbours_less_antonyms(freshet, tmp_path):
+    # Words share articles only with those next to them in this chain, so no two cosines are equal.
+    chain = [*topics.WORDS["River"], "hot", "cold", *topics.WORDS["Music"]]
+    texts = [random.Random(n).choices(chain[n % len(chain) :][:6], k=30) for n in range(200)]
+    store = tmp_path / "store"
+    freshet.ingest(store, [{"id": n, "text": " ".join(words)} for n, words in enumerate(texts)])
     rows = exported(freshet, store, "words", "--space", "dense")
     nearest = {a: sorted(set(rows) - {a}, key=lambda b, a=a: -rows[a] @ rows[b])[:3] for a in rows}
     mutual = {frozenset((a, b)) for a in rows for b in nearest[a] if a in nearest[b] and rows[a] @ rows[b] >= 0.5}
     lines = lines_of(freshet, store, "synonyms", "--space", "dense", "--min-score", 0.5, "-n", 3)
     written = {frozenset(line.split(", ")) for line in lines}
-    opposites = {frozenset(pair.split()) for pair in ("hot cold", "warm cold", "buy sell", "purchase sell")}
-    assert frozenset(("hot", "cold")) in mutual
-    assert written == mutual - opposites
+    assert mutual - written == {frozenset(("hot", "cold"))}
+    assert written < mutual
     assert len(written) == len(lines) > 10
 
 
