@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Makes the tables of docs/papers.md: the papers' experiments, with the data in ../shared."""
+"""Makes the tables of docs/papers.md: the papers' experiments, with the data in ../shared.
+
+Published scores are in brackets.
+"""
 
 import argparse
 import json
@@ -22,7 +25,15 @@ LEXICONS = {
     "WordNet, all": "wordnet-all",
     "FrameNet": "framenet",
 }
-# The ESA paper's table 6: a test set, the articles for each of its words, and the scores without and with the graph.
+# The ESA paper's table 4, for GloVe in 300 dimensions: MEN, RG-65, WS-353, TOEFL, SST-2 and SYN-REL.
+PUBLISHED_GLOVE = {
+    "none": (73.75, 76.95, 60.85, 88.75, 78.31, 78.1),
+    "PPDB": (76.36, 82.49, 63.08, 93.75, 79.24, 77.1),
+    "WordNet synonyms": (73.71, 79, 61.34, 93.75, 78.97, 66.8),
+    "WordNet, all": (75.94, 85, 61.52, 91.25, 79.24, 66.1),
+    "FrameNet": (70.09, 75.62, 56.14, 91.25, 77.76, 69.0),
+}
+# Its table 6: a test set, the articles for each of its words, and the scores without and with the graph.
 SMALL_CORPORA = [
     ("WS-353", WS353, 5, 54.61, 56.84),
     ("WS-353", WS353, 6, 55.12, 55.97),
@@ -36,6 +47,10 @@ Row = list[object]
 
 def evaluate(*arguments: harness.Word) -> list[Any]:
     return harness.freshet("eval", *arguments, "--json").json_lines()
+
+
+def beside_published(ours: float, published: float, sign: str = "") -> str:
+    return f"{ours:{sign}.1f} ({published:{sign}.1f})"
 
 
 class Experiments:
@@ -62,24 +77,21 @@ class Experiments:
         glove = harness.unpacked(EVAL / "vectors" / "glove.6B.100d.top100k.txt.zst", self.folder)
         others = [EVAL / "choice" / "wordnet-synonyms.tsv", EVAL / "sentiment" / "sst2.test.tsv", ANALOGIES]
 
-        def scores(vectors: Path) -> Row:
+        def row_of(lexicon: str, vectors: Path) -> Row:
             *pairs, choice, sentiment, analogies = evaluate(vectors, MEN, RG65, WS353, *others)
-            return [
-                *(row["covered_score"] for row in pairs),
-                choice["score"],
-                sentiment["score"],
-                analogies["syntactic"],
-            ]
+            scores = [row["covered_score"] for row in pairs]
+            scores += [choice["score"], sentiment["score"], analogies["syntactic"]]
+            return [lexicon, *map(beside_published, scores, PUBLISHED_GLOVE[lexicon])]
 
-        rows = [["none", *scores(glove)]]
+        rows = [row_of("none", glove)]
         for name, file in LEXICONS.items():
             harness.freshet("retrofit", glove, EVAL / "lexicons" / f"{file}.txt.gz", "-o", self.folder / "vectors.bin")
-            rows.append([name, *scores(self.folder / "vectors.bin")])
-        harness.print_table(["GloVe with", "MEN", "RG-65", "WS-353", "Choice", "SST-2", "SYN-REL"], rows)
+            rows.append(row_of(name, self.folder / "vectors.bin"))
+        harness.print_table(["Lexicon", "MEN", "RG-65", "WS-353", "Choice", "SST-2", "SYN-REL"], rows)
 
     def small_corpora(self) -> Iterator[Row]:
         articles = list(harness.articles(self.corpus))
-        for name, pairs, count, *published in SMALL_CORPORA:
+        for name, pairs, count, their_plain, their_graph in SMALL_CORPORA:
             words = {word for line in pairs.read_text().splitlines() for word in line.split("\t")[:2]}
             titles = {title for word in words for title in self.search(word)[:count]}
             corpus, store = self.folder / "small.jsonl", self.folder / f"{name}-{count}"
@@ -87,12 +99,19 @@ class Experiments:
             harness.freshet("ingest", store, corpus, "--preset", "esa", "--min-count", 1)
             info = harness.freshet("info", store, "--json").json()
             plain, graph = (evaluate(store, pairs, "--space", space)[0]["score"] for space in ("esa", "esa-graph"))
-            size = [f"{info['articles']:,}", f"{info['links']:,}"]
-            yield [f"{name} ({count})", *size, plain, graph, f"{graph - plain:+.1f}", *published]
+            yield [
+                name,
+                count,
+                f"{info['articles']:,}",
+                f"{info['links']:,}",
+                beside_published(plain, their_plain),
+                beside_published(graph, their_graph),
+                beside_published(graph - plain, their_graph - their_plain, "+"),
+            ]
 
     def protocol(self) -> None:
-        header = ["Test set (n)", "Articles", "Links", "esa", "esa-graph", "Gain", "Published ESA", "With the graph"]
-        harness.print_table(header, self.small_corpora())
+        """The ESA paper's table 6: a corpus of the top n articles for each test word, without and with the graph."""
+        harness.print_table(["Test set", "n", "Articles", "Links", "esa", "esa-graph", "Gain"], self.small_corpora())
 
     def spaces(self) -> None:
         """Every word space on the whole corpus."""
