@@ -8,6 +8,7 @@
 
 #include "freshet/errors.hpp"
 #include "pipelines/questions/names.hpp"
+#include "pipelines/wikitext/escapes.hpp"
 
 namespace freshet::evaluation {
 namespace {
@@ -103,11 +104,11 @@ std::string_view take_between(std::string_view& text, std::string_view open, std
 }
 
 MarkedText marked_head(std::string_view context) {
-  MarkedText sentence{.text = std::string(context.substr(0, context.find("<head>")))};
+  MarkedText sentence{.text = input::decode_entities(context.substr(0, context.find("<head>")))};
   sentence.start = sentence.text.size();
-  sentence.text += take_between(context, "<head>", "</head>");
+  sentence.text += input::decode_entities(take_between(context, "<head>", "</head>"));
   sentence.end = sentence.text.size();
-  sentence.text += context;
+  sentence.text += input::decode_entities(context);
   return sentence;
 }
 

@@ -10,4 +10,5 @@ list(FILTER sources EXCLUDE REGEX "store_subject|suite")
 freshet_add_fuzzer(experiments experiments_fuzzer.cpp
                    SOURCES ${sources} operators/text/unicode.cpp operators/vectors/kernels.cpp
                            pipelines/questions/names.cpp pipelines/vectors/reader.cpp pipelines/vectors/word_vectors.cpp
-                   LIBRARIES hwy isal zstd)
+                           pipelines/wikitext/escapes.cpp
+                   LIBRARIES hwy isal xml2 zstd)

@@ -150,6 +150,7 @@ def test_a_store_is_scored_on_the_similarities_that_it_answers(freshet, store, w
 def test_a_gold_file_takes_its_sentences_from_the_xml(freshet, store, write):
     gold = write("lexsub.gold", "buy.v 7 :: purchase 3;violin 1;\n")
     assert "XML" in freshet.run("eval", store, gold, status=2).stderr
-    write("lexsub.xml", '<corpus>\n<instance id="7">\n<context>They <head>buy</head> a coin .</context>\n</instance>')
+    context = "<context>Tom &amp; I <head>b&#117;y</head> a coin .</context>"
+    write("lexsub.xml", f'<corpus>\n<instance id="7">\n{context}\n</instance>')
     row = freshet.json("eval", store, gold)
     assert (row["best"], row["best_mode"], row["gap"]) == (75, 100, 100)
