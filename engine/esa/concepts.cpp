@@ -44,6 +44,7 @@ std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t
   if (space != WordSpace::kEsa && space != WordSpace::kEsaGraph) {
     throw UsageError("concepts are those of the space esa or esa-graph");
   }
+  // A word that is too rare to have a vector still has concepts.
   std::vector<Term> terms = terms_of(*state_, text);
   if (terms.empty()) terms = require_terms(*state_, text);
   const ConceptIndex index(*state_, space == WordSpace::kEsaGraph);

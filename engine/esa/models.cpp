@@ -45,8 +45,9 @@ class ConceptModel : public WordModel {
         if (accepts(raw(word))) offer(raw(word));
       });
     } else {
-      for (const Match match : shortlist(query, {.count = search.count + kShortlist, .accepts = accepts}))
+      for (const Match match : shortlist(query, {.count = search.count + kShortlist, .accepts = accepts})) {
         offer(match.id);
+      }
     }
     return std::move(top).take();
   }
@@ -97,8 +98,9 @@ class EsaModel final : public ConceptModel {
     std::unordered_map<WordId, float> overlaps;
     for (const Match axis : std::move(strongest).take()) {
       const Record record = state_.catalogue.record(axes().articles[axis.id]).value();
-      for (const Term term : state_.texts.terms(record.text))
+      for (const Term term : state_.texts.terms(record.text)) {
         overlaps[term.word] += axis.score * term_weight(term.count);
+      }
     }
     Top top(search.count);
     for (const auto& [word, overlap] : overlaps) {

@@ -8,14 +8,19 @@
 namespace freshet {
 namespace {
 
+/// The share of an article's weight that comes from its neighbours, as with the α and β of Faruqui et al.
+constexpr float kPull = 0.5F;
 /// Each at least halves the error, and as a rule does far better.
 constexpr int kSweeps = 14;
 /// Of a vector's squared length: what is left after centring is rounding if it is less.
 constexpr double kNegligibleShare = 1e-10;
 
+ArticleId article_of(ArticleId article) { return article; }
+ArticleId article_of(Concept entry) { return entry.article; }
+
 /// Calls `visit(i, j)` for each article that is at a[i] and at b[j].
-template <class A, class Visit>
-void for_each_shared(std::span<const A> a, const ConceptVector& b, ArticleId (*article_of)(const A&), Visit visit) {
+template <class Entries, class Visit>
+void for_each_shared(const Entries& a, const ConceptVector& b, Visit visit) {
   auto other = b.begin();
   for (std::size_t i = 0; i < a.size(); ++i) {
     other = std::ranges::lower_bound(other, b.end(), article_of(a[i]), {}, &Concept::article);
@@ -26,9 +31,7 @@ void for_each_shared(std::span<const A> a, const ConceptVector& b, ArticleId (*a
 
 double centred_dot(const ConceptVector& a, const ConceptVector& b, std::uint64_t articles) {
   double sum = 0;
-  for_each_shared<Concept>(
-      a, b, [](const Concept& entry) { return entry.article; },
-      [&](std::size_t i, std::size_t j) { sum += double{a[i].weight} * b[j].weight; });
+  for_each_shared(a, b, [&](std::size_t i, std::size_t j) { sum += double{a[i].weight} * b[j].weight; });
   return sum - static_cast<double>(articles) * mean_weight(a, articles) * mean_weight(b, articles);
 }
 
@@ -69,10 +72,10 @@ void retrofit_concepts(ConceptVector& vector, const LinkedArticles& neighbours) 
   for (const Concept entry : vector) {
     const std::span<const ArticleId> linked = neighbours(entry.article);
     observed.row(own.size())[0] = entry.weight;
-    own.push_back(linked.empty() ? 1 : 0.5F);
-    for_each_shared<ArticleId>(
-        linked, vector, [](const ArticleId& article) { return article; },
-        [&](std::size_t, std::uint32_t node) { pulls.add(node, 0.5F / static_cast<float>(linked.size())); });
+    own.push_back(linked.empty() ? 1 : 1 - kPull);
+    for_each_shared(linked, vector, [&](std::size_t, std::uint32_t node) {
+      pulls.add(node, kPull / static_cast<float>(linked.size()));
+    });
     pulls.end_row();
   }
   OwnedMatrix<float> moved = observed;

@@ -56,7 +56,7 @@ std::optional<Found> find_name(const Finder& find, const ArticleName& name) {
   return unquoted.empty() ? std::nullopt : find({name.kind, unquoted.front()});
 }
 
-std::optional<std::pair<ArticleId, ArticleId>> edge_between(std::optional<Found> from, std::optional<Found> to) {
+std::optional<Edge> edge_between(std::optional<Found> from, std::optional<Found> to) {
   if (!from || !to || from->through_redirect || from->article == to->article) return std::nullopt;
   return std::pair(from->article, to->article);
 }

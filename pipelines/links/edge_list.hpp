@@ -26,9 +26,12 @@ struct Found {
 
 using Finder = std::function<std::optional<Found>(const ArticleName&)>;
 
+using Edge = std::pair<ArticleId, ArticleId>;
+using Edges = std::vector<Edge>;
+
 struct EdgeList {
-  std::vector<std::pair<ArticleId, ArticleId>> edges;  ///< From and to, between two different stored articles.
-  std::uint64_t listed = 0;                            ///< All the edges in the file.
+  Edges edges;               ///< From and to, between two different stored articles.
+  std::uint64_t listed = 0;  ///< All the edges in the file.
   ArticleName::Kind matched_by = ArticleName::Kind::kTitle;
 };
 

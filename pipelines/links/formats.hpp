@@ -33,7 +33,7 @@ std::vector<std::string> split_names(std::string_view line, char separator);
 std::optional<Found> find_name(const Finder& find, const ArticleName& name);
 
 /// The edge between two names, if the store has both and the first is no redirect.
-std::optional<std::pair<ArticleId, ArticleId>> edge_between(std::optional<Found> from, std::optional<Found> to);
+std::optional<Edge> edge_between(std::optional<Found> from, std::optional<Found> to);
 
 /// Whether the lines have the header of WikiLinkGraphs, or its rows: an id, a title, an id and a title.
 bool is_wikilinkgraphs(std::span<const std::string> sample);

@@ -81,14 +81,16 @@ class Matcher {
 
   EdgeList finish(std::uint64_t listed, std::optional<Kind> by) && {
     const Kind kind = by.value_or(agreements_ > conflicts_ ? Kind::kId : Kind::kTitle);
-    const auto& more = kind == Kind::kId ? by_id_ : by_title_;
+    const Edges& more = kind == Kind::kId ? by_id_ : by_title_;
     edges_.insert(edges_.end(), more.begin(), more.end());
     return {std::move(edges_), listed, kind};
   }
 
  private:
   const Finder& find_;
-  decltype(EdgeList::edges) edges_, by_id_, by_title_;
+  Edges edges_;  ///< That ids and titles agree on.
+  Edges by_id_;
+  Edges by_title_;
   std::uint64_t agreements_ = 0;
   std::uint64_t conflicts_ = 0;
 };
@@ -113,7 +115,10 @@ EdgeList read_wikilinkgraphs(Lines& lines, const Finder& find, std::optional<Kin
       lines.fail("expected the id and title of a page, and those of the page that it links to");
     }
     ++listed;
-    if (row[from_id] != last_id) from = matcher.page(last_id = row[from_id], row[from_title]);
+    if (row[from_id] != last_id) {
+      last_id = row[from_id];
+      from = matcher.page(last_id, row[from_title]);
+    }
     if (from.is_stored()) matcher.add(from, matcher.page(row[to_id], row[to_title]));
   }
   return std::move(matcher).finish(listed, by);

@@ -15,8 +15,9 @@ namespace fs = std::filesystem;
 
 OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path), target_(path) {
   for (const char* extension : {".gz", ".zst", ".bz2", ".xz"}) {
-    if (path.ends_with(extension))
+    if (path.ends_with(extension)) {
       throw UsageError("output is not compressed; write to - and pipe it into a compressor");
+    }
   }
   if (path == "-") {
     file_ = ::fdopen(::dup(STDOUT_FILENO), "wb");

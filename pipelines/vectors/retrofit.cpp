@@ -25,8 +25,9 @@ std::optional<std::uint32_t> row_of(const RowIndex& index, const std::string& wo
 void add_lexicon(const WordLists& lexicon, const RowIndex& index, Neighbours& neighbours) {
   std::vector<std::span<const std::string>> last_lists(neighbours.size());
   for (const std::vector<std::string>& list : lexicon) {
-    if (const std::optional<std::uint32_t> head = row_of(index, list.front()))
+    if (const std::optional<std::uint32_t> head = row_of(index, list.front())) {
       last_lists[*head] = std::span(list).subspan(1);
+    }
   }
   tbb::parallel_for(std::size_t{0}, neighbours.size(), [&](std::size_t head) {
     std::vector<std::uint32_t>& rows = neighbours[head];
@@ -65,14 +66,16 @@ void retrofit_strip(WordVectors& vectors, std::size_t first_column, const Nodes&
   const std::size_t columns = std::min(kStripColumns, vectors.dimensions - first_column);
   const auto strip = [&](std::size_t node) { return vectors.row(nodes.rows[node]).subspan(first_column, columns); };
   OwnedMatrix<float> observed(nodes.rows.size(), padded(columns));
-  for (std::size_t node = 0; node < nodes.rows.size(); ++node)
+  for (std::size_t node = 0; node < nodes.rows.size(); ++node) {
     std::ranges::copy(strip(node), observed.row(node).begin());
+  }
   OwnedMatrix<float> moved = observed;
   for (std::uint64_t sweep = 0; sweep < sweeps; ++sweep) {
     retrofit_sweep(system, observed.view(), moved.view(), moved.edit(), 0, nodes.moving);
   }
-  for (std::size_t node = 0; node < nodes.moving; ++node)
+  for (std::size_t node = 0; node < nodes.moving; ++node) {
     std::ranges::copy(moved.row(node).first(columns), strip(node).begin());
+  }
 }
 
 }  // namespace

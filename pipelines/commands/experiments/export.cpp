@@ -66,13 +66,11 @@ std::vector<std::string> blocked_words(const ExportArguments& arguments) {
 /// None if all rows are needed.
 std::optional<Epoch> changes_since(const Info& info, std::optional<std::uint64_t> after) {
   if (!after) return std::nullopt;
-  if (*after > info.epoch)
+  if (*after > info.epoch) {
     throw UsageError(fmt::format("--after {} is past the store's epoch, {}", *after, info.epoch));
+  }
   if (*after >= info.basis) return Epoch{*after};
-  warn(
-      fmt::format("the basis changed in epoch {}, so all rows are written and replace the old ones; "
-                  "--keep-basis prevents that",
-                  info.basis));
+  warn(fmt::format("the basis changed in epoch {}, so all rows are written; --keep-basis prevents that", info.basis));
   return std::nullopt;
 }
 
@@ -83,8 +81,9 @@ exports::RowCounts export_vectors(const State& state, const ExportArguments& arg
     return exports::write_words(state, to, word_space(arguments), arguments.forms, blocked_words(arguments));
   }
   const auto space = questions::named<ArticleSpace>(arguments.space.value_or("graph"));
-  if (space == ArticleSpace::kTfidf)
+  if (space == ArticleSpace::kTfidf) {
     throw UsageError("tfidf is sparse; export the space graph or dense, or the tokens");
+  }
   return exports::write_articles(state, to, space, arguments.titles);
 }
 
@@ -99,12 +98,15 @@ exports::SynonymOptions synonym_options(const ExportArguments& arguments) {
   return options;
 }
 
+std::size_t write_lines(const State& state, const ExportArguments& arguments, vectors::OutputFile& file) {
+  if (arguments.what == "tokens") return exports::write_tokens(state, file);
+  if (arguments.what == "graph") return exports::write_graph(state, file);
+  return exports::write_synonyms(state, file, synonym_options(arguments));
+}
+
 exports::RowCounts export_text(const State& state, const ExportArguments& arguments) {
   vectors::OutputFile file(arguments.output);
-  const std::size_t lines = arguments.what == "tokens" ? exports::write_tokens(state, file)
-                            : arguments.what == "graph"
-                                ? exports::write_graph(state, file)
-                                : exports::write_synonyms(state, file, synonym_options(arguments));
+  const std::size_t lines = write_lines(state, arguments, file);
   file.commit();
   return {.rows = lines};
 }

@@ -42,8 +42,9 @@ void import_links(const LinksArguments& arguments) {
   links::EdgeList list = links::read_edge_list(lines, find, by);
   const std::string done = fmt::format("Matched {} of {} edges by {}", list.edges.size(), list.listed,
                                        list.matched_by == Kind::kId ? "id" : "title");
-  if (list.edges.empty())
+  if (list.edges.empty()) {
     warn(lines.name() + ": no edge joins two stored articles; is it of this wiki, or is --by needed?");
+  }
   engine.import_links(std::move(list.edges));
   print_outcome(done, engine.finish().info(), arguments.json);
 }

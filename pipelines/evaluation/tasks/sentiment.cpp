@@ -46,8 +46,9 @@ std::optional<Sentence> parse_sentence(const Row& row) {
   if (row.fields.size() == 2) {
     // The label comes first, or last as in GLUE.
     for (const std::size_t i : {0, 1}) {
-      if (const auto label = binary_label(row.fields[i]))
+      if (const auto label = binary_label(row.fields[i])) {
         return Sentence{*label, tables::split_words(row.fields[1 - i])};
+      }
     }
   }
   std::vector<std::string> words = tables::split_words(row.text);

@@ -102,8 +102,9 @@ void drop_tags(std::span<RatedPair> pairs) {
   const auto is_tagged = [](std::string_view word) {
     return word.ends_with("-n") || word.ends_with("-v") || word.ends_with("-j");
   };
-  if (!std::ranges::all_of(pairs, [&](const RatedPair& pair) { return is_tagged(pair.a) && is_tagged(pair.b); }))
+  if (!std::ranges::all_of(pairs, [&](const RatedPair& pair) { return is_tagged(pair.a) && is_tagged(pair.b); })) {
     return;
+  }
   for (RatedPair& pair : pairs) {
     pair.a.remove_suffix(2);
     pair.b.remove_suffix(2);
