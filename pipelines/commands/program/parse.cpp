@@ -84,6 +84,17 @@ const CommandDeclaration& find_command(const CommandDeclaration& parent, std::sp
   return find_command(*found, words);
 }
 
+UsageError wrong_call(const CommandDeclaration& command, std::string_view cause) {
+  return UsageError(fmt::format("{}\nUsage: {}\nSee `{} --help`.", cause, synopsis(command), command.path));
+}
+
+std::string why_unexpected(const std::vector<std::string>& extras) {
+  const auto is_option = [](const std::string& word) { return word.starts_with('-') && word != "-" && word != "--"; };
+  const auto option = std::ranges::find_if(extras, is_option);
+  if (option != extras.end()) return fmt::format("there is no option {} here", *option);
+  return fmt::format("\"{}\" is too much; put quotes around a text of several words", fmt::join(extras, " "));
+}
+
 std::function<void()> printing(std::string text) {
   return [text = std::move(text)] { std::cout << text; };
 }
@@ -106,8 +117,10 @@ std::function<void()> parse_arguments(const CommandDeclaration& program, int arg
     return printing(help_text(command));
   } catch (const CLI::CallForVersion&) {
     return printing(fmt::format("{} {}\n", program.name, version()));
+  } catch (const CLI::ExtrasError&) {
+    throw wrong_call(command, why_unexpected(app.remaining()));
   } catch (const CLI::ParseError& error) {
-    throw UsageError(fmt::format("{}\nUsage: {}\nSee `{} --help`.", error.what(), synopsis(command), command.path));
+    throw wrong_call(command, error.what());
   }
   if (!command.action) throw UsageError("name a command\n\n" + help_text(command));
   return command.action;
