@@ -1,6 +1,6 @@
 #include "pipelines/commands/terminal.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <unicode/uchar.h>
 
 #include <algorithm>
@@ -53,6 +53,11 @@ void warn(std::string_view message) {
     start = end + 1;
   }
   std::cerr << text;
+}
+
+std::string with_suggestions(std::string_view cause, const std::vector<std::string>& suggestions) {
+  if (suggestions.empty()) return std::string(cause);
+  return fmt::format("{}; did you mean \"{}\"?", cause, fmt::join(suggestions, "\", \""));
 }
 
 void Table::add(std::vector<std::string> cells) {

@@ -12,6 +12,9 @@ std::string printable(std::string_view text);
 /// Writes "freshet: " and the message to standard error, each line of it printable.
 void warn(std::string_view message);
 
+/// The cause, and "did you mean" if there is anything to offer.
+std::string with_suggestions(std::string_view cause, const std::vector<std::string>& suggestions);
+
 /// Rows of printable text in aligned columns.
 class Table {
  public:

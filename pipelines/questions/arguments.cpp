@@ -77,7 +77,9 @@ std::size_t Arguments::number(std::string_view name) const {
   const std::string& digits = text(name);
   std::size_t number = 0;
   const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc() || end != digits.data() + digits.size()) {
+  // A table's column of whole numbers often comes back as "12.0".
+  if (const std::string_view rest(end, digits.data() + digits.size());
+      error != std::errc() || !(rest.empty() || rest == ".0")) {
     throw UsageError(fmt::format("\"{}\" must be a whole number, not \"{}\"", name, digits));
   }
   return number;

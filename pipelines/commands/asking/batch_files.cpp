@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <limits>
 
 #include "engine/files/line_reader.hpp"
@@ -35,6 +36,31 @@ void add_items(std::vector<BatchRow>& rows, const std::string& place, std::strin
   }
 }
 
+bool has_odd_quotes(const tables::Row& row) { return std::ranges::count(row.text, '"') % 2 == 1; }
+
+/// A spreadsheet saves a cell with line breaks in quotes, over several lines.
+std::vector<tables::Row> with_cells_joined(const tables::Table& table) {
+  const auto opens = [](const std::string& field) { return field.starts_with('"'); };
+  const auto closes = [](const std::string& field) { return field.ends_with('"'); };
+  std::vector<tables::Row> rows;
+  for (auto line = table.rows.begin(); line != table.rows.end(); ++line) {
+    tables::Row& row = rows.emplace_back(*line);
+    if (!has_odd_quotes(row) || std::ranges::none_of(row.fields, opens)) continue;
+    const auto last = std::find_if(line + 1, table.rows.end(), has_odd_quotes);
+    if (last == table.rows.end() || std::ranges::none_of(last->fields, closes)) continue;
+    while (line != last) row.text += '\n' + (++line)->text;
+    row.fields = tables::split_fields(row.text, table.separator);
+  }
+  return rows;
+}
+
+/// A spreadsheet also quotes a cell that holds a separator or a quote. Other quotes belong to the title.
+std::string unquoted(std::string_view line) {
+  const bool needs_quotes = line.find_first_of(",;") != line.npos || line.find("\"\"") != line.npos;
+  const std::vector<std::string> cells = tables::split_fields(line, ',');
+  return line.starts_with('"') && needs_quotes && cells.size() == 1 ? cells.front() : std::string(line);
+}
+
 }  // namespace
 
 std::vector<BatchRow> read_lines(const std::string& path, const std::string& parameter) {
@@ -43,13 +69,14 @@ std::vector<BatchRow> read_lines(const std::string& path, const std::string& par
   while (const auto line = reader.next()) {
     if (is_blank(*line)) continue;
     rows.push_back({reader.place()});
-    rows.back().arguments.add(parameter, std::string(tables::trim(*line)));
+    rows.back().arguments.add(parameter, unquoted(tables::trim(*line)));
   }
   return rows;
 }
 
 std::vector<BatchRow> read_pairs(const std::string& path) {
   tables::Table table = tables::read_table(path);
+  table.rows = with_cells_joined(table);
   const std::size_t all_rows = table.rows.size();
   tables::take_heading(table);
   if (const std::size_t heading = all_rows - table.rows.size()) {

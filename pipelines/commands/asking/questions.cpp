@@ -29,7 +29,7 @@ void declare_questions(Command& program) {
   QuestionCommand(program, "analogy")
       .positionals({"a", "b", "c"})
       .options({"n", "space", "pos", "exact", "block"})
-      .examples({"freshet analogy wiki France Paris Italy"});
+      .examples({"freshet analogy wiki France French Italy --space dense"});
   QuestionCommand(program, "related")
       .positionals({"title"})
       .batch("--titles", "Ask about each line of a file.", lines_of("title"))

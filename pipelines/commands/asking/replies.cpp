@@ -67,6 +67,10 @@ std::string row_text(const Question& question, const Json& row) {
   return labels + '\n' + results_text(row["results"], "  ");
 }
 
+std::string cause_of(const Json& unanswered) {
+  return with_suggestions(text_of(unanswered["error"]), unanswered.value("suggestions", std::vector<std::string>()));
+}
+
 Arguments with_defaults(Arguments arguments, const Arguments& defaults) {
   arguments.add_defaults(defaults);
   return arguments;
@@ -104,7 +108,7 @@ void print_batch(const Question& question, const Snapshot& snapshot, std::span<c
     for (std::size_t i = 0; i < part.size(); ++i) {
       std::cout << (json ? questions::to_line(answers[i]) : row_text(question, answers[i]));
       if (answers[i].contains("error") && ++unanswered <= kMostWarnings) {
-        warn(fmt::format("{}: {}", part[i].place, text_of(answers[i]["error"])));
+        warn(fmt::format("{}: {}", part[i].place, cause_of(answers[i])));
       }
     }
   }

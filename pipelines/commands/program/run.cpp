@@ -1,7 +1,5 @@
 #include "pipelines/commands/program/run.hpp"
 
-#include <fmt/format.h>
-
 #include <cstdio>
 #include <iostream>
 
@@ -15,11 +13,6 @@ namespace {
 constexpr int kSuccess = 0;
 constexpr int kFailure = 1;
 constexpr int kWrongCall = 2;
-
-std::string with_suggestions(const NotFound& error) {
-  if (error.suggestions().empty()) return error.what();
-  return fmt::format("{}; did you mean \"{}\"?", error.what(), fmt::join(error.suggestions(), "\", \""));
-}
 
 void flush_output() {
   if (!std::cout.flush() || std::fflush(stdout) != 0 || std::ferror(stdout) != 0) {
@@ -42,7 +35,7 @@ int run_program(int argc, const char* const* argv, const std::function<void(Comm
     warn(error.what());
     return kWrongCall;
   } catch (const NotFound& error) {
-    warn(with_suggestions(error));
+    warn(with_suggestions(error.what(), error.suggestions()));
     return kFailure;
   } catch (const std::exception& error) {
     warn(error.what());

@@ -99,6 +99,12 @@ def test_pairs_get_a_line_each_however_the_file_was_saved(freshet, store, conten
     assert rows[1]["score"] is None
 
 
+def test_a_quoted_cell_may_span_lines_but_a_stray_quote_joins_none(freshet, store):
+    content = 'moon,orbit\n"violin,\nflute",piano\ndrum,song\n"otter,river\n5" reed,trout\n'
+    rows = freshet.json_lines("similarity", store, "--pairs", "-", stdin=content)
+    assert [row["a"] for row in rows] == ["moon", "violin,\nflute", "drum", '"otter', '5" reed']
+
+
 def test_a_long_batch_keeps_its_order(freshet, store):
     words = [word for words in topics.WORDS.values() for word in words] * 10
     rows = freshet.json_lines("neighbors", store, "--words", "-", "-n", 1, stdin="\n".join(words))
@@ -132,14 +138,15 @@ def test_related_takes_one_subject(freshet, store):
 
 
 def test_titles_go_on_after_an_unknown_one(freshet, store):
-    done = freshet.run("related", store, "--titles", "-", "--json", "-n", 2, stdin="Tune\nNo such, page\n\nSpace 2\n")
+    titles = 'Tune\n"Space, 2"\n\nSpace 2\n'
+    done = freshet.run("related", store, "--titles", "-", "--json", "-n", 2, stdin=titles)
     rows = [json.loads(line) for line in done.stdout.splitlines()]
     assert [(row["title"], len(row["results"])) for row in rows] == [
         ("Music 1", 2),
-        ("No such, page", 0),
+        ("Space, 2", 0),
         ("Space 2", 2),
     ]
-    assert ":2: " in done.stderr
+    assert ':2: unknown title "Space, 2"; did you mean "Space 2"' in done.stderr
 
 
 def test_concepts_name_their_words_and_an_id_is_a_number_only_if_it_reads_as_one(freshet, store):
@@ -173,7 +180,7 @@ def test_substitute_inflects_the_marked_word_and_passes_over_footnotes(freshet, 
 def test_items_keep_their_ids_and_count_bytes(freshet, store):
     text = "é bright student"
     items = [
-        {"id": "301", "text": text, "start": 3, "end": 9, "pos": "a", "gold": {"clever": 3}},
+        {"id": "301", "text": text, "start": 3.0, "end": 9, "pos": "a", "gold": {"clever": 3}},
         {"id": 302, "text": text, "start": 1, "end": 9},
         {"id": 303, "text": text, "start": 3, "end": 99},
         {"id": 304, "text": text, "start": 2, "end": 8},
