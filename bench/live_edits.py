@@ -70,14 +70,10 @@ def serving(store: Path) -> Iterator[Server]:
     harness.require(process.returncode == 0, f"the server exited with {process.returncode}")
 
 
-def read_records(corpus: Path) -> list[Record]:
-    return [json.loads(line) for line in subprocess.check_output(["zstd", "-dcf", corpus]).splitlines()]
-
-
 def ingest(store: Path, records: Sequence[Record], cut: Sequence[Record] = ()) -> Path:
     shortened = {record["id"]: {**record, "text": record["text"][: 2 * len(record["text"]) // 3]} for record in cut}
     source = store.with_suffix(".jsonl")
-    source.write_text("".join(json.dumps(shortened.get(record["id"], record)) + "\n" for record in records))
+    harness.write_articles(source, (shortened.get(record["id"], record) for record in records))
     harness.freshet("ingest", store, source)
     return store
 
@@ -87,7 +83,9 @@ def compare_latency(stores: Sequence[Path], edits: Sequence[Record]) -> None:
     small, large = stores
     with serving(small) as first, serving(large) as second:
         before = [harness.freshet("info", store, "--json").json() for store in stores]
+        cpu_before = [first.cpu_seconds(), second.cpu_seconds()]
         turns = [first.post_each([edit]) + second.post_each([edit]) for edit in edits]
+        cpu_seconds = [first.cpu_seconds() - cpu_before[0], second.cpu_seconds() - cpu_before[1]]
         after = [harness.freshet("info", store, "--json").json() for store in stores]
     growth = [new["tokens"] - old["tokens"] for old, new in zip(before, after, strict=True)]
     harness.require(growth[0] == growth[1] > 0, f"another process does not see the edits: {growth}")
@@ -95,10 +93,16 @@ def compare_latency(stores: Sequence[Path], edits: Sequence[Record]) -> None:
     milliseconds = [[1000 * turn[side] for turn in turns] for side in (0, 1)]
     medians = [statistics.median(times) for times in milliseconds]
     harness.print_table(
-        ["Articles", "Median ms", "95th percentile ms", "Slowest ms"],
+        ["Articles", "Median ms", "95th percentile ms", "Slowest ms", "CPU ms an edit"],
         [
-            [f"{info['articles']:,}", median, statistics.quantiles(times, n=20)[-1], max(times)]
-            for info, median, times in zip(after, medians, milliseconds, strict=True)
+            [
+                f"{info['articles']:,}",
+                median,
+                statistics.quantiles(times, n=20)[-1],
+                max(times),
+                1000 * cpu / len(times),
+            ]
+            for info, median, times, cpu in zip(after, medians, milliseconds, cpu_seconds, strict=True)
         ],
     )
     print(f"An edit takes {medians[1] / medians[0]:.2f} times as long in the large store.\n")
@@ -140,7 +144,7 @@ def main() -> None:
     parser.add_argument("--connections", type=int, default=16)
     options = parser.parse_args()
 
-    records = read_records(options.corpus)
+    records = list(harness.articles(options.corpus))
     few = records[::SMALL_SHARE]
     chance = random.Random(0)
     timed = chance.sample(few, options.timed)
