@@ -17,6 +17,8 @@ void declare_commands(Command& program) {
   declare_retrofit(program);
   declare_serve(program);
   declare_manual(program);
+  program.examples({"freshet ingest wiki simplewiki-latest-pages-articles-multistream.xml.bz2",
+                    "freshet neighbors wiki otter", "freshet related wiki Otter --json", "freshet --version"});
 }
 
 }  // namespace

@@ -5,9 +5,9 @@
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
-#include <charconv>
 #include <ctime>
 
+#include "operators/text/numbers.hpp"
 #include "pipelines/questions/marked_text.hpp"
 #include "pipelines/questions/names.hpp"
 
@@ -61,8 +61,7 @@ MarkedText marked_sentence(const Arguments& arguments) {
 /// A number if it reads as one, since that is how dumps give it.
 Json id_json(const std::string& id) {
   if (id.empty()) return nullptr;
-  std::uint64_t number = 0;
-  std::from_chars(id.data(), id.data() + id.size(), number);
+  const std::uint64_t number = to_number<std::uint64_t>(id).value_or(0);
   return number <= kMaxExactInteger && std::to_string(number) == id ? Json(number) : Json(id);
 }
 

@@ -3,9 +3,8 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
-#include <charconv>
-
 #include "freshet/errors.hpp"
+#include "operators/text/numbers.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet::questions {
@@ -74,15 +73,11 @@ std::vector<std::string> Arguments::texts(std::string_view name) const {
 }
 
 std::size_t Arguments::number(std::string_view name) const {
-  const std::string& digits = text(name);
-  std::size_t number = 0;
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  std::string_view digits = text(name);
   // A table's column of whole numbers often comes back as "12.0".
-  if (const std::string_view rest(end, digits.data() + digits.size());
-      error != std::errc() || !(rest.empty() || rest == ".0")) {
-    throw UsageError(fmt::format("\"{}\" must be a whole number, not \"{}\"", name, digits));
-  }
-  return number;
+  if (digits.ends_with(".0")) digits.remove_suffix(2);
+  if (const auto number = to_number<std::size_t>(digits)) return *number;
+  throw UsageError(fmt::format("\"{}\" must be a whole number, not \"{}\"", name, text(name)));
 }
 
 bool Arguments::flag(std::string_view name) const {

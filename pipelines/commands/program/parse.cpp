@@ -6,13 +6,13 @@
 #include <fmt/format.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <iostream>
 #include <span>
 
 #include "freshet/errors.hpp"
 #include "freshet/version.hpp"
+#include "operators/text/numbers.hpp"
 #include "pipelines/commands/program/help.hpp"
 
 namespace freshet::cli {
@@ -21,11 +21,11 @@ namespace {
 // Numbers are not left to CLI11, which reads "010" as 8 and "-1" as a huge count.
 template <class Number>
 void assign(Number& target, const std::string& text, const std::string& name) {
-  const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, target);
-  if (error != std::errc() || end != last || !std::isfinite(target)) {
+  const auto number = to_number<Number>(text);
+  if (!number || !std::isfinite(*number)) {
     throw UsageError(fmt::format("{} takes a {}number, not \"{}\"", name, std::integral<Number> ? "whole " : "", text));
   }
+  target = *number;
 }
 
 void assign(bool& target, const std::string& text, const std::string& name) {

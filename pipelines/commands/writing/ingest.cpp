@@ -70,8 +70,9 @@ class IngestCommand {
     const Options options = writer_.options();
     const input::Outcome outcome = ingest(job, options);
     print(outcome, json_);
-    if (outcome.bad > 0 && !job.strict)
+    if (outcome.bad > 0 && !job.strict) {
       warn(fmt::format("{} bad record{} skipped", outcome.bad, outcome.bad == 1 ? "" : "s"));
+    }
     if (!outcome.failure.empty()) throw Error(outcome.failure);
   }
 

@@ -1,13 +1,14 @@
 #pragma once
 
-#include <functional>
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <vector>
 
 #include "freshet/options.hpp"
 #include "pipelines/commands/command.hpp"
+#include "pipelines/commands/writing/settings.hpp"
 
 namespace freshet::cli {
 
@@ -23,7 +24,9 @@ class WriterOptions {
   Options options() const;
 
  private:
-  std::map<std::string, std::optional<std::string>, std::less<>> values_;
+  void declare(Command& command, std::span<const Setting> settings);
+
+  std::map<const Setting*, std::optional<std::string>> values_;
   std::string config_file_;
   bool keep_basis_ = false;
 };

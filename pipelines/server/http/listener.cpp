@@ -1,9 +1,9 @@
 #include "pipelines/server/http/listener.hpp"
 
-#include <charconv>
 #include <thread>
 
 #include "freshet/errors.hpp"
+#include "operators/text/numbers.hpp"
 #include "pipelines/server/http/connection.hpp"
 
 namespace freshet::server {
@@ -25,13 +25,11 @@ tcp::endpoint resolve(asio::io_context& io, std::string_view address) {
   const std::size_t colon = address.rfind(':');
   const bool has_colon = colon != std::string_view::npos;
   const std::string_view host = has_colon && colon > 0 ? without_brackets(address.substr(0, colon)) : kDefaultHost;
-  const std::string_view digits = has_colon ? address.substr(colon + 1) : address;
-  std::uint16_t port = 0;
-  const auto [end, failure] = std::from_chars(digits.data(), digits.data() + digits.size(), port);
-  if (failure != std::errc() || end != digits.data() + digits.size() || host.find('/') != std::string_view::npos) {
+  const auto port = to_number<std::uint16_t>(has_colon ? address.substr(colon + 1) : address);
+  if (!port || host.find('/') != std::string_view::npos) {
     throw UsageError(fmt::format("\"{}\" is not [HOST:]PORT, such as 8080 or 0.0.0.0:8080", address));
   }
-  return *tcp::resolver(io).resolve(host, std::to_string(port), tcp::resolver::numeric_service).begin();
+  return *tcp::resolver(io).resolve(host, std::to_string(*port), tcp::resolver::numeric_service).begin();
 }
 
 }  // namespace

@@ -9,7 +9,7 @@ import pytest
 
 
 def command_names(freshet):
-    listing = freshet.run("--help").stdout.split("Commands:\n")[1]
+    listing = freshet.run("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
     return re.findall(r"^  (\w+)", listing, re.MULTILINE)
 
 
@@ -25,10 +25,11 @@ def test_version_names_the_program(freshet):
 def test_every_command_has_help_with_examples(freshet):
     names = command_names(freshet)
     assert {"ingest", "neighbors", "serve", "merge"} <= set(names)
+    assert "Examples:" in freshet.run("--help").stdout
     for name in names:
         text = freshet.run(name, "--help").stdout
         assert f"Usage: freshet {name}" in text
-        assert "Examples:" in text or "Commands:" in text, name
+        assert "Examples:" in text, name
     assert freshet.run("help", "word").stdout == freshet.run("word", "-h").stdout
 
 
