@@ -48,6 +48,10 @@ Time Follower::prepare(std::optional<Time> since) {
     throw UsageError(fmt::format(
         "the store follows the wiki '{}', and this is '{}'; if they are one, give a new --since", last, id));
   }
+  // All changes until the present would be passed over.
+  if (starts_anew && *since - kOverlap > api_.time()) {
+    throw UsageError(fmt::format("--since is in the future: the wiki's time is {}", format_time(api_.time())));
+  }
 
   const Info info = engine_.snapshot().info();
   const bool is_new = info.articles == 0 && info.redirects == 0 && !info.source_time;

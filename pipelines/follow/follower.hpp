@@ -20,7 +20,8 @@ class Follower {
       : engine_(engine), api_(api), wiki_(wiki), session_(std::move(session)) {}
 
   /// Fills an empty store with the whole wiki, or finishes doing so. Returns the moment from which to follow: `since`,
-  /// the first time that it is given, or else where the store stands. Throws UsageError if it followed another wiki.
+  /// the first time that it is given, or else where the store stands. Throws UsageError if it followed another wiki,
+  /// or if `since` is yet to come.
   Time prepare(std::optional<Time> since);
 
   /// Brings every page that the feed names to its present state, and commits its position with them, until it ends.

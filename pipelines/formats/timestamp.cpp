@@ -2,6 +2,7 @@
 
 #include <time.h>
 
+#include <algorithm>
 #include <string>
 
 #include "operators/text/scanning.hpp"
@@ -10,6 +11,9 @@ namespace freshet::input {
 
 std::optional<std::int64_t> parse_timestamp(std::string_view text) {
   std::string whole_seconds(trim(text));
+  std::ranges::replace(whole_seconds, 't', 'T');
+  std::ranges::replace(whole_seconds, 'z', 'Z');
+  if (whole_seconds.ends_with(" UTC")) whole_seconds.erase(whole_seconds.rfind(' '));
   if (const std::size_t dot = whole_seconds.find('.'); dot != std::string::npos) {
     whole_seconds.erase(dot, kDigits.skip(whole_seconds, dot + 1) - dot);
   }
@@ -17,7 +21,7 @@ std::optional<std::int64_t> parse_timestamp(std::string_view text) {
   const std::size_t digits = kDigits.skip(whole_seconds);
   if (digits != 4 && digits != 8 && digits != 14) return std::nullopt;
   for (const char* format : {"%FT%T%z", "%FT%T", "%FT%R%z", "%FT%R", "%F %T%z", "%F %T", "%F %R%z", "%F %R", "%F",
-                             "%Y%m%d", "%Y%m%d%H%M%S"}) {
+                             "%Y%m%d", "%Y%m%d%H%M%S", "%Y%m%dT%H%M%S%z"}) {
     tm fields{};
     const char* end = ::strptime(whole_seconds.c_str(), format, &fields);
     if (end == nullptr || *end != '\0') continue;

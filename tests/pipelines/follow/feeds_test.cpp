@@ -83,6 +83,16 @@ TEST(Notices, AnEventOfAnotherShapeIsRefused) {
   EXPECT_THROW(read_fields(R"("page": {"page_title": 7})"), InputError);
 }
 
+TEST(ParseTime, ReadsEverySpellingThatCanMeanOnlyOneMoment) {
+  for (const char* text : {"2026-01-31t12:00:00z", "2026-01-31 12:00:00 UTC", " 2026-1-31 12:00 ", "20260131120000",
+                           "20260131T120000Z", "2026-01-31T13:00:00.5+01:00"}) {
+    EXPECT_EQ(format_time(parse_time(text)), "2026-01-31T12:00:00Z") << text;
+  }
+  for (const char* text : {"01/02/2026", "2026", "2026-02-30", "1767225600", "2026-01-31 1:00 PM"}) {
+    EXPECT_THROW(parse_time(text), InputError) << text;
+  }
+}
+
 TEST(UserAgent, RefusesAContactThatIsBlankOrWouldAddAHeader) {
   EXPECT_THROW(user_agent(" "), UsageError);
   EXPECT_THROW(user_agent("me\r\nCookie: a"), UsageError);

@@ -229,6 +229,11 @@ def test_a_store_of_unknown_date_goes_back_as_far_as_wikis_remember_and_says_so(
     assert wiki.requests[-1].query["rcstart"] == "2025-10-03T00:00:00Z"
 
 
+def test_a_start_in_the_wikis_future_is_refused(freshet, wiki, store):
+    assert NOW in follow_once(freshet, store, wiki.api, "--since", "2062-01-01", status=2).stderr
+    assert freshet.json("info", store).get("source_time") is None
+
+
 @pytest.mark.parametrize(
     "option", [("--since", "01/02/2026"), ("--rate", 0), ("--interval", "-1"), ("--wiki", "api.php")]
 )
