@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 #include <map>
 #include <span>
 
 #include "freshet/errors.hpp"
+#include "operators/text/numbers.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::tables {
 namespace {
@@ -17,7 +18,6 @@ namespace {
 constexpr std::size_t kMaxTableBytes = 256 << 20;
 /// Rows that are enough to tell the separator.
 constexpr std::size_t kSeparatorSampleRows = 200;
-constexpr std::string_view kBlanks = " \t";
 
 /// Takes a field in CSV's quotes from the front of the text. Quotes that do not wrap a whole field are plain text.
 std::optional<std::string> take_quoted(std::string_view& text, char separator) {
@@ -105,24 +105,16 @@ std::vector<std::string> split_fields(std::string_view text, char separator) {
 std::vector<std::string> split_words(std::string_view text) {
   std::vector<std::string> words;
   for (text = trim(text); !text.empty(); text = trim(text.substr(words.back().size()))) {
-    words.emplace_back(text.substr(0, text.find_first_of(kBlanks)));
+    words.emplace_back(text.substr(0, kSpaces.find(text)));
   }
   return words;
-}
-
-std::string_view trim(std::string_view text) {
-  const std::size_t first = text.find_first_not_of(kBlanks);
-  return first == text.npos ? std::string_view() : text.substr(first, text.find_last_not_of(kBlanks) - first + 1);
 }
 
 std::optional<double> parse_number(std::string_view field) {
   std::string digits(field.substr(field.starts_with('+') ? 1 : 0));
   std::ranges::replace(digits, ',', '.');
-  double number = 0;
-  const char* end = digits.data() + digits.size();
-  const auto [stop, error] = std::from_chars(digits.data(), end, number);
-  if (error != std::errc() || stop != end || !std::isfinite(number)) return std::nullopt;
-  return number;
+  const auto number = to_number<double>(digits);
+  return number && std::isfinite(*number) ? number : std::nullopt;
 }
 
 }  // namespace freshet::tables

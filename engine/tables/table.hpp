@@ -43,8 +43,6 @@ std::vector<std::string> split_fields(std::string_view text, char separator);
 /// The pieces between runs of spaces and tabs.
 std::vector<std::string> split_words(std::string_view text);
 
-std::string_view trim(std::string_view text);
-
 /// A finite number, with a decimal point or a decimal comma.
 std::optional<double> parse_number(std::string_view field);
 

@@ -6,12 +6,12 @@
 
 namespace freshet {
 
-/// None unless all of the text is a decimal number that the type can hold.
+/// None unless all of the text is a number that the type can hold. `format` is that of from_chars, such as a base.
 template <class Number>
-std::optional<Number> to_number(std::string_view text) {
+std::optional<Number> to_number(std::string_view text, auto... format) {
   Number number{};
   const char* const last = text.data() + text.size();
-  const auto [end, error] = std::from_chars(text.data(), last, number);
+  const auto [end, error] = std::from_chars(text.data(), last, number, format...);
   return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
 }
 

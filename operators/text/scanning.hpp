@@ -9,7 +9,7 @@
 namespace freshet {
 
 /// What a search of text returns when it finds nothing.
-inline constexpr std::size_t kNone = std::string_view::npos;
+inline constexpr std::size_t kNowhere = std::string_view::npos;
 
 /// A set of bytes that text is searched for with one look-up a byte.
 class ByteSet {

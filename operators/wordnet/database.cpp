@@ -4,13 +4,13 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <optional>
 #include <string_view>
 #include <unordered_map>
 
 #include "freshet/errors.hpp"
 #include "operators/language/morphology.hpp"
+#include "operators/text/numbers.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet::wordnet {
@@ -36,11 +36,8 @@ class Fields {
   }
 
   std::uint32_t number(int base = 10) {
-    const std::string_view field = text();
-    std::uint32_t value = 0;
-    const auto [end, error] = std::from_chars(field.data(), field.data() + field.size(), value, base);
-    if (error != std::errc() || end != field.data() + field.size()) throw InputError("a number was expected");
-    return value;
+    if (const auto value = to_number<std::uint32_t>(text(), base)) return *value;
+    throw InputError("a number was expected");
   }
 
  private:

@@ -5,6 +5,7 @@
 
 #include "engine/tables/columns.hpp"
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/evaluation/tasks/tasks.hpp"
 
@@ -26,7 +27,7 @@ bool most_rows(const Table& table, Predicate holds) {
 
 /// The kinds that a mark in the text gives away.
 std::optional<Kind> kind_by_marks(const Table& table) {
-  const auto starts_with = [](char mark) { return [=](const Row& row) { return tables::trim(row.text)[0] == mark; }; };
+  const auto starts_with = [](char mark) { return [=](const Row& row) { return trim(row.text)[0] == mark; }; };
   if (starts_with('<')(table.rows.front())) return Kind::kSubstitutionSentences;
   if (starts_with('{')(table.rows.front())) return Kind::kSubstitutionItems;
   if (most_rows(table, [](const Row& row) { return row.text.find(" :: ") != std::string::npos; })) {

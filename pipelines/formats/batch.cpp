@@ -3,10 +3,9 @@
 #include <fmt/core.h>
 #include <simdjson.h>
 
-#include <charconv>
-
 #include "freshet/errors.hpp"
 #include "operators/text/limits.hpp"
+#include "operators/text/numbers.hpp"
 #include "operators/text/scanning.hpp"
 
 namespace freshet::input {
@@ -27,13 +26,8 @@ void require_utf8(std::string_view text) {
 }
 
 std::uint64_t whole_number(std::string_view text, std::string_view what) {
-  text = trim(text);
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size()) {
-    throw InputError(fmt::format("{} is not a whole number from 0 to 2^64 - 1", what));
-  }
-  return value;
+  if (const auto number = to_number<std::uint64_t>(trim(text))) return *number;
+  throw InputError(fmt::format("{} is not a whole number from 0 to 2^64 - 1", what));
 }
 
 }  // namespace freshet::input

@@ -25,12 +25,12 @@ std::string_view peek_head(Lookahead& source, Condition suffices) {
   }
 }
 
-bool is_xml_dump(std::string_view head) { return head.starts_with('<') && head.find("<mediawiki") != kNone; }
+bool is_xml_dump(std::string_view head) { return head.starts_with('<') && head.find("<mediawiki") != kNowhere; }
 bool is_extracted(std::string_view head) { return head.starts_with("<doc id="); }
 
 /// A few bad lines may come first, such as a title.
 bool is_json(std::string_view head) {
-  return head.starts_with('{') || head.starts_with('[') || head.find("\n{\"") != kNone;
+  return head.starts_with('{') || head.starts_with('[') || head.find("\n{\"") != kNowhere;
 }
 
 bool is_multistream_index(std::string_view head) {
@@ -54,7 +54,7 @@ bool is_multistream_index(std::string_view head) {
 std::string name_by_content(Lookahead& source, const std::string& path) {
   const bool named_as_text = is_text_file_name(path);
   const std::string_view head = peek_head(source, [](std::string_view text) {
-    return is_json(text) || is_xml_dump(text) || (is_extracted(text) && text.find('\n') != kNone);
+    return is_json(text) || is_xml_dump(text) || (is_extracted(text) && text.find('\n') != kNowhere);
   });
   if (is_xml_dump(head)) return "xml";
   if (is_extracted(head)) return "wikiextractor-doc";
@@ -89,7 +89,8 @@ std::unique_ptr<Format> detect_format(Lookahead& source, const std::string& path
   if (name == "xml") return xml_dump_format(source, options);
   if (name == "text") return text_file_format(path);
   if (name != "wikiextractor-doc") return json_format(source, options);
-  return extracted_documents_format(peek_head(source, [](std::string_view head) { return head.find('\n') != kNone; }));
+  return extracted_documents_format(
+      peek_head(source, [](std::string_view head) { return head.find('\n') != kNowhere; }));
 }
 
 }  // namespace freshet::input

@@ -21,11 +21,11 @@ class DocumentParser final : public Parser {
     constexpr std::string_view kTitle = " title=\"";
     constexpr std::string_view kTagEnd = "\">";
     const std::size_t title = tag.find(kTitle);
-    if (!tag.starts_with("<doc ") || title == kNone || !tag.substr(title + kTitle.size()).ends_with(kTagEnd)) {
+    if (!tag.starts_with("<doc ") || title == kNowhere || !tag.substr(title + kTitle.size()).ends_with(kTagEnd)) {
       throw InputError(R"(a document must start with <doc id="..." title="...">)");
     }
     const std::string_view body = record.substr(tag.size(), record.size() - tag.size() - kDocumentEnd.size());
-    if (body.find("\n<doc id=") != kNone) throw InputError("the document has no </doc>");
+    if (body.find("\n<doc id=") != kNowhere) throw InputError("the document has no </doc>");
     // Quotes in a title are not escaped, so it runs to the end of the tag.
     const std::string_view name = tag.substr(0, tag.size() - kTagEnd.size()).substr(title + kTitle.size());
     Article article{.id = std::string(attribute_of(tag, "id")), .title = decode_entities(name)};
@@ -58,7 +58,7 @@ std::size_t text_extension(std::string_view name) {
     const std::size_t at = name.size() - ending.size();
     if (name.size() > ending.size() && starts_with_any_case(name.substr(at), ending)) return at;
   }
-  return kNone;
+  return kNowhere;
 }
 
 class TextParser final : public Parser {
@@ -83,7 +83,7 @@ class TextFile final : public Format {
   explicit TextFile(std::string path) : path_(std::move(path)) {}
 
   std::string_view terminator() const override { return {}; }
-  std::size_t record_size(std::string_view) const override { return kNone; }
+  std::size_t record_size(std::string_view) const override { return kNowhere; }
   bool is_last_record(std::string_view) const override { return true; }
   std::unique_ptr<Parser> parser() const override { return std::make_unique<TextParser>(path_); }
 
@@ -106,6 +106,6 @@ void read_extracted_body(std::string_view body, Article& article) {
 
 std::unique_ptr<Format> text_file_format(std::string path) { return std::make_unique<TextFile>(std::move(path)); }
 
-bool is_text_file_name(std::string_view name) { return text_extension(name) != kNone; }
+bool is_text_file_name(std::string_view name) { return text_extension(name) != kNowhere; }
 
 }  // namespace freshet::input

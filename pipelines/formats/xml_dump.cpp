@@ -24,7 +24,7 @@ void load(pugi::xml_document& document, std::string_view xml) {
 std::size_t find_page(std::string_view xml) {
   constexpr std::string_view kOpening = "<page";
   std::size_t at = xml.find(kOpening);
-  while (at != kNone && kLetters.skip(xml, at + 1) != at + kOpening.size()) at = xml.find(kOpening, at + 1);
+  while (at != kNowhere && kLetters.skip(xml, at + 1) != at + kOpening.size()) at = xml.find(kOpening, at + 1);
   return at;
 }
 
@@ -67,7 +67,7 @@ class PageParser final : public Parser {
 
   void parse(std::string_view record, Batch& batch) override {
     const std::size_t start = find_page(record);
-    if (start == kNone) throw InputError("</page> has no <page>");
+    if (start == kNowhere) throw InputError("</page> has no <page>");
     load(document_, record.substr(start));
     const pugi::xml_node page = document_.child("page");
     const pugi::xml_node revision = newest_revision(page);
@@ -117,8 +117,8 @@ class XmlDump final : public Format {
   std::string_view terminator() const override { return "</page>"; }
 
   bool is_last_record(std::string_view rest) const override {
-    if (rest.find(kRootEnd) == kNone) throw InputError("the XML is truncated: </mediawiki> is missing");
-    return find_page(rest) != kNone;
+    if (rest.find(kRootEnd) == kNowhere) throw InputError("the XML is truncated: </mediawiki> is missing");
+    return find_page(rest) != kNowhere;
   }
 
   std::unique_ptr<Parser> parser() const override { return std::make_unique<PageParser>(site_, options_); }
@@ -133,7 +133,7 @@ class XmlDump final : public Format {
 std::string_view peek_header(Lookahead& source) {
   for (std::size_t wanted = 1; wanted <= kMaxHeaderBytes;) {
     const std::string_view head = source.peek(wanted);
-    if (const std::size_t end = std::min(find_page(head), head.find(kRootEnd)); end != kNone) {
+    if (const std::size_t end = std::min(find_page(head), head.find(kRootEnd)); end != kNowhere) {
       return head.substr(0, end);
     }
     if (head.size() < wanted) source.fail("the XML is truncated in its header");

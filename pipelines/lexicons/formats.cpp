@@ -2,6 +2,7 @@
 
 #include "engine/files/decoding.hpp"
 #include "engine/tables/table.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::lexicons {
 namespace {
@@ -34,13 +35,13 @@ Neighbors read_ppdb(LineReader& lines) {
     const auto next_field = [&] {
       const std::string_view field = line->substr(0, line->find(kPpdbSeparator));
       line->remove_prefix(std::min(field.size() + kPpdbSeparator.size(), line->size()));
-      return tables::trim(field);
+      return trim(field);
     };
     if (next_field().empty() && line->empty()) continue;
     const std::string_view phrase = next_field();
     const std::string_view paraphrase = next_field();
     if (paraphrase.empty()) lines.fail("a rule of PPDB has the form '[TAG] ||| phrase ||| paraphrase ||| ...'");
-    if (!tables::trim(*line).ends_with("||| Exclusion")) lexicon[std::string(phrase)].emplace(paraphrase);
+    if (!trim(*line).ends_with("||| Exclusion")) lexicon[std::string(phrase)].emplace(paraphrase);
   }
   return lexicon;
 }

@@ -4,6 +4,7 @@
 
 #include "engine/tables/table.hpp"
 #include "operators/language/languages.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/lexicons/formats.hpp"
 
@@ -48,7 +49,7 @@ bool is_delimited(std::string_view sample) {
   int votes = 0;
   while (!sample.empty()) {
     const std::size_t end = std::min(sample.find_first_of("\r\n"), sample.size());
-    const std::string_view line = tables::trim(sample.substr(0, end));
+    const std::string_view line = trim(sample.substr(0, end));
     sample.remove_prefix(std::min(end + 1, sample.size()));
     if (is_comment(line) || line.find("=>") != std::string_view::npos) continue;
     votes += has_delimiter(line) ? 2 : line.find(' ') != std::string_view::npos ? -1 : 0;
@@ -105,7 +106,7 @@ void read_list(LineReader& lines, std::string_view sample, const WordListVisitor
   bool past_heading = false;
   while (const auto next = lines.next()) {
     const std::string plain = with_plain_spaces(*next);
-    const std::string_view line = tables::trim(plain);
+    const std::string_view line = trim(plain);
     if (is_comment(line)) continue;
     const std::size_t parting = find_parting(line, delimited);
     const bool parted = parting != std::string_view::npos;

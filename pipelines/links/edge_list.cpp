@@ -6,6 +6,7 @@
 
 #include "engine/tables/table.hpp"
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "pipelines/links/formats.hpp"
 
 namespace freshet::links {
@@ -41,9 +42,9 @@ std::optional<std::string_view> Lines::read() {
 std::vector<std::string> split_names(std::string_view line, char separator) {
   if (separator != '\t') return tables::split_fields(line, separator);
   std::vector<std::string> names;
-  while (!tables::trim(line).empty()) {
+  while (!trim(line).empty()) {
     const std::string_view name = line.substr(0, line.find(separator));
-    names.emplace_back(tables::trim(name));
+    names.emplace_back(trim(name));
     line.remove_prefix(std::min(name.size() + 1, line.size()));
   }
   return names;

@@ -7,6 +7,7 @@
 #include <array>
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet::questions {
@@ -32,11 +33,10 @@ bool is_inside_word(std::string_view text, std::size_t at) {
 }  // namespace
 
 std::optional<MarkedText> parse_marked(std::string_view text) {
-  constexpr auto kNone = std::string_view::npos;
   std::optional<MarkedText> marked;
-  for (std::size_t open = text.find('['); open != kNone; open = text.find('[', open + 1)) {
+  for (std::size_t open = text.find('['); open != kNowhere; open = text.find('[', open + 1)) {
     const std::size_t close = text.find_first_of("[]", open + 1);
-    if (close == kNone || text[close] != ']') continue;
+    if (close == kNowhere || text[close] != ']') continue;
     const std::string_view inside = text.substr(open + 1, close - open - 1);
     if (!has_letter(inside)) continue;
     if (marked) return std::nullopt;

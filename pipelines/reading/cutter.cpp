@@ -19,12 +19,12 @@ std::shared_ptr<char[]> padded_memory(std::size_t size) {
 
 std::uint64_t line_ends_in(std::string_view text) {
   std::uint64_t count = 0;
-  for (std::size_t at = 0; (at = text.find('\n', at)) != kNone; ++at) ++count;
+  for (std::size_t at = 0; (at = text.find('\n', at)) != kNowhere; ++at) ++count;
   return count;
 }
 
 bool starts_with_whole_record(std::string_view text, const Format& format) {
-  return format.record_size(text.substr(kSpaces.skip(text))) != kNone;
+  return format.record_size(text.substr(kSpaces.skip(text))) != kNowhere;
 }
 
 }  // namespace
@@ -48,7 +48,7 @@ void Cutter::renew_buffer() {
 Chunk Cutter::take() {
   if (in_oversized_) pass_oversized();
   std::vector<Record> records;
-  for (std::size_t size = 0; !in_oversized_ && (size = format_.record_size(pending())) != kNone;) {
+  for (std::size_t size = 0; !in_oversized_ && (size = format_.record_size(pending())) != kNowhere;) {
     const std::string_view record = trim_record(pending().substr(0, size));
     if (format_.is_prelude(record) && !starts_with_whole_record(pending().substr(size), format_)) break;
     if (const Record passed = pass_record(size); !record.empty()) records.push_back(passed);
@@ -58,7 +58,7 @@ Chunk Cutter::take() {
     if (format_.terminator().empty()) {
       throw InputError(fmt::format("{}:{}: {}", source_.name(), line_, oversized_cause()));
     }
-    for (std::size_t prelude = 0; (prelude = format_.record_size(pending())) != kNone;) pass(prelude);
+    for (std::size_t prelude = 0; (prelude = format_.record_size(pending())) != kNowhere;) pass(prelude);
     chunk.oversized_line = line_;
     pass_oversized();
   }
@@ -68,7 +68,7 @@ Chunk Cutter::take() {
 Chunk Cutter::take_rest() try {
   if (in_oversized_) return {};
   std::vector<Record> records;
-  if (const std::size_t prelude = format_.record_size(pending()); prelude != kNone) {
+  if (const std::size_t prelude = format_.record_size(pending()); prelude != kNowhere) {
     records.push_back(pass_record(prelude));
   }
   if (format_.is_last_record(trim_record(pending()))) records.push_back(pass_record(pending().size()));
@@ -88,7 +88,7 @@ void Cutter::pass(std::size_t size) {
 
 void Cutter::pass_oversized() {
   const std::size_t size = format_.record_size(pending());
-  in_oversized_ = size == kNone;
+  in_oversized_ = size == kNowhere;
   // A terminator may have begun in the last bytes.
   pass(in_oversized_ ? pending().size() - std::min(pending().size(), format_.terminator().size() - 1) : size);
 }

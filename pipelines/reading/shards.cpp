@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <charconv>
 
 #include "operators/hash.hpp"
+#include "operators/text/numbers.hpp"
 #include "operators/text/titles.hpp"
 #include "pipelines/formats/detection.hpp"
 #include "pipelines/reading/document.hpp"
@@ -13,11 +13,6 @@
 
 namespace freshet::input {
 namespace {
-
-bool parse_number(std::string_view text, std::uint32_t& number) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
-  return error == std::errc() && end == text.data() + text.size();
-}
 
 /// Where part `index` of `count` starts in `total`.
 std::uint64_t start_of_part(std::uint64_t total, std::uint32_t index, std::uint32_t count) {
@@ -53,12 +48,12 @@ void divide_bytes(std::vector<Share>& shares, Shard shard) {
 
 Shard Shard::parse(std::string_view text) {
   const std::size_t slash = text.find('/');
-  Shard shard;
-  if (slash == std::string_view::npos || !parse_number(text.substr(0, slash), shard.index) ||
-      !parse_number(text.substr(slash + 1), shard.count) || shard.index >= shard.count) {
+  const auto index = to_number<std::uint32_t>(text.substr(0, slash));
+  const auto count = to_number<std::uint32_t>(text.substr(slash + 1));
+  if (slash == std::string_view::npos || !index || !count || *index >= *count) {
     throw UsageError(fmt::format("--shard takes I/N with I from 0 to N - 1, such as 0/4, not \"{}\"", text));
   }
-  return shard;
+  return {.index = *index, .count = *count};
 }
 
 bool Shard::owns(const Article& article) const {

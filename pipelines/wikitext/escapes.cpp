@@ -2,9 +2,9 @@
 
 #include <libxml/HTMLparser.h>
 
-#include <charconv>
 #include <cstdint>
 
+#include "operators/text/numbers.hpp"
 #include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 
@@ -15,11 +15,7 @@ namespace {
 constexpr std::size_t kMaxEntityBytes = 16;
 
 /// 0 unless all of the text is a number.
-std::uint32_t number_in(std::string_view text, int base) {
-  std::uint32_t value = 0;
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value, base);
-  return end == text.data() + text.size() ? value : 0;
-}
+std::uint32_t number_in(std::string_view text, int base) { return to_number<std::uint32_t>(text, base).value_or(0); }
 
 /// 0 if there is no such entity.
 char32_t code_point_of(std::string_view name) {

@@ -26,7 +26,7 @@ bool is_apparatus(std::string_view name, std::string_view attributes) {
   constexpr std::string_view kClasses[] = {"mw-ref", "references", "navbox"};
   const std::string_view classes = attribute_of(attributes, "class");
   return is_one_of(name, kElements) ||
-         std::ranges::any_of(kClasses, [&](std::string_view part) { return classes.find(part) != kNone; });
+         std::ranges::any_of(kClasses, [&](std::string_view part) { return classes.find(part) != kNowhere; });
 }
 
 class HtmlRenderer {
@@ -84,7 +84,7 @@ void render_html(std::string_view html, Article& article) { HtmlRenderer(article
 void render_extracted(std::string_view text, Article& article) {
   const std::string unescaped = decode_entities(text);
   std::string_view rest = unescaped;
-  for (std::size_t at = 0; (at = rest.find('<')) != kNone;) {
+  for (std::size_t at = 0; (at = rest.find('<')) != kNowhere;) {
     const std::optional<Tag> tag = read_tag(rest.substr(at));
     const bool known = tag && tag->role != Tag::Role::kUnknown;
     article.text += rest.substr(0, known ? at : at + 1);
@@ -92,7 +92,7 @@ void render_extracted(std::string_view text, Article& article) {
     if (known && tag->role == Tag::Role::kBlock) article.text += '\n';
     if (known && tag->name == "a" && !tag->closes) {
       std::string target = decode_entities(decode_percents(attribute_of(tag->attributes, "href")));
-      if (target.find("//") == kNone) article.links_out.push_back(std::move(target));
+      if (target.find("//") == kNowhere) article.links_out.push_back(std::move(target));
     }
   }
   article.text += rest;
@@ -101,7 +101,7 @@ void render_extracted(std::string_view text, Article& article) {
 std::string_view attribute_of(std::string_view attributes, std::string_view name) {
   const std::string opening = ' ' + std::string(name) + "=\"";
   const std::size_t at = attributes.find(opening);
-  if (at == kNone) return {};
+  if (at == kNowhere) return {};
   attributes.remove_prefix(at + opening.size());
   return attributes.substr(0, attributes.find('"'));
 }

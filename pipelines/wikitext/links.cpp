@@ -53,7 +53,7 @@ std::size_t find_closing(std::string_view text, std::size_t at, unsigned max_nes
     nesting = text[at] == '[' ? nesting + 1 : nesting - 1;
     ++at;
   }
-  return kNone;
+  return kNowhere;
 }
 
 bool is_picture_option(std::string_view argument) {
@@ -92,7 +92,7 @@ std::optional<Link> read_link(std::string_view text, const Site& site) {
   if (!has_label && !text.substr(target_end).starts_with("]]")) return std::nullopt;
 
   const std::string_view written = trim(text.substr(kBrackets, target_end - kBrackets));
-  if (written.find("://") != kNone) return std::nullopt;
+  if (written.find("://") != kNowhere) return std::nullopt;
   Target target = kEscapes.find(written) == written.size() ? site.resolve(written)
                                                            : site.resolve(decode_entities(decode_percents(written)));
   const bool forced_inline = written.starts_with(':');
@@ -100,7 +100,7 @@ std::optional<Link> read_link(std::string_view text, const Site& site) {
   const bool is_picture = link.role == Link::Role::kPicture;
 
   const std::size_t end = find_closing(text, target_end, is_picture ? kMaxCaptionNesting : 0);
-  if (end == kNone) return std::nullopt;
+  if (end == kNowhere) return std::nullopt;
   link.size = end + kBrackets;
   if (has_label) link.label = text.substr(target_end + 1, end - target_end - 1);
   if (is_picture) link.label = caption_among(link.label);

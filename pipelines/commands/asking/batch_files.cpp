@@ -7,6 +7,7 @@
 
 #include "engine/files/line_reader.hpp"
 #include "engine/tables/columns.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/commands/terminal.hpp"
 
@@ -69,7 +70,7 @@ std::vector<BatchRow> read_lines(const std::string& path, const std::string& par
   while (const auto line = reader.next()) {
     if (is_blank(*line)) continue;
     rows.push_back({reader.place()});
-    rows.back().arguments.add(parameter, unquoted(tables::trim(*line)));
+    rows.back().arguments.add(parameter, unquoted(trim(*line)));
   }
   return rows;
 }
@@ -102,7 +103,7 @@ std::vector<BatchRow> read_items(const std::string& path) {
     if (is_blank(*line)) continue;
     const std::string place = reader.place();
     std::string json(*line);
-    if (rows.empty() && tables::trim(json).starts_with('[')) {
+    if (rows.empty() && trim(json).starts_with('[')) {
       while (const auto more = reader.next()) json += *more;
     }
     add_items(rows, place, json);

@@ -4,6 +4,7 @@
 
 #include "engine/files/line_reader.hpp"
 #include "engine/tables/table.hpp"
+#include "operators/text/scanning.hpp"
 #include "pipelines/commands/terminal.hpp"
 #include "pipelines/commands/word_list.hpp"
 
@@ -14,10 +15,10 @@ namespace {
 std::string read_token(const std::string& file) {
   if (file.empty()) {
     const char* const variable = std::getenv("FRESHET_TOKEN");
-    return std::string(tables::trim(variable ? variable : ""));
+    return std::string(trim(variable ? variable : ""));
   }
   LineReader reader(file);
-  const std::string_view token = tables::trim(reader.next().value_or(""));
+  const std::string_view token = trim(reader.next().value_or(""));
   if (token.empty()) throw InputError(file + ": the first line holds no token");
   return std::string(token);
 }

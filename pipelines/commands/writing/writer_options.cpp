@@ -8,6 +8,7 @@
 #include "engine/tables/table.hpp"
 #include "freshet/errors.hpp"
 #include "operators/text/numbers.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::cli {
 
@@ -47,7 +48,7 @@ std::vector<int> parse_namespaces(const std::string& list) {
   std::set<int> ids;
   for (std::size_t start = 0, end = 0; start <= list.size(); start = end + 1) {
     end = std::min(list.find(',', start), list.size());
-    const std::string_view item = tables::trim(std::string_view(list).substr(start, end - start));
+    const std::string_view item = trim(std::string_view(list).substr(start, end - start));
     const auto id = to_number<int>(item);
     if (!id || *id < 0) throw UsageError(fmt::format("--namespaces: \"{}\" is not a whole number of at least 0", item));
     ids.insert(*id);

@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "pipelines/questions/names.hpp"
 #include "pipelines/wikitext/escapes.hpp"
 
@@ -34,7 +35,7 @@ std::optional<TaskLine> parse_task_line(std::string_view text) {
   if (head.size() != 2) return std::nullopt;
   TaskLine line{head[0], head[1], text.substr(colons).starts_with(" :::")};
   text.remove_prefix(std::min(text.find_first_not_of(": ", colons), text.size()));
-  while (!tables::trim(text).empty()) {
+  while (!trim(text).empty()) {
     const std::string_view entry = text.substr(0, text.find(';'));
     line.entries.emplace_back(entry);
     text.remove_prefix(std::min(entry.size() + 1, text.size()));

@@ -7,6 +7,7 @@
 #include <set>
 #include <vector>
 
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "operators/vectors/kernels.hpp"
 #include "pipelines/evaluation/tasks/tasks.hpp"
@@ -86,8 +87,8 @@ Score score_analogies(const Subject& subject, const tables::Table& table) {
   std::size_t total = 0;
   bool syntactic = false;
   for (const tables::Row& row : table.rows) {
-    if (const std::string_view text = tables::trim(row.text); text.starts_with(':')) {
-      syntactic = to_lower(tables::trim(text.substr(1))).starts_with("gram");
+    if (const std::string_view text = trim(row.text); text.starts_with(':')) {
+      syntactic = to_lower(trim(text.substr(1))).starts_with("gram");
       continue;
     }
     if (row.fields.size() != 4) table.fail(row, "expected four words, or a colon and the name of a section");

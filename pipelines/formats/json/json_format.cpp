@@ -33,7 +33,7 @@ Dialect dialect_by_shape(const JsonValue& record) {
   if (record["name"] && record["identifier"] && !record["text"]) return Dialect::kEnterprise;
   if (record["section_texts"]) return Dialect::kSegmentWiki;
   const JsonValue url = record["url"];
-  const bool extracted = url.is_string() && url.string().find("curid=") != kNone;
+  const bool extracted = url.is_string() && url.string().find("curid=") != kNowhere;
   return extracted && !record["links_out"] && !record["revision"] ? Dialect::kWikiExtractor : Dialect::kRow;
 }
 
@@ -44,7 +44,7 @@ bool looks_like_action(std::string_view record) {
   constexpr std::string_view kKey = "\"index\"";
   if (record.size() > kMaxActionBytes) return false;
   record.remove_prefix(kPunctuation.skip(record));
-  if (!record.starts_with(kKey) || record.find("\"text\"") != kNone) return false;
+  if (!record.starts_with(kKey) || record.find("\"text\"") != kNowhere) return false;
   const std::string_view colon = trim(record.substr(kKey.size()));
   return colon.starts_with(':') && trim(colon.substr(1)).starts_with('{');
 }
@@ -134,7 +134,7 @@ class JsonFormat final : public Format {
 
   bool is_last_record(std::string_view rest) const override {
     const std::string_view value = rest.substr(json_value_start(rest));
-    if (value.starts_with('{') && json_value_end(value) == kNone) {
+    if (value.starts_with('{') && json_value_end(value) == kNowhere) {
       throw InputError("the JSON is truncated in its last record");
     }
     if (layout_ == JsonLayout::kArray && !rest.ends_with(']')) {
@@ -155,7 +155,7 @@ class JsonFormat final : public Format {
 /// The first record that is no action line, or nothing if it is not all there.
 std::string_view first_record(std::string_view head, JsonLayout layout) {
   const JsonFormat format({}, layout);
-  for (std::size_t size = 0; (size = format.record_size(head)) != kNone; head.remove_prefix(size)) {
+  for (std::size_t size = 0; (size = format.record_size(head)) != kNowhere; head.remove_prefix(size)) {
     const std::string_view record = head.substr(0, size).substr(json_value_start(head.substr(0, size)));
     if (!record.empty() && !looks_like_action(record)) return record;
   }

@@ -8,7 +8,7 @@ namespace {
 /// The quote that closes the string which opens at `start`.
 std::size_t closing_quote(std::string_view text, std::size_t start) {
   std::size_t at = start;
-  while ((at = text.find('"', at + 1)) != kNone) {
+  while ((at = text.find('"', at + 1)) != kNowhere) {
     const std::size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
     if (backslashes % 2 == 0) break;
   }
@@ -26,14 +26,14 @@ std::optional<JsonLayout> layout_of(std::string_view head) {
   }
   const std::size_t line_end = head.find('\n');
   const std::string_view line = head.substr(0, line_end);
-  if (!head.starts_with('{')) return line_end == kNone ? std::nullopt : std::optional(JsonLayout::kLines);
-  if (const std::size_t end = json_value_end(line); end != kNone) {
+  if (!head.starts_with('{')) return line_end == kNowhere ? std::nullopt : std::optional(JsonLayout::kLines);
+  if (const std::size_t end = json_value_end(line); end != kNowhere) {
     const std::string_view after = trim(line.substr(end));
     if (after.starts_with('{') || after.starts_with(',')) return JsonLayout::kValues;
-    return line_end == kNone ? std::nullopt : std::optional(JsonLayout::kLines);
+    return line_end == kNowhere ? std::nullopt : std::optional(JsonLayout::kLines);
   }
   // The first line is either a bad record, or the first of several that make one.
-  const std::size_t next = line_end == kNone ? head.size() : kSpaces.skip(head, line_end);
+  const std::size_t next = line_end == kNowhere ? head.size() : kSpaces.skip(head, line_end);
   if (next == head.size()) return std::nullopt;
   return head[next] == '"' ? JsonLayout::kValues : JsonLayout::kLines;
 }
@@ -47,17 +47,17 @@ std::size_t json_value_end(std::string_view text) {
   static constexpr ByteSet kInObject("\"{}");
   static constexpr ByteSet kAfterScalar(",]\n{");
   std::size_t at = json_value_start(text);
-  if (at == text.size()) return kNone;
-  if (text[at] != '{' && text[at] != '"') return (at = kAfterScalar.find(text, at)) < text.size() ? at : kNone;
+  if (at == text.size()) return kNowhere;
+  if (text[at] != '{' && text[at] != '"') return (at = kAfterScalar.find(text, at)) < text.size() ? at : kNowhere;
   for (std::size_t depth = 0; (at = kInObject.find(text, at)) < text.size(); ++at) {
     if (text[at] != '"') {
       depth = text[at] == '{' ? depth + 1 : depth - 1;
-    } else if ((at = closing_quote(text, at)) == kNone) {
+    } else if ((at = closing_quote(text, at)) == kNowhere) {
       break;
     }
     if (depth == 0) return at + 1;
   }
-  return kNone;
+  return kNowhere;
 }
 
 }  // namespace freshet::input

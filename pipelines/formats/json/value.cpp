@@ -2,10 +2,10 @@
 
 #include <fmt/core.h>
 
-#include <charconv>
 #include <cmath>
 
 #include "freshet/errors.hpp"
+#include "operators/text/numbers.hpp"
 #include "pipelines/formats/batch.hpp"
 
 namespace freshet::input {
@@ -83,11 +83,9 @@ void JsonValue::each_at(std::string_view path, const Visitor& visit) const {
   const std::string_view rest = path.substr(std::min(step.size() + 1, path.size()));
   if (is_object()) return (*this)[step].each_at(rest, visit);
   if (!is_array()) return;
-  std::size_t index = 0;
-  if (std::from_chars(step.data(), step.data() + step.size(), index).ptr != step.data() + step.size()) {
-    return each([&](const JsonValue& value) { value.each_at(path, visit); });
-  }
-  if (simdjson::dom::element element; element_->at(index).get(element) == simdjson::SUCCESS) {
+  const auto index = to_number<std::size_t>(step);
+  if (!index) return each([&](const JsonValue& value) { value.each_at(path, visit); });
+  if (simdjson::dom::element element; element_->at(*index).get(element) == simdjson::SUCCESS) {
     JsonValue(element, name_).each_at(rest, visit);
   }
 }
