@@ -1,0 +1,1 @@
+freshet_add_program_test(test_search.py)

@@ -1,0 +1,2 @@
+freshet_add_program_test(test_released_formats.py)
+freshet_add_program_test(test_damage.py)
