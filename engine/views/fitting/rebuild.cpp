@@ -61,7 +61,7 @@ class Rebuild {
     for (std::size_t row = 0; row < observed.ids().size(); ++row) {
       std::ranges::copy(words.matrix().row(*words.row_of(observed.ids()[row])), observed.matrix().row(row).begin());
     }
-    return retrofit_all(observed, graph, LexiconGraph::kSweeps, workspace_, parallel_);
+    return retrofit_all(observed, graph, graph.sweeps(), workspace_, parallel_);
   }
 
   void embed_articles() {

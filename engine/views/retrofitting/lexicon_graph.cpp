@@ -1,6 +1,7 @@
 #include "engine/views/retrofitting/lexicon_graph.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 namespace freshet {
 
@@ -10,6 +11,15 @@ LexiconGraph::LexiconGraph(const State& state, DegreeOf degree_of)
     const Lexicon lexicon = attached.graph();
     parts_.push_back({lexicon, kPull * attached.weight, std::vector<std::atomic<Known>>(lexicon.size())});
   }
+}
+
+// A sweep takes off at least 1 / (1 + Σ β) of the error, and most of it falls much faster.
+std::size_t LexiconGraph::sweeps() const {
+  constexpr float kSweepsPerPull = 2.25F;
+  constexpr float kMostSweeps = 100;
+  float pull = 1;
+  for (const Part& part : parts_) pull += part.pull;
+  return static_cast<std::size_t>(std::ceil(std::min(kSweepsPerPull * pull, kMostSweeps)));
 }
 
 bool LexiconGraph::knows(std::uint32_t word) const {

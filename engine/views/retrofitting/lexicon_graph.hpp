@@ -16,14 +16,14 @@ namespace freshet {
 class LexiconGraph final : public RetrofitGraph {
  public:
   static constexpr float kPull = 2.5F;
-  /// With one lexicon each leaves at most five sevenths of the error, and most of it falls much faster.
-  static constexpr std::size_t kSweeps = 8;
 
   /// A word's last Pulls::degree, or 0; none if it has no vector.
   using DegreeOf = std::function<std::optional<float>(std::uint32_t)>;
 
   LexiconGraph(const State& state, DegreeOf degree_of);
 
+  /// How many solve it: 8 for one lexicon of weight 1, and more for a harder pull.
+  std::size_t sweeps() const;
   bool knows(std::uint32_t word) const;
   Pulls pulls(std::uint32_t word) const override;
   std::vector<Pull> dependents(std::uint32_t word) const override;

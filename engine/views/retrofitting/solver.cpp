@@ -30,10 +30,11 @@ Retrofitted retrofit_all(const NodeVectors& observed, const RetrofitGraph& graph
     blocks[begin / block_rows] = shelf.keep(block);
   });
 
-  const auto spare = workspace.scratch<Half>(ids.size() * width);
+  const auto scratch = workspace.scratch<Half>(ids.size() * width);
+  const Matrix<Half> spare{scratch.data(), ids.size(), width};
   Matrix<const Half> from = observed.matrix().view();
   for (std::size_t left = sweeps; left > 0; --left) {
-    const Matrix<Half> to = left % 2 == 1 ? result.units.matrix() : Matrix<Half>{spare.data(), ids.size(), width};
+    const Matrix<Half> to = left % 2 == 1 ? result.units.matrix() : spare;
     parallel(ids.size(), block_rows, [&](std::size_t begin, std::size_t end) {
       const RetrofitSystem system{std::span(own).subspan(begin), blocks[begin / block_rows]};
       retrofit_sweep(system, observed.matrix().view().slice(begin, end), from, to.slice(begin, end), 0, end - begin);
@@ -45,7 +46,9 @@ Retrofitted retrofit_all(const NodeVectors& observed, const RetrofitGraph& graph
     std::vector<float> vector(width);
     for (std::size_t row = begin; row < end; ++row) {
       std::ranges::fill(vector, 0.0F);
-      add_scaled(from.row(row), 1, vector);
+      // Words that pull on each other swap places at each sweep. The mean of the last two cancels that swing.
+      add_scaled(result.units.matrix().row(row), 0.5F, vector);
+      add_scaled(spare.row(row), 0.5F, vector);
       result.lengths[row] = std::sqrt(dot(vector, vector));
       scale(vector, inverse_length(vector), result.units.matrix().row(row));
     }

@@ -16,6 +16,7 @@ struct Retrofitted {
 };
 
 /// Retrofits all nodes at once, so that no result depends on their order. They include all that the graph names.
+/// Takes at least two sweeps.
 Retrofitted retrofit_all(const NodeVectors& observed, const RetrofitGraph& graph, std::size_t sweeps,
                          Workspace& workspace, const Parallel& parallel);
 
