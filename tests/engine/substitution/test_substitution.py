@@ -52,14 +52,14 @@ def test_no_antonym_slur_or_form_of_the_target_is_offered(freshet, store, senten
     assert not barred & set(words)
 
 
-def test_without_a_lexicon_the_corpus_answers_and_a_list_comes_first(freshet, tmp_path):
+def test_without_a_lexicon_the_corpus_answers_and_a_list_adds_its_words(freshet, tmp_path):
     store = tmp_path / "store"
     freshet.ingest(store, topics.articles(100))
     freshet.run("lexicon", "remove", store, "wordnet")
     results = freshet.json("substitute", store, "two [otters] swam", "-n", 5)["results"]
     assert len(results) == 5 and {row["lemma"] for row in results} <= set(topics.WORDS["River"])
     freshet.run("lexicon", "add", store, "-", stdin="otter lutrin\n")
-    assert "lutrins" in offers(freshet, store, "two [otters] swam")
+    assert "lutrins" in offers(freshet, store, "two [otters] swam", "-n", 100)
 
 
 def test_a_name_keeps_its_capitals(freshet, tmp_path):

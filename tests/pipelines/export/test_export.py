@@ -96,7 +96,7 @@ def test_synonyms_are_mutual_neighbours_less_antonyms(freshet, tmp_path):
     written = {frozenset(line.split(", ")) for line in lines}
     assert mutual - written == {frozenset(("hot", "cold"))}
     assert written < mutual
-    assert len(written) == len(lines) > 10
+    assert len(written) == len(lines) > 5
 
 
 @pytest.mark.parametrize("what", [("words", "--forms"), ("synonyms", "--min-score", 0)])

@@ -89,7 +89,7 @@ def test_the_page_fills_and_changes_as_the_corpus_streams_in(freshet, page, tmp_
         page.wait_for("#neighbors li button", all_of("Music"))
 
         music = [record for record in topics.articles(1000, first=201) if record["title"].startswith("Music")]
-        server.feed({**record, "text": record["text"].replace("violin", "narwhal")} for record in music)
+        server.feed({**record, "text": record["text"].replace("drum", "narwhal")} for record in music)
         page.wait_for("#neighbors li button", lambda words: "narwhal" in words)
         page.wait_for(".map button", lambda words: "narwhal" in words)
     page.wait_for("#state", lambda texts: texts == ["the server does not answer"])
