@@ -77,8 +77,9 @@ Ranker train_without(std::span<const Case> cases, std::optional<std::size_t> fol
 
 evaluation::Guesses guess(const Ranker& ranker, const Case& asked) {
   std::multimap<float, std::string, std::greater<>> ranked;
-  for (std::size_t i = 0; i < asked.lemmas.size(); ++i)
+  for (std::size_t i = 0; i < asked.lemmas.size(); ++i) {
     ranked.emplace(ranker.score(asked.example.evidence[i]), asked.lemmas[i]);
+  }
   evaluation::Guesses guesses;
   for (const auto& [score, lemma] : ranked) guesses.words.push_back(lemma);
   return guesses;

@@ -11,8 +11,8 @@ namespace {
 constexpr int kSteps = 600;
 constexpr double kFirstStepSize = 0.1;
 /// What the squares cost, of a trait's weight in standard deviations and of a route's log weight above the usual.
-constexpr double kTraitPenalty = 2;
-constexpr double kRoutePenalty = 0.15;
+constexpr double kTraitPenalty = 8;
+constexpr double kRoutePenalty = 1;
 constexpr double kUsualLogRouteWeight = 3;
 
 /// The routes' log weights, the support's weight, and the traits' weights in standard deviations.

@@ -26,8 +26,9 @@ std::vector<WordId> content_words(const State& state) {
   state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
     if (entry.count < state.settings.min_count) return;
     const std::string_view lemma = dictionary.text(word);
-    if (lemmatizer.is_content_word(lemma) && !state.removed_words.contains(lemma))
+    if (lemmatizer.is_content_word(lemma) && !state.removed_words.contains(lemma)) {
       ranked.emplace_back(-static_cast<std::int64_t>(entry.count), lemma, word);
+    }
   });
   std::ranges::sort(ranked);
   std::vector<WordId> words;
@@ -71,8 +72,9 @@ class Sentences {
 
 llr::RowCompressor make_compressor(const State& state, std::span<const WordId> words, const Sentences& sentences) {
   std::vector<llr::Columns> index_vectors;
-  for (const WordId word : words)
+  for (const WordId word : words) {
     index_vectors.push_back(llr::Columns::of(state.catalogue.words().text(word), llr::columns_for(words.size())));
+  }
   std::vector<double> totals(words.size());
   sentences.for_each_word([&](Place word, const std::vector<Place>& sentence) {
     totals[word] += static_cast<double>(std::ssize(sentence) - std::ranges::count(sentence, word));
@@ -87,8 +89,9 @@ OwnedMatrix<std::uint32_t> count_pairs(const Sentences& sentences, std::size_t f
   sentences.for_each_word([&](Place word, const std::vector<Place>& sentence) {
     if (word < first || word >= first + rows) return;
     const std::span<std::uint32_t> row = counts.row(word - first);
-    for (const Place other : sentence)
+    for (const Place other : sentence) {
       row[other] += other != word && row[other] != std::numeric_limits<std::uint32_t>::max() ? 1 : 0;
+    }
   });
   return counts;
 }
@@ -114,8 +117,9 @@ class LlrModel final : public WordModel {
   std::vector<float> vector(std::span<const Term> terms) const override {
     std::vector<float> sum(columns_);
     for (const Term& term : terms) {
-      if (const auto row = rows_.find(raw(term.word)))
+      if (const auto row = rows_.find(raw(term.word))) {
         llr::add_scaled(array_of<llr::Cell>(*row), static_cast<float>(term.count), sum);
+      }
     }
     normalize(sum);
     return sum;

@@ -21,11 +21,14 @@ RankedCandidates::RankedCandidates(const State& state, Sentence sentence, Usage 
       lemmatizer_(state.lemmatizer()),
       dictionary_(built_in_senses(lemmatizer_)),
       vectors_(state.views.words(WordSpace::kRetrofit)),
+      dense_(state.views.words(WordSpace::kDense)),
+      dense_target_(state.views.width()),
       question_{.sentence = std::move(sentence),
                 .usage = std::move(usage),
                 .target = std::vector<float>(state.views.width()),
                 .context = std::vector<float>(state.views.width()),
-                .look_up = [this](std::string_view word) { return look_up(word); }} {
+                .look_up = [this](std::string_view word) { return look_up(word); },
+                .dense_cosine = [this](WordId word) { return dense_cosine(word); }} {
   const auto target = find_lemma(state, lemmatizer_, question_.usage.lemma);
   for (const auto& [word, weight] : context_words(state, question_.sentence, WordSpace::kRetrofit)) {
     if (word == target) continue;
@@ -35,6 +38,7 @@ RankedCandidates::RankedCandidates(const State& state, Sentence sentence, Usage 
   normalize(question_.context);
   const auto own = target ? vectors_.find(raw(*target)) : std::nullopt;
   if (own) add_scaled(own->unit, 1, question_.target);
+  if (const auto dense = own ? dense_.find(raw(*target)) : std::nullopt) add_scaled(dense->unit, 1, dense_target_);
 
   for (const AttachedLexicon& lexicon : state.lexicons) {
     if (const Bytes senses = lexicon.senses(); !senses.empty()) {
@@ -57,7 +61,12 @@ CorpusWord RankedCandidates::look_up(std::string_view word) const {
     return {.count = form ? state_.catalogue.form(*form).count : 0};
   }
   const auto vector = vectors_.find(raw(*id));
-  return {state_.catalogue.word(*id).count, vector ? vector->unit : std::span<const Half>()};
+  return {state_.catalogue.word(*id).count, vector ? vector->unit : std::span<const Half>(), *id};
+}
+
+float RankedCandidates::dense_cosine(WordId word) const {
+  const auto vector = dense_.find(raw(word));
+  return vector ? dot(dense_target_, vector->unit) : 0;
 }
 
 void RankedCandidates::add_listed(const AttachedLexicon& lexicon) {

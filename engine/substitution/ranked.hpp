@@ -22,6 +22,7 @@ class RankedCandidates {
 
  private:
   CorpusWord look_up(std::string_view word) const;
+  float dense_cosine(WordId word) const;
   void add_listed(const AttachedLexicon& lexicon);
   /// A lexicon may hold words that the corpus lacks, but their stems cannot be shown.
   std::optional<std::string> listed_lemma(std::string_view counted) const;
@@ -33,6 +34,8 @@ class RankedCandidates {
   Lemmatizer lemmatizer_;
   wordnet::Senses dictionary_;
   VectorSpace vectors_;
+  VectorSpace dense_;
+  std::vector<float> dense_target_;
   Question question_;
   std::deque<std::string> texts_;  ///< Of the candidates that no table holds.
   Candidates candidates_;

@@ -148,8 +148,9 @@ std::vector<Substitute> substitute_by_rank(const Request& request, std::size_t c
   }
   std::ranges::sort(scored);
   Answer answer(request);
-  for (std::size_t i = 0; i < scored.size() && answer.size() < count; ++i)
+  for (std::size_t i = 0; i < scored.size() && answer.size() < count; ++i) {
     answer.offer(scored[i].second, -scored[i].first / total);
+  }
   return std::move(answer).take();
 }
 
@@ -194,8 +195,9 @@ std::vector<DescribedSubstitute> describe_substitutes(const Snapshot& snapshot, 
   const RankedCandidates ranked(request.state, request.sentence, request.usage, kNeighbors);
   std::vector<DescribedSubstitute> described;
   for (const Candidate& candidate : ranked.candidates().all()) {
-    if (request.may_offer(candidate.lemma))
+    if (request.may_offer(candidate.lemma)) {
       described.push_back({std::string(candidate.lemma), ranked.evidence(candidate)});
+    }
   }
   return described;
 }

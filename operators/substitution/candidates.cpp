@@ -14,12 +14,10 @@ using wordnet::Relation;
 using wordnet::Senses;
 using enum Relation;
 
-// These were chosen by cross-validation on SemEval's trial set.
+// These were chosen on SemEval's trial set and on CoInCo.
 
-/// Flattens the senses' frequencies, which come from one small corpus.
-constexpr float kPriorExponent = 0.7F;
 /// Log odds of a sense for each unit of cosine between its gloss and the context.
-constexpr float kGlossFitOdds = 10;
+constexpr float kGlossFitOdds = 5;
 /// For each unit of weight of a clue that is itself in the gloss.
 constexpr float kClueOdds = 8;
 /// For each side on which an example of the sense has the same class of word as the sentence.
@@ -111,7 +109,7 @@ class Proposer {
     float total = 0;
     for (const auto& [synset, weight] : senses_.senses(target)) {
       if (!fits(synset)) continue;
-      likely.push_back({synset, std::pow(weight, kPriorExponent) * std::exp(log_odds_in_context(synset, target))});
+      likely.push_back({synset, weight * std::exp(log_odds_in_context(synset, target))});
       total += likely.back().weight;
     }
     for (Senses::Sense& sense : likely) sense.weight /= total;
@@ -151,8 +149,9 @@ class Proposer {
       for (const std::uint32_t synonym : senses_.members(synset)) {
         const float total = senses_.weight(synonym, pos_);
         for (const auto& [other, weight] : senses_.senses(synonym)) {
-          if (weight < kLeastSecondHandShare * total || std::ranges::count(likely, other, &Senses::Sense::synset) > 0)
+          if (weight < kLeastSecondHandShare * total || std::ranges::count(likely, other, &Senses::Sense::synset) > 0) {
             continue;
+          }
           add_members(other, Route::kSecondHand, support * weight / total);
         }
       }
@@ -179,7 +178,7 @@ class Proposer {
     }
     for (const Senses::Partner partner : partners) {
       const float support = static_cast<float>(partner.times) / std::sqrt(total);
-      candidates_.add(senses_.word(partner.word), Route::kPartner, support).times_partner = partner.times;
+      candidates_.add(senses_.word(partner.word), Route::kPartner, support);
     }
   }
 

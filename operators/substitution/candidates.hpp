@@ -40,7 +40,6 @@ struct Candidate {
   float sense_support = 0;
   float sense_weight = 0;
   float sense_share = 0;
-  std::uint32_t times_partner = 0;
 };
 
 /// In order of arrival. Their texts must outlive them.

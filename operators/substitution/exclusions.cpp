@@ -49,8 +49,9 @@ bool Exclusions::is_barred(std::string_view word) const {
 
 bool Exclusions::contains(std::string_view lemma) const {
   if (barred_.contains(lemma) || dictionary_->is_offensive(lemma) || opposites_.contains(lemma) ||
-      plain_spelling(lemma) == spelling_ || std::ranges::count(beside_, lemma) > 0)
+      plain_spelling(lemma) == spelling_ || std::ranges::count(beside_, lemma) > 0) {
     return true;
+  }
   for (std::string_view rest = lemma; !rest.empty();) {
     const std::string_view word = rest.substr(0, rest.find_first_of(" -"));
     if (is_barred(word) || dictionary_->is_offensive(word)) return true;

@@ -6,10 +6,10 @@
 
 namespace freshet::substitution {
 
-inline constexpr Ranker kFittedRanker{.route_weights = {38.114, 30.543, 44.688, 49.860, 4.853, 29.141, 3.044, 98.961,
-                                                        27.204, 10.806, 8.197, 55.572, 2.753},
-                                      .support_weight = 1.097,
-                                      .trait_weights = {1.969, 3.179, 0.186, 0.163, 0.472, 0.167, 0.010, -0.754, 0.086,
-                                                        -0.699, -3.032, 0.398, 0.790, -0.583, 0.289}};
+inline constexpr Ranker kFittedRanker{
+    .route_weights = {29.182, 25.079, 29.952, 39.173, 8.928, 21.142, 5.898, 52.335, 17.458, 12.547, 17.272, 39.558,
+                      2.577},
+    .support_weight = 1.212,
+    .trait_weights = {1.676, 0.917, 3.467, 0.021, 0.154, 0.406, -0.003, -0.282, -1.885, 0.406}};
 
 }  // namespace freshet::substitution

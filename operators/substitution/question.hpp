@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "operators/grammar/part_of_speech.hpp"
+#include "operators/ids.hpp"
 #include "operators/vectors/matrix.hpp"
 
 namespace freshet::substitution {
@@ -15,6 +16,7 @@ namespace freshet::substitution {
 struct CorpusWord {
   std::uint64_t count = 0;
   std::span<const Half> vector;  ///< Of unit length; empty if the word has none.
+  WordId id = kNo<WordId>;
 };
 
 /// A content word near the target.
@@ -33,6 +35,8 @@ struct Question {
   std::vector<float> context;  ///< Of the clues.
 
   std::function<CorpusWord(std::string_view word)> look_up;
+  /// Of a word and the target, before retrofitting; 0 if either has no vector.
+  std::function<float(WordId)> dense_cosine;
 };
 
 }  // namespace freshet::substitution

@@ -11,8 +11,6 @@ namespace {
 
 /// Frequencies are taken for each ten million tokens, so that the weights suit a corpus of any size.
 constexpr float kFrequencyBase = 1e7F;
-/// Added to both sides of a share of sense weights.
-constexpr float kShareSmoothing = 0.5F;
 
 std::uint64_t count_of_rarest_part(std::string_view phrase, const Question& question) {
   const std::size_t gap = phrase.find_first_of(" -");
@@ -30,33 +28,20 @@ Evidence gather_evidence(const Candidate& candidate, const Question& question, c
   const bool is_phrase = candidate.lemma.find_first_of(" -") != std::string_view::npos;
   set(Trait::kPhrase, is_phrase);
   set(Trait::kListed, candidate.support[static_cast<std::size_t>(Route::kListed)] > 0);
-  set(Trait::kTimesPartner, std::log(1 + static_cast<float>(candidate.times_partner)));
+  set(Trait::kNotInDictionary, !dictionary.find(candidate.lemma));
 
   const auto log_frequency = [&](std::uint64_t count) {
     return std::log(1 + static_cast<float>(count) * kFrequencyBase / static_cast<float>(corpus_tokens + 1));
   };
   if (is_phrase) set(Trait::kRarestPart, log_frequency(count_of_rarest_part(candidate.lemma, question)));
-  const auto [count, vector] = is_phrase ? CorpusWord{} : question.look_up(candidate.lemma);
+  const auto [count, vector, id] = is_phrase ? CorpusWord{} : question.look_up(candidate.lemma);
   set(Trait::kCorpusFrequency, log_frequency(count));
-  set(Trait::kNoVector, vector.empty());
   if (!vector.empty()) {
     set(Trait::kTargetCosine, dot(question.target, vector));
+    set(Trait::kDenseCosine, question.dense_cosine(id));
     set(Trait::kContextCosine, dot(question.context, vector));
   }
 
-  const auto word = dictionary.find(candidate.lemma);
-  set(Trait::kNotInDictionary, !word);
-  if (word) {
-    const float weight = dictionary.weight(*word, question.usage.pos);
-    set(Trait::kTaggedFrequency, std::log(1 + weight));
-    const auto senses = std::ranges::count_if(dictionary.senses(*word), [&](const wordnet::Senses::Sense& sense) {
-      return !question.usage.pos || dictionary.pos(sense.synset) == question.usage.pos;
-    });
-    set(Trait::kSenses, std::log(1 + static_cast<float>(senses)));
-    set(Trait::kPosShare, std::log((weight + kShareSmoothing) / (dictionary.weight(*word, {}) + kShareSmoothing)));
-  }
-
-  set(Trait::kNoSense, candidate.sense_support == 0);
   if (candidate.sense_support > 0) {
     set(Trait::kSenseWeight, candidate.sense_weight / candidate.sense_support);
     set(Trait::kSenseShare, candidate.sense_share / candidate.sense_support);

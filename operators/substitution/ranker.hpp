@@ -7,23 +7,19 @@
 
 namespace freshet::substitution {
 
-/// What is measured of a candidate, besides its support.
+/// What is measured of a candidate, besides its support. The trial set has only 30 lemmas, and more traits than these
+/// did worse on other words.
 enum class Trait {
   kTargetCosine,
+  kDenseCosine,  ///< With the target too, but from the corpus alone.
   kContextCosine,
-  kCorpusFrequency,  ///< A logarithm, as are the next four.
-  kTaggedFrequency,  ///< In the target's part of speech, in WordNet's concordances.
-  kPosShare,         ///< How much of that word's use is in this part of speech.
+  kCorpusFrequency,  ///< A logarithm, as are the next three.
+  kRarestPart,       ///< The corpus's frequency of a phrase's rarest word.
   kSenseWeight,      ///< How common it is in the senses that led to it,
   kSenseShare,       ///< and how much of its use those are.
-  kNoSense,          ///< No sense of its own led to it.
-  kNoVector,
   kPhrase,
   kNotInDictionary,
   kListed,
-  kTimesPartner,  ///< A logarithm, as are the next two.
-  kSenses,
-  kRarestPart,  ///< The corpus's frequency of a phrase's rarest word.
   kCount
 };
 
@@ -34,7 +30,7 @@ struct Evidence {
   std::array<float, kTraits> traits;
 };
 
-/// `dictionary` tells how words are used, and may be empty. `corpus_tokens` is the size of the corpus.
+/// `dictionary` may be empty. `corpus_tokens` is the size of the corpus.
 Evidence gather_evidence(const Candidate& candidate, const Question& question, const wordnet::Senses& dictionary,
                          std::uint64_t corpus_tokens);
 
