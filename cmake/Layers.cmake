@@ -15,7 +15,8 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-
 # GCC 12 reports overlaps inside std::string's operator+ that cannot happen (bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(FRESHET_SANITIZERS)
-  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize-recover=all)
+  # oneTBB's flow graph casts each task just after destroying it, which the vptr check reports.
+  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize=vptr -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${FRESHET_SANITIZERS})
 endif()
 
