@@ -40,8 +40,9 @@ std::vector<AttachedLexicon> copy_lexicons(const Sources& sources, Workspace& wo
     for (const AttachedLexicon& lexicon : source->lexicons) by_name[lexicon.name] = lexicon;
   }
   std::vector<AttachedLexicon> copies;
-  for (const auto& [name, lexicon] : by_name)
+  for (const auto& [name, lexicon] : by_name) {
     copies.push_back({name, lexicon.weight, copy_of(*lexicon.file, 2, workspace)});
+  }
   return copies;
 }
 
@@ -50,8 +51,9 @@ Bookmarks merged_bookmarks(const Sources& sources) {
   if (sources.size() == 1) return sources[0]->bookmarks;
   std::optional<std::int64_t> earliest;
   for (const SharedState& source : sources) {
-    if (const auto time = State::snapshot(source).info().source_time)
+    if (const auto time = State::snapshot(source).info().source_time) {
       earliest = std::min(*time, earliest.value_or(*time));
+    }
   }
   return earliest ? Bookmarks{{kSourceTimeBookmark, std::to_string(*earliest)}} : Bookmarks();
 }

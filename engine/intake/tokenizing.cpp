@@ -44,8 +44,9 @@ void hash_new_forms(TokenizedEntries& into) {
   for (auto number = static_cast<std::uint32_t>(into.form_hashes.size()); number < into.forms.size(); ++number) {
     std::string_view form = into.forms[number];
     if (!is_ascii(form)) {
-      if (std::string composed = to_nfc(form); composed != form)
+      if (std::string composed = to_nfc(form); composed != form) {
         form = into.composed_forms[number] = std::move(composed);
+      }
     }
     into.form_hashes.push_back(hash64(form));
   }

@@ -47,8 +47,9 @@ Blob graph_over_lemmas(Bytes graph, const Lemmatizer& lemmatizer) {
   LexiconBuilder builder;
   const std::uint32_t nothing = builder.node("");
   std::vector<std::uint32_t> nodes(words.size());
-  for (std::uint32_t word = 0; word < words.size(); ++word)
+  for (std::uint32_t word = 0; word < words.size(); ++word) {
     nodes[word] = builder.node(lemmatizer.lemma(words.lemma(word)));
+  }
   for (std::uint32_t word = 0; word < words.size(); ++word) {
     for (const auto& [other, weight] : words.edges(word)) {
       if (nodes[word] != nothing && nodes[other] != nothing) builder.add(nodes[word], nodes[other], weight);

@@ -64,8 +64,9 @@ std::vector<std::string> suggest_words(const State& state, std::string_view writ
     return std::tuple(word.distance, ~catalogue.word(WordId{word.id}).count, lemma_of(word.id));
   });
   std::vector<std::string> words;
-  for (std::size_t i = 0; i < std::min(near.size(), kSuggestions); ++i)
+  for (std::size_t i = 0; i < std::min(near.size(), kSuggestions); ++i) {
     words.push_back(display_word(state, WordId{near[i].id}));
+  }
   return words;
 }
 

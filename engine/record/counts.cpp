@@ -22,8 +22,9 @@ void for_each_in_order(const Map& map, Visit visit) {
     values.push_back(value);
   }
   sort_keys(keys);
-  for (const std::uint64_t key : keys)
+  for (const std::uint64_t key : keys) {
     visit(static_cast<std::uint32_t>(key >> 32), values[static_cast<std::uint32_t>(key)]);
+  }
 }
 
 }  // namespace

@@ -49,8 +49,9 @@ class Recorder {
       delta_.changed = true;
       value.empty() ? void(state_.bookmarks.erase(known)) : void(state_.bookmarks[name] = value);
     }
-    for (const std::string& lemma : batch.amendment.removed_words)
+    for (const std::string& lemma : batch.amendment.removed_words) {
       delta_.changed |= state_.removed_words.insert(lemma).second;
+    }
     if (batch.amendment.lexicons) attach(*batch.amendment.lexicons);
     if (batch.index.rows.size() > 1) state_.next_text = TextId{raw(batch.index.rows.rbegin()[1].id) + 1};
   }

@@ -164,8 +164,9 @@ void RecordChanges::write_name(TitleId title, std::vector<Claim> claims, std::sp
   const auto naming_before = before_.naming(title);
   if (naming_before) {
     for (const auto id : before_.table(CatalogueTable::kClaims).paired_with<ArticleId>(raw(title))) {
-      if (find(replacements, id) == nullptr)
+      if (find(replacements, id) == nullptr) {
         claims.push_back({id, before_.keys().text(id), before_.record(id).value()});
+      }
     }
     totals_.redirects -= before_.record(naming_before->record).value().title != title ? 1 : 0;
   }

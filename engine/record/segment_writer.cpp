@@ -17,8 +17,9 @@ class JoinedPostings {
  public:
   void add(Bytes list, std::span<const std::uint32_t> new_rows, bool has_dead_rows) {
     // No gap grows by more than the rows that it follows, so one varint covers the growth of all.
-    if (const std::size_t needed = size_ + list.size() + kMaxVarintBytes; bytes_.size() < needed)
+    if (const std::size_t needed = size_ + list.size() + kMaxVarintBytes; bytes_.size() < needed) {
       bytes_.resize(2 * needed);
+    }
     PostingReader reader(list);
     if (!has_dead_rows) {
       reader.next();

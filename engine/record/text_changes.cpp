@@ -21,8 +21,9 @@ std::vector<LiveSegment> marked_dead(const Texts& texts, std::span<const TextId>
     const auto [place, row] = texts.locate(text);
     LiveSegment& live = segments[place];
     std::vector<std::uint64_t>& bits = marked[place];
-    if (bits.empty())
+    if (bits.empty()) {
       bits = live.dead_rows ? *live.dead_rows : std::vector<std::uint64_t>(live.segment->size() / 64 + 1);
+    }
     bits[row / 64] |= std::uint64_t{1} << row % 64;
     live.dead_weight += live.segment->weight(row, row + 1);
   }

@@ -51,8 +51,9 @@ SharedState ViewKeeper::follow(State exact, const Delta& delta, Closing closing)
   if (closing == Closing::kFinish && !needs_rebuild(next.views.freshness())) {
     while (backlog_.size() > 0 && !interrupted_) refresh(next, {}, Pace::kThorough);
   }
-  if (delta.changed || next.views.layers() != last_->views.layers())
+  if (delta.changed || next.views.layers() != last_->views.layers()) {
     last_ = std::make_shared<const State>(std::move(next));
+  }
   if (delta.bulk || ends_run) next_background_ = std::max(next_background_, Clock::now() + kCalm);
   plan();
   return last_;

@@ -119,8 +119,9 @@ std::string third_person(std::string_view verb) {
 std::string past(const Morphology& morphology, std::string_view verb, bool participle) {
   for (std::size_t prefix = 0; prefix < verb.size(); ++prefix) {
     if (prefix > 0 && !is_listed(verb.substr(0, prefix), kVerbPrefixes)) continue;
-    if (auto form = listed_form(kStrongVerbs, verb.substr(prefix), participle))
+    if (auto form = listed_form(kStrongVerbs, verb.substr(prefix), participle)) {
       return std::string(verb.substr(0, prefix)) + *form;
+    }
   }
   return with_suffix(morphology, verb, "ed");
 }
@@ -158,8 +159,9 @@ std::string inflect_word(const Morphology& morphology, std::string_view word, Fo
 
 std::string inflect(const Morphology& morphology, std::string_view lemma, Form form) {
   if (form == Form::kBase || lemma.empty()) return std::string(lemma);
-  if (form == Form::kComparative || form == Form::kSuperlative)
+  if (form == Form::kComparative || form == Form::kSuperlative) {
     return degree(morphology, lemma, form == Form::kSuperlative);
+  }
   // A noun phrase inflects its last word before any "of", and a verb phrase its first.
   const std::size_t end = std::min(lemma.find(form == Form::kPlural ? " of " : " "), lemma.size());
   const std::size_t start = lemma.substr(0, end).find_last_of(" -") + 1;

@@ -32,8 +32,9 @@ Form verb_form(const Morphology& morphology, const Sentence& sentence, std::stri
   const bool is_past = form == english::inflect(morphology, lemma, Form::kPast);
   const bool is_participle = form == english::inflect(morphology, lemma, Form::kPastParticiple);
   if (form == lemma) {  // "Put" is its own past, and "come" its own participle.
-    if (is_participle && is_listed(sentence.before[0], "have has had is are was were be been"))
+    if (is_participle && is_listed(sentence.before[0], "have has had is are was were be been")) {
       return Form::kPastParticiple;
+    }
     return is_past && is_listed(sentence.before[0], "he she it") ? Form::kPast : Form::kBase;
   }
   if (is_past != is_participle) return is_past ? Form::kPast : Form::kPastParticiple;

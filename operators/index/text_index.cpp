@@ -56,8 +56,9 @@ class Indexer {
       put_varint(end, raw(forms[i].id) + 1);
       forms_[i].encoded_size = static_cast<std::uint8_t>(end - forms_[i].encoded.data());
       forms_[i].rank = forms[i].removed ? kRemovedRank : kStopRank;
-      if (!forms[i].removed && forms[i].word != kNo<WordId>)
+      if (!forms[i].removed && forms[i].word != kNo<WordId>) {
         by_word.push_back(std::uint64_t{raw(forms[i].word)} << 32 | i);
+      }
     }
     sort_keys(by_word);
     for (const std::uint64_t key : by_word) {

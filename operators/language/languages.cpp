@@ -30,8 +30,9 @@ std::string primary_language(std::string_view code) {
   if (is_listed(language, "simple nostalgia test test2")) return "en";
   if (language.size() < 2 || language.size() > 3) language = code_of_english_name(language);
   // Snowball knows "ita" and "ger" too. The others stay, since Wikipedia's "als" is not the standard's.
-  if (language.size() == 3 && has_stemmer(language))
+  if (language.size() == 3 && has_stemmer(language)) {
     language = icu::Locale::createCanonical(language.c_str()).getLanguage();
+  }
   return language == "nb" || language == "nn" ? "no" : language;
 }
 

@@ -40,8 +40,9 @@ Lexicon::Lexicon(Bytes compiled) {
 
 std::uint32_t LexiconBuilder::node(const std::string& lemma) {
   const std::uint32_t number = nodes_.try_emplace(lemma, static_cast<std::uint32_t>(nodes_.size())).first->second;
-  if (number >> Lexicon::PackedEdge::kNodeBits != 0)
+  if (number >> Lexicon::PackedEdge::kNodeBits != 0) {
     throw InputError("the lexicon is past the limit of 4 million words");
+  }
   edges_.resize(nodes_.size());
   connected_.resize(nodes_.size());
   return number;

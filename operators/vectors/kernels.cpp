@@ -142,8 +142,9 @@ void add_panel(Factor a, Matrix<const float> b, Matrix<float> product) {
   constexpr std::size_t kRows = 5;
   std::size_t i = 0;
   const auto from = [&] { return Factor{a.data + i * a.row_step, a.row_step, a.depth_step}; };
-  for (; i + kRows <= product.rows; i += kRows)
+  for (; i + kRows <= product.rows; i += kRows) {
     add_block<kRows, kRegisters>(from(), b, &product.row(i)[0], product.stride);
+  }
   for (; i < product.rows; ++i) add_block<1, kRegisters>(from(), b, &product.row(i)[0], product.stride);
 }
 

@@ -71,8 +71,9 @@ std::size_t positive_pmi(std::span<const float> row, const float* scales, std::u
     if (weights[kept] > 1) ++kept;
   }
   hn::StoreU(one, kFloats, weights + kept);
-  for (i = 0; i < kept; i += kWidth)
+  for (i = 0; i < kept; i += kWidth) {
     hn::StoreU(hn::Log(kFloats, hn::LoadU(kFloats, weights + i)), kFloats, weights + i);
+  }
   return kept;
 }
 

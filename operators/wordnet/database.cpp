@@ -94,8 +94,9 @@ void mark_offensive_members(std::vector<Database::Synset>& synsets) {
       all |= pointer.source == 0;
       if (pointer.source != 0) synset.members[pointer.source - 1].offensive = true;
     }
-    for (Database::Member& member : synset.members)
+    for (Database::Member& member : synset.members) {
       member.offensive |= all || std::ranges::count(kUnmarked, member.word) > 0;
+    }
   }
 }
 
@@ -186,8 +187,9 @@ class Parser {
     fields.text();
     const std::uint32_t senses = fields.number();
     for (std::uint64_t left = std::uint64_t{fields.number()} + 2; left > 0; --left) fields.text();
-    for (std::uint32_t rank = 1; rank <= senses; ++rank)
+    for (std::uint32_t rank = 1; rank <= senses; ++rank) {
       entry.senses.push_back({synset_at(fields.number(), pos), rank});
+    }
     entry_of_[index_of(pos)].emplace(entry.word, database_.entries.size());
     database_.entries.push_back(std::move(entry));
   }

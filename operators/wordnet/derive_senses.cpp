@@ -139,8 +139,9 @@ class SensesBuilder {
     if (!word) return;
     for (const Database::Sense& sense : entry.senses) {
       const auto synset = numbers_[sense.synset];
-      if (synset && std::ranges::count(members_[*synset], *word) > 0)
+      if (synset && std::ranges::count(members_[*synset], *word) > 0) {
         senses_[*word].push_back({*synset, sense.weight()});
+      }
     }
   }
 
@@ -155,8 +156,9 @@ class SensesBuilder {
     for (const Database::Pointer& pointer : synset.pointers) {
       const auto target = numbers_[pointer.synset];
       const bool pertainym = pointer.relation == Relation::kPertainym;
-      if (!target || pointer.relation == Relation::kUsage || (pertainym && synset.pos != PartOfSpeech::kAdverb))
+      if (!target || pointer.relation == Relation::kUsage || (pertainym && synset.pos != PartOfSpeech::kAdverb)) {
         continue;
+      }
       link(number, *target, pointer.relation);
       if (pertainym) link(*target, number, pointer.relation);
     }

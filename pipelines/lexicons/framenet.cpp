@@ -37,8 +37,9 @@ void on_element(void* data, const XML_Char* tag, const XML_Char** attributes) {
   const std::string_view element = tag;
   if (element == "frame") frames.current = attribute(attributes, "name");
   if (element == "lu") frames.current = attribute(attributes, "frameName");
-  if (element == "lu" || element == "lexUnit")
+  if (element == "lu" || element == "lexUnit") {
     frames.words[frames.current].insert(word_of(attribute(attributes, "name")));
+  }
 }
 
 Frames parse_frames(ByteSource& xml) {
@@ -66,8 +67,9 @@ Neighbors read_framenet(ByteSource& xml) {
   if (frames.words.empty()) xml.fail("this XML has none of FrameNet's lexical units; give its luIndex.xml");
   Neighbors lexicon;
   for (const auto& [frame, words] : frames.words) {
-    if (words.size() > kMaxFrameWords)
+    if (words.size() > kMaxFrameWords) {
       xml.fail(fmt::format("the frame '{}' is past the limit of {} words", frame, kMaxFrameWords));
+    }
     for (const std::string& word : words) {
       lexicon[word].insert(words.begin(), words.end());
       lexicon[word].erase(word);

@@ -38,8 +38,9 @@ std::string with_plain_spaces(std::string_view line) {
 /// The comma of "1,800" is none.
 bool has_delimiter(std::string_view line) {
   for (std::size_t at = 1; at + 1 < line.size(); ++at) {
-    if (kDelimiters.find(line[at]) != std::string_view::npos && !(is_digit(line[at - 1]) && is_digit(line[at + 1])))
+    if (kDelimiters.find(line[at]) != std::string_view::npos && !(is_digit(line[at - 1]) && is_digit(line[at + 1]))) {
       return true;
+    }
   }
   return false;
 }
@@ -63,8 +64,9 @@ Words split_fields(std::string_view text) {
     const std::string_view field = text.substr(0, text.find_first_of(kDelimiters));
     text.remove_prefix(std::min(field.size() + 1, text.size()));
     const std::size_t first = field.find_first_not_of(" \"");
-    if (first != std::string_view::npos)
+    if (first != std::string_view::npos) {
       fields.emplace_back(field.substr(first, field.find_last_not_of(" \"") + 1 - first));
+    }
   }
   return fields;
 }
@@ -90,8 +92,9 @@ std::size_t find_parting(std::string_view line, bool delimited) {
 }
 
 void visit_heads(const LineReader& lines, const Words& heads, Words neighbors, const WordListVisitor& visit) {
-  if (heads.size() > kMaxHeads)
+  if (heads.size() > kMaxHeads) {
     lines.fail(fmt::format("the line is past the limit of {} words before '=>'", kMaxHeads));
+  }
   neighbors.emplace(neighbors.begin());
   for (const std::string& head : heads) {
     neighbors.front() = head;

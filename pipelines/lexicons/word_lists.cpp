@@ -25,8 +25,9 @@ void read_graph(Bytes compiled, const WordListVisitor& visit) {
 }
 
 void read_folder(const std::filesystem::path& folder, const WordListVisitor& visit) {
-  if (const auto wordnet = find_wordnet(folder))
+  if (const auto wordnet = find_wordnet(folder)) {
     return read_graph(wordnet::derive_graph(read_wordnet(*wordnet)), visit);
+  }
   const std::filesystem::path index = folder / "luIndex.xml";
   if (!exists(index)) {
     throw InputError(

@@ -85,8 +85,9 @@ class WordFitter {
     state.catalogue.for_each_word([&](WordId id, const WordEntry& entry) {
       if (entry.count >= state.settings.min_count) words_.push_back({entry.count, raw(id)});
     });
-    if (words_.size() > plan.projected_words)
+    if (words_.size() > plan.projected_words) {
       words_.resize(most_frequent(words_, plan.projected_words, state.catalogue.words()).size());
+    }
   }
 
   FittedWords fit() && {
@@ -135,8 +136,9 @@ class WordFitter {
   void store(std::span<const std::uint32_t> words, SparseMatrix rows) const {
     const OwnedMatrix<float> projected = project(rows, fitted_.basis.view());
     const NodeVectors& vectors = fitted_.vectors;
-    for (std::size_t i = 0; i < words.size(); ++i)
+    for (std::size_t i = 0; i < words.size(); ++i) {
       scale(projected.row(i), 1, vectors.matrix().row(*vectors.row_of(words[i])));
+    }
   }
 
   const State& state_;

@@ -20,8 +20,9 @@ std::vector<float> NodeVectors::mean() const {
   const std::size_t step = ids_.size() / kSample + 1;
   const std::size_t sampled = (ids_.size() + step - 1) / step;
   std::vector<float> sum(width_);
-  for (std::size_t row = 0; row < ids_.size(); row += step)
+  for (std::size_t row = 0; row < ids_.size(); row += step) {
     add_scaled(matrix().view().row(row), 1 / static_cast<float>(sampled), sum);
+  }
   return sum;
 }
 

@@ -118,8 +118,9 @@ class Refresh {
     }
     const std::vector<std::uint32_t> words = words_with_vectors(texts);
     OwnedMatrix<Half> matrix(words.size(), words_.width());
-    for (std::size_t i = 0; i < words.size(); ++i)
+    for (std::size_t i = 0; i < words.size(); ++i) {
       std::ranges::copy(words_.observed(words[i])->unit, matrix.row(i).begin());
+    }
     const ArticleEmbedder embedder(state_, words, matrix.view());
 
     constexpr std::size_t kArticlesPerTask = 64;
@@ -177,8 +178,9 @@ class Refresh {
     Worklist& queue = backlog_[Queue::kRetrofitArticles];
     const ArticleGraph graph(state_.links(), [&](std::uint32_t article) { return articles_.degree(article); });
     IncrementalRetrofit retrofit(graph, articles_, queue, kTolerance);
-    for (const ArticleId article : delta_.relinked)
+    for (const ArticleId article : delta_.relinked) {
       queue.raise(raw(article), kJump * graph.sensitivity(raw(article)), kTolerance);
+    }
     std::size_t read = 0;
     for (const std::uint32_t article : embedded) {
       if (read < budget_.edges) {

@@ -107,8 +107,9 @@ class History : public testing::TestWithParam<unsigned> {
     for (int sweep = 0; sweep < 20; ++sweep) {
       for (const auto& [id, others] : neighbours) {
         scale(observed[id], 2 / 3.0F, solved[id]);
-        for (const auto& other : others)
+        for (const auto& other : others) {
           add_scaled(solved[other], 1 / 3.0F / static_cast<float>(others.size()), solved[id]);
+        }
       }
     }
     for (auto& [id, vector] : solved) {

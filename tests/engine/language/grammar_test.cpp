@@ -107,8 +107,9 @@ TEST(Exclusions, BarFormsOppositesSlursAndBlockedWords) {
     return substitution::Exclusions(*english, senses, sentence, guess_usage(*english, sentence, {}), blocked)
         .contains(lemma);
   };
-  for (const char* lemma : {"buy", "buying", "buy up", "sell", "acquire"})
+  for (const char* lemma : {"buy", "buying", "buy up", "sell", "acquire"}) {
     EXPECT_TRUE(bars("she [bought] it", lemma)) << lemma;
+  }
   EXPECT_FALSE(bars("she [bought] it", "purchase"));
   EXPECT_TRUE(bars("the [colour] of it", "color"));
   EXPECT_TRUE(bars("an [honourable] man", "honorable"));

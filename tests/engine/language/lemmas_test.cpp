@@ -93,8 +93,9 @@ TEST(Snowball, AnElidedArticleIsNoPartOfTheWord) {
 TEST(Snowball, AStemThatSpellsAStopWordStays) { EXPECT_EQ(Language("it")->lemma("pera"), "per"); }
 
 TEST(Languages, HaveOneCodeHoweverTheyAreNamed) {
-  for (const char* name : {"it", "IT", "it-CH", "it_IT.UTF-8", "ita", "Italian"})
+  for (const char* name : {"it", "IT", "it-CH", "it_IT.UTF-8", "ita", "Italian"}) {
     EXPECT_EQ(primary_language(name), "it");
+  }
   EXPECT_EQ(primary_language("ger"), "de");
   EXPECT_EQ(primary_language("simple"), "en");
   EXPECT_EQ(primary_language("zh-min-nan"), "zh");
@@ -177,8 +178,9 @@ TEST(Lexicon, HoldsTheSummedEdgesInBothDirections) {
   for (std::uint32_t node = 0; node < graph.size(); ++node) {
     const std::string lemma(graph.lemma(node));
     for (const auto [other, weight] : graph.edges(node)) forward[{lemma, std::string(graph.lemma(other))}] = weight;
-    for (const auto [other, weight] : graph.dependents(node))
+    for (const auto [other, weight] : graph.dependents(node)) {
       backward[{std::string(graph.lemma(other)), lemma}] = weight;
+    }
   }
   EXPECT_EQ(forward, backward);
   ASSERT_EQ(graph.edge_count(), expected.size());

@@ -23,8 +23,9 @@ class Pucci : public testing::Test {
  protected:
   Pucci() {
     Writer writer(folder_, {.preset = "pucci", .threads = 2});
-    for (int id = 0; id < 100; ++id)
+    for (int id = 0; id < 100; ++id) {
       writer.put({.id = std::to_string(id), .text = sentence() + sentence() + sentence()});
+    }
     snapshot = writer.settle();
   }
   ~Pucci() override { std::filesystem::remove_all(folder_); }

@@ -97,8 +97,9 @@ TEST_P(Retrofit, SweepsReachADirectSolve) {
     observed.row(node)[0] = problem.observed[node];
   }
   OwnedMatrix<float> q = observed;
-  for (int sweep = 0; sweep < 60; ++sweep)
+  for (int sweep = 0; sweep < 60; ++sweep) {
     retrofit_sweep({own, pulls.view()}, observed.view(), q.view(), q.edit(), 0, kNodes);
+  }
   const Eigen::VectorXf solved = problem.solved();
   for (std::uint32_t node = 0; node < kNodes; ++node) EXPECT_NEAR(q.row(node)[0], solved[node], 1e-4);
 }

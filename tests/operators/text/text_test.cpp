@@ -16,8 +16,9 @@ namespace {
 std::string split(std::string_view text) {
   Tokenizer tokenizer;
   std::string joined;
-  for (const Token& token : tokenizer.split(text))
+  for (const Token& token : tokenizer.split(text)) {
     joined.append(token.after_break ? " | " : " ").append(token.in(text));
+  }
   return joined.erase(0, 1);
 }
 
