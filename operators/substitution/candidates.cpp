@@ -26,9 +26,6 @@ constexpr float kSettingOdds = 0.5F;
 constexpr std::size_t kWidestStep = 15;
 /// A sense less likely than this is followed no further than one step.
 constexpr float kLeastForTwoSteps = 0.1F;
-/// What a synonym's support, and its other sense's share, must be for that sense to be followed.
-constexpr float kLeastSecondHandSupport = 0.05F;
-constexpr float kLeastSecondHandShare = 0.15F;
 /// Keeps the logarithm of a rare sense's share finite.
 constexpr float kShareFloor = 0.02F;
 
@@ -68,9 +65,7 @@ class Proposer {
 
   void propose() {
     if (const auto target = senses_.find(question_.usage.lemma)) {
-      const std::vector<Senses::Sense> likely = senses_in_context(*target);
-      for (const Senses::Sense& sense : likely) follow(sense);
-      add_second_hand(likely);
+      for (const Senses::Sense& sense : senses_in_context(*target)) follow(sense);
       add_defined(*target);
       add_partners(*target);
     }
@@ -140,21 +135,6 @@ class Proposer {
     for (const Senses::Mention mention : senses_.gloss(sense.synset)) {
       const float defines = static_cast<float>(mention.defines) / Senses::Mention::kWholeDefinition;
       if (defines > 0) candidates_.add(senses_.word(mention.word), Route::kDefinition, sense.weight * defines);
-    }
-  }
-
-  void add_second_hand(const std::vector<Senses::Sense>& likely) {
-    for (const auto& [synset, support] : likely) {
-      if (support < kLeastSecondHandSupport) continue;
-      for (const std::uint32_t synonym : senses_.members(synset)) {
-        const float total = senses_.weight(synonym, pos_);
-        for (const auto& [other, weight] : senses_.senses(synonym)) {
-          if (weight < kLeastSecondHandShare * total || std::ranges::count(likely, other, &Senses::Sense::synset) > 0) {
-            continue;
-          }
-          add_members(other, Route::kSecondHand, support * weight / total);
-        }
-      }
     }
   }
 

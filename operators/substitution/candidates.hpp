@@ -19,7 +19,6 @@ enum class Route {
   kSimilar,
   kCousin,      ///< Two steps away: another kind of the same thing, or similar to the same adjective.
   kDerived,     ///< By way of another part of speech.
-  kSecondHand,  ///< A synonym's synonym in another sense.
   kPhrase,      ///< A synonym of the target and its neighbour together, as "happen" is of "take place".
   kDefinition,  ///< It is in the target's definition.
   kDefined,     ///< The target is in its definition.

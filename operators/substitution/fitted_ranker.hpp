@@ -7,9 +7,8 @@
 namespace freshet::substitution {
 
 inline constexpr Ranker kFittedRanker{
-    .route_weights = {29.182, 25.079, 29.952, 39.173, 8.928, 21.142, 5.898, 52.335, 17.458, 12.547, 17.272, 39.558,
-                      2.577},
-    .support_weight = 1.212,
-    .trait_weights = {1.676, 0.917, 3.467, 0.021, 0.154, 0.406, -0.003, -0.282, -1.885, 0.406}};
+    .route_weights = {27.605, 21.637, 26.070, 34.223, 8.087, 19.371, 46.767, 16.104, 11.345, 14.972, 36.481, 2.534},
+    .support_weight = 1.252,
+    .trait_weights = {1.654, 0.729, 3.480, 0.034, 0.168, 0.383, -0.011, -0.302, -1.811, 0.363}};
 
 }  // namespace freshet::substitution
