@@ -18,7 +18,7 @@ def main(vectors_file: str, lexicon_file: str, output_file: str) -> None:
 
     rows = {word: row for row, word in enumerate(words)}
     with open(lexicon_file, encoding="utf-8", newline="\n") as lines:
-        entries = (line.lower().rstrip("\n").split(" ") for line in lines if not line.startswith("# "))
+        entries = (line.lower().split() for line in lines if not line.startswith("# "))
         known = {rows[head]: {rows[word] for word in rest if word in rows} for head, *rest in entries if head in rows}
     graph = [(row, np.array(list(neighbours))) for row, neighbours in sorted(known.items()) if neighbours]
 
