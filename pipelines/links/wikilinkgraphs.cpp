@@ -17,6 +17,7 @@ constexpr std::size_t kMaxHeadingLines = 10;
 struct Layout {
   char separator = '\t';
   std::size_t heading_lines = 0;
+  bool quoted = false;  ///< As a spreadsheet saves it. Otherwise quotes between tabs belong to a title.
   std::array<std::size_t, kColumns.size()> columns{0, 1, 2, 3};
 };
 
@@ -25,7 +26,7 @@ bool is_id(std::string_view field) { return !field.empty() && field.find_first_n
 std::optional<Layout> layout_of_header(std::string_view line, std::size_t place) {
   for (const char separator : {'\t', ',', ';', '|'}) {
     const std::vector<std::string> names = tables::split_fields(to_lower(line), separator);
-    Layout layout{separator, place + 1};
+    Layout layout{separator, place + 1, line.starts_with('"')};
     std::ranges::transform(kColumns, layout.columns.begin(), [&](std::string_view column) {
       return static_cast<std::size_t>(std::ranges::find(names, column) - names.begin());
     });
@@ -103,6 +104,7 @@ EdgeList read_wikilinkgraphs(Lines& lines, const Finder& find, std::optional<Kin
   const Layout layout = layout_of(lines.sample()).value();
   for (std::size_t skipped = 0; skipped < layout.heading_lines; ++skipped) lines.next();
   const auto [from_id, from_title, to_id, to_title] = layout.columns;
+  const auto split = layout.quoted ? tables::split_fields : split_names;
 
   Matcher matcher(find);
   std::uint64_t listed = 0;
@@ -110,7 +112,7 @@ EdgeList read_wikilinkgraphs(Lines& lines, const Finder& find, std::optional<Kin
   std::string last_id;
   Page from;
   while (const std::optional<std::string_view> line = lines.next()) {
-    const std::vector<std::string> row = split_names(*line, layout.separator);
+    const std::vector<std::string> row = split(*line, layout.separator);
     if (row.size() <= std::ranges::max(layout.columns) || !is_id(row[from_id]) || !is_id(row[to_id])) {
       lines.fail("expected the id and title of a page, and those of the page that it links to");
     }

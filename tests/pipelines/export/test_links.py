@@ -26,6 +26,10 @@ def wikilinkgraphs(*rows):
     return "".join("\t".join(map(str, row)) + "\r\n" for row in rows)
 
 
+def quoted(*rows):
+    return wikilinkgraphs(*(['"{}"'.format(str(cell).replace('"', '""')) for cell in row] for row in rows))
+
+
 EDGES = [(10, "Otter", 11, TITLES[11]), (10, "Otter", 13, "1984"), (12, TITLES[12], 20, "Lutra")]
 LAYOUTS = {
     "titles": 'Otter\tWashington, D.C.\tAbsent\tOtter\t1984\n"Heroes"\tlutra\nAbsent\tOtter\n',
@@ -33,6 +37,7 @@ LAYOUTS = {
     "csv": '\ufeffsource,target\r\nOtter,"Washington, D.C."\r\nOtter,1984\r\n"""Heroes""",Otter\r\n',
     "ids": "10 11\n10 13\n\n12 20\n12 99\n",
     "wikilinkgraphs": HEADER + wikilinkgraphs(*EDGES, (10, "Otter", 99, "Absent")),
+    "all quoted": quoted(HEADER.split(), *EDGES),
     "no header": wikilinkgraphs(*EDGES),
     "renamed since": HEADER + wikilinkgraphs((10, "Otter", 11, "Washington DC"), *EDGES[1:]),
     "other ids": HEADER + wikilinkgraphs(*((a + 1, b, c + 1, d) for a, b, c, d in EDGES), (14, "Absent", 10, "Gone")),
