@@ -3,10 +3,9 @@
 #include <algorithm>
 
 #include "engine/tables/table.hpp"
-#include "operators/language/languages.hpp"
 #include "operators/text/scanning.hpp"
-#include "operators/text/unicode.hpp"
 #include "pipelines/lexicons/formats.hpp"
+#include "pipelines/lexicons/list_header.hpp"
 
 namespace freshet::lexicons {
 namespace {
@@ -71,17 +70,13 @@ Words split_fields(std::string_view text) {
   return fields;
 }
 
-/// Such as "word, synonyms" or "word1, word2". "Word term" is a pair of synonyms.
-bool is_header(const Words& words) {
-  bool certain = false;
-  for (const std::string& word : words) {
-    const std::string lower = to_lower(word);
-    const std::string name = lower.substr(0, lower.find_last_not_of("0123456789_ ") + 1);
-    const bool names_neighbors = is_listed(name, "synonym synonyms neighbor neighbors neighbour neighbours");
-    if (!names_neighbors && !is_listed(name, "word words term terms head headword lemma weight score")) return false;
-    certain |= names_neighbors || name != lower;
+/// The words in the columns that a header names. A cell may hold several.
+Words words_under(const ListHeader& header, std::string_view line) {
+  Words words;
+  for (const std::string& cell : header.word_cells(line)) {
+    std::ranges::move(split_fields(cell), std::back_inserter(words));
   }
-  return certain;
+  return words;
 }
 
 /// Where "=>", or a colon after the first entry, parts a line's heads from their neighbours.
@@ -106,6 +101,7 @@ void visit_heads(const LineReader& lines, const Words& heads, Words neighbors, c
 
 void read_list(LineReader& lines, std::string_view sample, const WordListVisitor& visit) {
   const bool delimited = is_delimited(sample);
+  std::optional<ListHeader> header;
   bool past_heading = false;
   while (const auto next = lines.next()) {
     const std::string plain = with_plain_spaces(*next);
@@ -114,12 +110,17 @@ void read_list(LineReader& lines, std::string_view sample, const WordListVisitor
     const std::size_t parting = find_parting(line, delimited);
     const bool parted = parting != std::string_view::npos;
     const auto split = delimited || (parted && line[parting] == '=') ? split_fields : tables::split_words;
-    if (parted) {
+    if (parted && !(header && delimited)) {
       visit_heads(lines, split(line.substr(0, parting)), split(line.substr(parting + 2)), visit);
-    } else if (const Words words = split(line); !words.empty() && (past_heading || !is_header(words))) {
-      past_heading |= words.size() > 1;
-      visit(words);
+      continue;
     }
+    const Words words = header && delimited ? words_under(*header, plain) : split(line);
+    if (!past_heading && words.size() > 1) {
+      past_heading = true;
+      header = ListHeader::of(plain, delimited ? line[line.find_first_of(kDelimiters)] : ' ');
+      if (header) continue;
+    }
+    if (!words.empty()) visit(words);
   }
 }
 

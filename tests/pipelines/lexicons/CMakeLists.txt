@@ -7,4 +7,5 @@ file(GLOB_RECURSE sources RELATIVE ${PROJECT_SOURCE_DIR} ${PROJECT_SOURCE_DIR}/e
 freshet_add_fuzzer(words words_fuzzer.cpp
                    SOURCES ${sources} engine/language/word_files.cpp engine/tables/table.cpp operators/text/unicode.cpp
                            pipelines/lexicons/formats.cpp pipelines/lexicons/framenet.cpp pipelines/lexicons/list.cpp
+                           pipelines/lexicons/list_header.cpp
                    LIBRARIES expat isal stemmer xxhash zstd)

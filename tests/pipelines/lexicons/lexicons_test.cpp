@@ -31,6 +31,10 @@ TEST(List, IsTheSameHoweverItWasSaved) {
            "car\u00A0auto motor\u00A0\nbig large\n",
            "# mine\ncar\tauto\tmotor\nbig\tlarge\t\n",
            "Synonyms,,\nword,synonym1,synonym2\n\"car\",\"auto\",motor\nbig,large,\n,,\n",
+           "id,Synonyms,Word,Remarks\n1,\"auto, motor\",car,see: Ford\n2,large,big,\n",
+           "word1\tword2\tword3\tscore\ncar\tauto\tmotor\t0.9\nbig\tlarge\t\t0.8\n",
+           "word,synonyms\ncar,auto,motor\nbig,large\n",
+           "word synonyms\ncar auto motor\nbig large\n",
            "sep=;\ncar; auto; motor\nbig; large\n",
            "car => auto, motor\nbig => large\n",
            "car: auto, motor\nbig: large\n",
@@ -43,6 +47,12 @@ TEST(List, IsTheSameHoweverItWasSaved) {
 TEST(List, KeepsPhrasesWholeBetweenDelimiters) {
   EXPECT_THAT(lists_in("ice cream, gelato\ntv, telly => television\n"),
               ElementsAre("ice cream|gelato", "tv|television", "telly|television"));
+}
+
+TEST(List, TakesNoPairOfSynonymsForAHeader) {
+  EXPECT_THAT(lists_in("word, term\n"), ElementsAre("word|term"));
+  EXPECT_THAT(lists_in("neighbour, resident\n"), ElementsAre("neighbour|resident"));
+  EXPECT_THAT(lists_in("synonym word equivalent\n"), ElementsAre("synonym|word|equivalent"));
 }
 
 TEST(Ppdb, GivesParaphrasesButNotExclusions) {
