@@ -1,6 +1,5 @@
+#!/usr/bin/env python3
 """Ingests a generated corpus under a memory bound, and one a tenth of its size, and projects English Wikipedia.
-
-python3 bench/scale.py [--words 1000000000] [--articles 1500000] [--memory-gib 6]
 
 It needs free space under $TMPDIR of about 20 bytes a word.
 """

@@ -1,0 +1,29 @@
+"""Runs each benchmark on little data, for the checks that it makes of its own answers. No time is judged."""
+
+import subprocess
+
+import pytest
+from conftest import ROOT
+
+FOLDOC = ROOT / "build" / "foldoc.jsonl"
+SHORT_RUNS = {
+    "compare.py": [FOLDOC, "--peers", "skipgram:1", "cbow-lemmas:1", "--repeats", 1, "--scaling", "--plot", "plot.svg"],
+    "dump.py": ["--megabytes", 1, "--repeats", 1],
+    "live_edits.py": ["--corpus", FOLDOC, "--timed", 20, "--edits", 200],
+    "malformed.py": [],
+    "papers.py": [FOLDOC, "--tables", "retrofitting", "tasks"],
+    "refresh.py": [FOLDOC, "--repeats", 1],
+    "retrofit.py": ["--repeats", 1],
+    "scale.py": ["--words", 5_000_000, "--articles", 10_000],
+    "search.py": [FOLDOC, "--queries", 100, "--articles", 10_000],
+    "semeval.py": [FOLDOC],
+    "update.py": [FOLDOC, "--repeats", 1],
+}
+
+
+@pytest.mark.parametrize("script", SHORT_RUNS)
+def test_a_short_run_passes_its_checks_and_prints_a_table(script, shared, tmp_path):
+    command = [ROOT / "bench" / script, *map(str, SHORT_RUNS[script])]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, encoding="utf-8")
+    assert done.returncode == 0, done.stderr
+    assert "| ---" in done.stdout
