@@ -62,11 +62,12 @@ class HuffmanCode {
 
   /// Each symbol's length is from 1 to kMaxLength.
   explicit HuffmanCode(std::span<const std::uint8_t> lengths) {
+    const auto symbols = static_cast<std::uint16_t>(lengths.size());
     std::uint32_t code = 0;
     std::uint32_t rank = 0;
     for (std::uint16_t length = 1; length <= kMaxLength; ++length, code *= 2) {
       ranges_[length] = {.first_code = code, .first_rank = rank};
-      for (std::uint16_t symbol = 0; symbol < lengths.size(); ++symbol) {
+      for (std::uint16_t symbol = 0; symbol < symbols; ++symbol) {
         if (lengths[symbol] != length || code >> length != 0) continue;
         if (length <= kShortBits) {
           std::fill_n(&short_codes_[code << (kShortBits - length)], 1 << (kShortBits - length), Entry{symbol, length});

@@ -26,8 +26,7 @@ std::vector<std::string> lists_in(std::string text) {
 TEST(List, IsTheSameHoweverItWasSaved) {
   for (const char* text : {
            "car auto motor\nbig large\n",
-           "\xEF\xBB\xBF"
-           "car  auto motor \r\n\r\nbig large",
+           "\uFEFFcar  auto motor \r\n\r\nbig large",
            "car\u00A0auto motor\u00A0\nbig large\n",
            "# mine\ncar\tauto\tmotor\nbig\tlarge\t\n",
            "Synonyms,,\nword,synonym1,synonym2\n\"car\",\"auto\",motor\nbig,large,\n,,\n",
