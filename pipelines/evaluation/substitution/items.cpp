@@ -8,6 +8,7 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
+#include "pipelines/formats/json_integer.hpp"
 #include "pipelines/questions/names.hpp"
 #include "pipelines/wikitext/escapes.hpp"
 
@@ -61,11 +62,12 @@ Item gold_item(std::string_view text) {
 
 Item json_item(std::string_view text) {
   const auto object = nlohmann::json::parse(text);
+  const auto offset = [&](const char* name) { return input::integer_of<std::size_t>(object.at(name)); };
   const nlohmann::json& id = object.at("id");
   Item item{.id = id.is_number() ? id.dump() : id.get<std::string>(),
             .target = {.lemma = object.at("lemma"),
                        .pos = questions::named<PartOfSpeech>(object.at("pos").get<std::string>()),
-                       .sentence = {object.at("text"), object.at("start"), object.at("end")}},
+                       .sentence = {object.at("text"), offset("start"), offset("end")}},
             .gold = object.at("gold")};
   const MarkedText& sentence = item.target.sentence;
   if (sentence.start >= sentence.end || sentence.end > sentence.text.size()) {

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "pipelines/follow/feeds/notices.hpp"
+#include "pipelines/formats/json_integer.hpp"
 
 namespace freshet::follow {
 
@@ -32,7 +33,7 @@ News RecentChanges::next() {
   for (const nlohmann::json& row : listed(reply, "recentchanges")) {
     const Notice notice = read_row(row);
     position_ = std::max(position_, std::min(notice.time, *sweep_began_));
-    if (!seen_.emplace(row.at("rcid"), notice.time).second) continue;
+    if (!seen_.emplace(input::integer_of<std::uint64_t>(row.at("rcid")), notice.time).second) continue;
     news.changes.insert(news.changes.end(), notice.changes.begin(), notice.changes.end());
   }
   rest_ = continuation(reply);

@@ -2,6 +2,7 @@
 
 #include <nlohmann/json.hpp>
 
+#include "pipelines/formats/json_integer.hpp"
 #include "pipelines/wikitext/page.hpp"
 
 namespace freshet::follow {
@@ -33,7 +34,7 @@ SiteInfo site_of(const json& reply) {
                 reply.value("/query/general/lang"_json_pointer, "en"),
                 input::Site(reply.value("/query/general/case"_json_pointer, "first-letter"))};
   for (const json& space : listed(reply, "namespaces")) {
-    site.titles.add_namespace(space.at("id"), space.value("name", ""));
+    site.titles.add_namespace(input::integer_of<int>(space.at("id")), space.value("name", ""));
   }
   return site;
 }
@@ -75,14 +76,17 @@ Parameters Wiki::read_pages(const Parameters& selection, std::vector<Article>& r
 
 std::optional<Article> Wiki::record_of(const json& page) {
   if (!page.contains("pageid")) return std::nullopt;
-  const std::string id = std::to_string(page["pageid"].get<std::uint64_t>());
-  if (page.contains("missing") || !namespaces_.contains(page.at("ns"))) return Article{.id = id, .deleted = true};
+  const std::string id = std::to_string(input::integer_of<std::uint64_t>(page["pageid"]));
+  if (page.contains("missing") || !namespaces_.contains(input::integer_of<int>(page.at("ns")))) {
+    return Article{.id = id, .deleted = true};
+  }
   if (!page.contains("revisions")) return std::nullopt;  // It comes in another reply.
 
   const json& revision = page["revisions"].at(0);
+  const auto revision_id = input::integer_of<std::uint64_t>(revision.at("revid"));
   const std::string title = page.at("title");
   const std::string wikitext = revision.value("/slots/main/content"_json_pointer, "");
-  return input::to_article({id, revision.at("revid"), title, wikitext, page.value("redirect", false)}, site().titles);
+  return input::to_article({id, revision_id, title, wikitext, page.value("redirect", false)}, site().titles);
 }
 
 }  // namespace freshet::follow

@@ -61,6 +61,9 @@ def test_a_set_of_unknown_words_gets_a_warning(freshet, vectors, write):
     assert "only 0 of 4" in freshet.run("eval", vectors, write("pairs", rows("{}\t{}e\t{}\n"))).stderr
 
 
+ITEM = '{"id": 1, "lemma": "otter", "pos": "n", "text": "otter", "start": 0, "end": END, "gold": {"beaver": 2}}'
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -74,6 +77,8 @@ def test_a_set_of_unknown_words_gets_a_warning(freshet, vectors, write):
         ("1\tfine film\n0\tdull film\n", "three files"),
         ("0 1 0.5\n0 2 0.1\n", "give the file of"),
         ("otter.n 1 :: beaver;\n", 'set:1: "beaver" has no count'),
+        (ITEM.replace("END", "3e25"), "set:1: 3e+25 is not a whole number"),
+        (ITEM.replace("END", "4.5"), "set:1: 4.5 is not a whole number"),
     ],
 )
 def test_a_file_that_cannot_be_scored_is_refused_with_the_cause(freshet, vectors, write, text, message):
