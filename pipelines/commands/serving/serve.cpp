@@ -3,6 +3,7 @@
 #include "engine/flow/engine.hpp"
 #include "pipelines/commands/commands.hpp"
 #include "pipelines/commands/serving/serving.hpp"
+#include "pipelines/commands/writing/heap.hpp"
 #include "pipelines/commands/writing/interruption.hpp"
 #include "pipelines/commands/writing/writer_options.hpp"
 
@@ -12,6 +13,7 @@ namespace {
 struct ServeCall {
   void run() const {
     const Options options = writer.options();
+    return_freed_memory_promptly();
     const Interruption interruption;
     std::optional<Engine> engine;
     if (serving.writable()) engine.emplace(store, options);

@@ -6,6 +6,7 @@
 #include "pipelines/commands/commands.hpp"
 #include "pipelines/commands/serving/serving.hpp"
 #include "pipelines/commands/terminal.hpp"
+#include "pipelines/commands/writing/heap.hpp"
 #include "pipelines/commands/writing/interruption.hpp"
 #include "pipelines/commands/writing/writer_options.hpp"
 #include "pipelines/follow/feeds/event_stream.hpp"
@@ -46,6 +47,7 @@ class FollowCommand {
     check_options();
     const std::optional<Time> start = since();
     const std::vector<int> namespaces = parse_namespaces(namespaces_);
+    return_freed_memory_promptly();
     const Interruption interruption;
     const Session session{user_agent(contact_), interruption.token(), warn};
     ActionApi api(api_settings(), session);
