@@ -10,8 +10,11 @@ set(FRESHET_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=")
 include(cmake/Layers.cmake)
 
 add_subdirectory(operators)
-# Unless they are inlined, the kernels are too slow to test.
+# Unless they are inlined and their sums stay in registers, the kernels are too slow to test. Reads and writes of memory
+# are still checked.
 target_compile_options(freshet_operators PRIVATE $<$<CONFIG:Sanitize>:-O2>)
+set_source_files_properties(operators/vectors/kernels.cpp TARGET_DIRECTORY freshet_operators PROPERTIES COMPILE_OPTIONS
+  "$<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope;-fno-sanitize=alignment,null,object-size,pointer-overflow>")
 add_subdirectory(engine)
 freshet_unite_folders(engine)
 include(cmake/Library.cmake)
