@@ -4,6 +4,7 @@
 #include <isa-l/igzip_lib.h>
 #include <unicode/ucnv.h>
 #include <zstd.h>
+#include <zstd_errors.h>
 
 #include <algorithm>
 #include <array>
@@ -127,7 +128,10 @@ class ZstdSource final : public DecodedSource {
     // One block a call, since a call that fails does not say what it wrote.
     in.size = std::min(in.size, wanted_);
     const std::size_t result = ZSTD_decompressStream(context_.get(), &out, &in);
-    if (ZSTD_isError(result)) return {.fault = ZSTD_getErrorName(result)};
+    const ZSTD_ErrorCode error = ZSTD_getErrorCode(result);
+    if (error == ZSTD_error_frameParameter_windowTooLarge) fail("the zstd window is over the limit of 2 GiB");
+    if (error == ZSTD_error_memory_allocation) fail("there is not enough memory for the zstd window");
+    if (error != ZSTD_error_no_error) return {.fault = ZSTD_getErrorName(result)};
     between_frames_ = result == 0;
     wanted_ = std::max<std::size_t>(result, 1);
     return {in.pos, out.pos};

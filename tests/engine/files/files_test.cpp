@@ -83,6 +83,18 @@ std::string codec_name(const testing::TestParamInfo<Compression::ParamType>& tes
   return Lines{"gzip", "zstd", "bzip2"}[test.index];
 }
 
+/// A frame that holds "text" as one raw block, and declares a window of 2^`window_log` bytes (RFC 8878).
+std::string zstd_frame(int window_log) {
+  const auto window = static_cast<char>((window_log - 10) << 3);
+  return std::string{'\x28', '\xb5', '\x2f', '\xfd', 0, window, 4 << 3 | 1, 0, 0} + "text";
+}
+
+TEST(Zstd, TheLongestWindowIsReadAndALongerOneIsRefusedByName) {
+  const Outcome outcome = unpack(zstd_frame(31) + zstd_frame(32));
+  EXPECT_EQ(outcome.text, "text");
+  EXPECT_TRUE(outcome.error.ends_with("window is over the limit of 2 GiB")) << outcome.error;
+}
+
 INSTANTIATE_TEST_SUITE_P(Each, Compression, testing::Values(gzip, zstd, bzip2<>), codec_name);
 
 TEST_P(Compression, JoinedStreamsAreAllReadHoweverTheyArrive) {
