@@ -22,32 +22,37 @@ endif()
 
 find_package(PkgConfig REQUIRED)
 
-# Makes the current folder the library freshet_<name>. Its include path holds a link to that folder alone, so a
-# layer sees only the headers of the layers that it links to.
+# Makes the library freshet_<name> of every source in the current folder and below it, but for those in EXCEPT. Its
+# include path holds a link to that folder alone, so a layer sees only the headers of the layers that it links to.
 function(freshet_add_layer name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
+  list(REMOVE_ITEM sources "" ${arg_EXCEPT})
+  add_library(freshet_${name} STATIC ${sources})
+
   set(root ${PROJECT_BINARY_DIR}/layers/${name})
   file(MAKE_DIRECTORY ${root})
   file(CREATE_LINK ${CMAKE_CURRENT_SOURCE_DIR} ${root}/${name} SYMBOLIC)
-  add_library(freshet_${name} STATIC)
   target_include_directories(freshet_${name} PUBLIC $<BUILD_INTERFACE:${root}>
                                                     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_features(freshet_${name} PUBLIC cxx_std_20)
+  if(FRESHET_UNITY_BUILD)
+    freshet_unite_folders(freshet_${name} ${sources})
+  endif()
 endfunction()
 
 # Most of a file's time goes on the headers and templates that it shares with its neighbours, so a folder compiles more
-# than twice as fast in one piece. The price is that private names must be unique within a folder. Call this once the
-# layer has all its sources.
-function(freshet_unite_folders layer)
-  if(NOT FRESHET_UNITY_BUILD)
-    return()
-  endif()
-  set_target_properties(freshet_${layer} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
+# than twice as fast in one piece. The price is that private names must be unique within a folder.
+function(freshet_unite_folders target)
+  set_target_properties(${target} PROPERTIES UNITY_BUILD ON UNITY_BUILD_MODE GROUP)
   # GCC takes the included sources for headers.
-  target_compile_options(freshet_${layer} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
-  get_target_property(sources freshet_${layer} SOURCES)
-  foreach(source IN LISTS sources)
-    cmake_path(GET source PARENT_PATH folder)
-    cmake_path(GET folder FILENAME group)
-    set_source_files_properties(${source} TARGET_DIRECTORY freshet_${layer} PROPERTIES UNITY_GROUP "${group}")
+  target_compile_options(${target} PRIVATE $<$<CXX_COMPILER_ID:GNU>:-Wno-subobject-linkage>)
+  foreach(source IN LISTS ARGN)
+    # Highway includes a file of kernels again for each instruction set.
+    file(STRINGS ${source} includes_itself REGEX "hwy/foreach_target")
+    if(NOT includes_itself)
+      cmake_path(GET source PARENT_PATH folder)
+      set_source_files_properties(${source} PROPERTIES UNITY_GROUP "${target}_${folder}")
+    endif()
   endforeach()
 endfunction()

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operators/parallel.hpp"
+#include "operators/primitives/parallel.hpp"
 
 namespace freshet {
 

@@ -1,29 +1,27 @@
+find_package(Eigen3 REQUIRED NO_MODULE)
 find_package(GTest REQUIRED)
 include(GoogleTest)
-include(${PROJECT_SOURCE_DIR}/cmake/Fuzzing.cmake)
 
 # Tests spend their time in the libraries, and compile several times faster unoptimised.
 add_compile_options(-O0)
 
-# A GoogleTest program of `sources`, linked to one layer. It runs in the root of the checkout.
-function(freshet_add_test name layer)
-  add_executable(${name} ${ARGN})
-  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR}/tests)
-  target_link_libraries(${name} PRIVATE freshet_${layer} GTest::gmock GTest::gtest_main)
-  gtest_discover_tests(${name} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
-endfunction()
+# Each layer's *_test.cpp make one GoogleTest program, which runs in the root of the checkout.
+foreach(layer operators engine pipelines)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS ${layer}/*_test.cpp)
+  add_executable(${layer}_test ${sources})
+  target_include_directories(${layer}_test PRIVATE .)
+  target_link_libraries(${layer}_test PRIVATE freshet_${layer} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${layer}_test WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCOVERY_MODE PRE_TEST)
+endforeach()
+target_link_libraries(operators_test PRIVATE Eigen3::Eigen)
+target_link_libraries(engine_test PRIVATE bz2 z zstd)
 
-# A pytest file that drives the program, which it finds in $FRESHET.
-function(freshet_add_program_test file)
+# Each test_*.py drives the program, which it finds in $FRESHET. Those of release/ are steps of CI.
+file(GLOB_RECURSE files CONFIGURE_DEPENDS test_*.py)
+list(FILTER files EXCLUDE REGEX /tests/release/)
+foreach(file IN LISTS files)
   get_filename_component(name ${file} NAME_WE)
-  add_test(NAME ${name} COMMAND pytest-3 -q -p no:cacheprovider ${CMAKE_CURRENT_SOURCE_DIR}/${file}
-           WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+  add_test(NAME ${name} COMMAND pytest-3 -q -p no:cacheprovider ${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
   set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT "FRESHET=$<TARGET_FILE:freshet>;FRESHET_SANITIZERS=${FRESHET_SANITIZERS}")
-endfunction()
-
-file(GLOB subjects CONFIGURE_DEPENDS */*/CMakeLists.txt)
-foreach(subject IN LISTS subjects)
-  get_filename_component(folder ${subject} DIRECTORY)
-  add_subdirectory(${folder})
 endforeach()

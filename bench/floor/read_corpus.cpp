@@ -11,8 +11,8 @@
 #include <string>
 
 #include "freshet/errors.hpp"
-#include "pipelines/reading/cutter.hpp"
-#include "pipelines/reading/document.hpp"
+#include "pipelines/ingest/cutter.hpp"
+#include "pipelines/ingest/document.hpp"
 
 namespace freshet::input {
 namespace {

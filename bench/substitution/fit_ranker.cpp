@@ -8,7 +8,7 @@
 #include <numeric>
 
 #include "engine/substitution/substitute.hpp"
-#include "pipelines/evaluation/substitution/scorer.hpp"
+#include "pipelines/evaluation/substitution_scorer.hpp"
 #include "training.hpp"
 
 namespace freshet::substitution {

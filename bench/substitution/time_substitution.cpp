@@ -8,7 +8,7 @@
 #include <ctime>
 #include <functional>
 
-#include "pipelines/evaluation/substitution/items.hpp"
+#include "pipelines/evaluation/substitution_items.hpp"
 
 namespace {
 

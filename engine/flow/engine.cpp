@@ -6,8 +6,8 @@
 #include "engine/flow/replay.hpp"
 #include "engine/query/articles.hpp"
 #include "engine/query/words.hpp"
-#include "engine/store/publishing/manifest.hpp"
-#include "operators/sort.hpp"
+#include "engine/store/manifest.hpp"
+#include "operators/primitives/sort.hpp"
 
 namespace freshet {
 namespace {
@@ -39,7 +39,7 @@ Engine::Engine(const std::filesystem::path& folder, const Options& options) {
 
 Engine::~Engine() = default;
 
-void Engine::submit(Parcel parcel) { parts_->inlet.submit(std::move(parcel)); }
+void Engine::submit(InputBatch parcel) { parts_->inlet.submit(std::move(parcel)); }
 void Engine::put(Article article) { parts_->inlet.put(std::move(article)); }
 
 Snapshot Engine::publish() { return State::snapshot(parts_->inlet.publish()); }

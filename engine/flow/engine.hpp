@@ -9,11 +9,11 @@
 #include <utility>
 #include <vector>
 
-#include "engine/flow/parcel.hpp"
+#include "engine/flow/input_batch.hpp"
 #include "engine/language/compile.hpp"
 #include "freshet/options.hpp"
 #include "freshet/snapshot.hpp"
-#include "operators/ids.hpp"
+#include "operators/primitives/ids.hpp"
 
 namespace freshet {
 
@@ -36,6 +36,7 @@ struct EngineStatistics {
   std::vector<StageStatistics> stages;  ///< In the order of the flow.
 };
 
+class Writer;
 struct EngineParts;
 
 bool store_exists(const std::filesystem::path& folder);
@@ -50,8 +51,10 @@ class Engine {
   Engine(const std::filesystem::path& folder, const Options& options);
   ~Engine();
 
+  static Engine& of(Writer& writer);
+
   /// Blocks while the flow graph is full. What is submitted is published within about a second.
-  void submit(Parcel parcel);
+  void submit(InputBatch parcel);
   /// As submit(), for one record that has passed validate().
   void put(Article article);
 

@@ -27,7 +27,7 @@ Inlet::Inlet(Dataflow& dataflow, const Resources& resources)
       largest_epoch_(resources.largest_epoch()),
       clock_([this](const std::stop_token& stop) { keep_time(stop); }) {}
 
-void Inlet::submit(Parcel parcel) {
+void Inlet::submit(InputBatch parcel) {
   committer_.throw_if_failed();
   const std::lock_guard lock(mutex_);
   send_loose_articles();
@@ -39,7 +39,7 @@ void Inlet::put(Article article) {
   const std::lock_guard lock(mutex_);
   loose_bytes_ += source_bytes(article);
   loose_.push_back(std::move(article));
-  if (loose_bytes_ >= kParcelBytes) send_loose_articles();
+  if (loose_bytes_ >= kBatchBytes) send_loose_articles();
 }
 
 SharedState Inlet::publish() {

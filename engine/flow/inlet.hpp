@@ -7,7 +7,7 @@
 #include <thread>
 #include <vector>
 
-#include "engine/flow/graph/dataflow.hpp"
+#include "engine/flow/dataflow.hpp"
 
 namespace freshet {
 
@@ -19,7 +19,7 @@ class Inlet {
   /// The dataflow must outlive it.
   Inlet(Dataflow& dataflow, const Resources& resources);
 
-  void submit(Parcel parcel);
+  void submit(InputBatch parcel);
   void put(Article article);
 
   /// Waits for an epoch with all that came before. Callers that wait together share it.

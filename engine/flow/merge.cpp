@@ -7,8 +7,8 @@
 #include "engine/flow/engine.hpp"
 #include "engine/flow/engine_parts.hpp"
 #include "engine/flow/replay.hpp"
-#include "engine/storage/file_writer.hpp"
-#include "engine/store/publishing/manifest.hpp"
+#include "engine/lsm/file_writer.hpp"
+#include "engine/store/manifest.hpp"
 
 namespace freshet {
 namespace {

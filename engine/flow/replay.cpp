@@ -19,7 +19,7 @@ void send_records(const SharedState& state, std::span<const ArticleId> records, 
   for (auto next = records.begin(); next != records.end();) {
     std::vector<ArticleId> ids;
     std::size_t bytes = 0;
-    for (; next != records.end() && bytes < kParcelBytes; ++next) {
+    for (; next != records.end() && bytes < kBatchBytes; ++next) {
       ids.push_back(*next);
       bytes += source_bytes(state->catalogue.record(*next).value());
     }

@@ -37,6 +37,8 @@ class Writer::Impl : public Engine {
 
 Writer::Writer(const std::filesystem::path& folder, const Options& options)
     : impl_(std::make_unique<Impl>(folder, options)) {}
+Engine& Engine::of(Writer& writer) { return *writer.impl_; }
+
 Writer::Writer(Writer&&) noexcept = default;
 Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;

@@ -10,6 +10,5 @@ add_custom_command(OUTPUT ${tables} COMMAND freshet_generate_wordnet ${FRESHET_W
 add_custom_target(freshet_wordnet_tables DEPENDS ${tables})
 add_dependencies(freshet_engine freshet_wordnet_tables)
 
-target_sources(freshet_engine PRIVATE antonyms.cpp built_in.cpp compile.cpp word_files.cpp wordnet_folder.cpp)
 set_source_files_properties(built_in.cpp TARGET_DIRECTORY freshet_engine PROPERTIES
                             OBJECT_DEPENDS ${tables} COMPILE_DEFINITIONS FRESHET_WORDNET_TABLES="${tables}")

@@ -1,7 +1,7 @@
 #include "engine/language/antonyms.hpp"
 
 #include "engine/language/built_in.hpp"
-#include "operators/wordnet/opposites.hpp"
+#include "operators/wordnet/senses.hpp"
 
 namespace freshet {
 

@@ -1,6 +1,6 @@
 #include "engine/language/built_in.hpp"
 
-#include "operators/language/tables.hpp"
+#include "operators/primitives/packed_arrays.hpp"
 
 asm(R"(
   .pushsection .rodata
@@ -18,7 +18,7 @@ extern "C" const std::byte freshet_wordnet_begin[], freshet_wordnet_end[];
 namespace freshet {
 
 BuiltInTables built_in_tables() {
-  TableReader reader(Bytes(freshet_wordnet_begin, freshet_wordnet_end));
+  PackedReader reader(Bytes(freshet_wordnet_begin, freshet_wordnet_end));
   return {.morphology = reader.bytes(), .graph = reader.bytes(), .senses = reader.bytes()};
 }
 

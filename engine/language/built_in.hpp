@@ -1,6 +1,6 @@
 #pragma once
 
-#include "operators/bytes.hpp"
+#include "operators/primitives/bytes.hpp"
 
 namespace freshet {
 

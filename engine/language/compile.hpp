@@ -2,8 +2,8 @@
 
 #include <string>
 
-#include "operators/bytes.hpp"
 #include "operators/language/lemmatizer.hpp"
+#include "operators/primitives/bytes.hpp"
 #include "operators/wordnet/database.hpp"
 
 namespace freshet {

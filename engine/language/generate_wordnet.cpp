@@ -6,7 +6,7 @@
 
 #include "engine/language/wordnet_folder.hpp"
 #include "freshet/errors.hpp"
-#include "operators/language/tables.hpp"
+#include "operators/primitives/packed_arrays.hpp"
 #include "operators/wordnet/derive.hpp"
 
 namespace {
@@ -16,7 +16,7 @@ using namespace freshet;
 Blob compile(const std::filesystem::path& folder) {
   const auto database = read_wordnet(folder);
   const Blob morphology = wordnet::derive_morphology(database);
-  TableWriter writer;
+  PackedWriter writer;
   writer.bytes(morphology);
   writer.bytes(wordnet::derive_graph(database));
   writer.bytes(wordnet::derive_senses(database, morphology));

@@ -7,7 +7,7 @@
 #include <span>
 #include <unordered_set>
 
-#include "engine/tables/table.hpp"
+#include "engine/io/delimited_text.hpp"
 #include "freshet/errors.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/language/lemmatizer.hpp"

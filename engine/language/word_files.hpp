@@ -3,8 +3,8 @@
 #include <string>
 #include <vector>
 
-#include "engine/files/line_reader.hpp"
-#include "operators/bytes.hpp"
+#include "engine/io/line_reader.hpp"
+#include "operators/primitives/bytes.hpp"
 
 namespace freshet {
 

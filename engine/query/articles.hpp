@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/store/state.hpp"
-#include "operators/vectors/top.hpp"
+#include "operators/algebra/top.hpp"
 
 namespace freshet {
 

@@ -8,8 +8,8 @@
 
 #include "engine/query/word_model.hpp"
 #include "engine/query/words.hpp"
-#include "engine/store/publishing/manifest.hpp"
-#include "operators/vectors/kernels.hpp"
+#include "engine/store/manifest.hpp"
+#include "operators/algebra/kernels.hpp"
 
 namespace freshet {
 namespace {

@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "operators/index/tfidf.hpp"
+#include "operators/tfidf.hpp"
 
 namespace freshet {
 namespace {

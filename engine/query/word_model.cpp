@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
-#include "engine/esa/models.hpp"
+#include "engine/query/concept_models.hpp"
 #include "engine/substitution/llr_space.hpp"
 #include "engine/views/projection.hpp"
 #include "engine/workers.hpp"
-#include "operators/index/tfidf.hpp"
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/tfidf.hpp"
 
 namespace freshet {
 namespace {

@@ -4,7 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "engine/query/search.hpp"
+#include "engine/query/nearest.hpp"
 #include "engine/store/state.hpp"
 
 namespace freshet {

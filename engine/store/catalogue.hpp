@@ -8,9 +8,9 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/storage/layers.hpp"
-#include "operators/hash.hpp"
-#include "operators/ids.hpp"
+#include "engine/lsm/layers.hpp"
+#include "operators/primitives/hash.hpp"
+#include "operators/primitives/ids.hpp"
 
 namespace freshet {
 
@@ -159,5 +159,18 @@ class Catalogue {
  private:
   Layers layers_;
 };
+
+/// A live record that bears a title, or lists it as a redirect.
+struct Claim {
+  ArticleId id;
+  std::string_view key;
+  Record record;
+
+  Naming naming() const { return {id, record.redirect}; }
+};
+
+/// A title names an article before a redirect, a redirect before an article that lists it, and then the record with
+/// the greatest id. Null if there is no claim.
+const Claim* strongest_claim(TitleId title, std::span<const Claim> claims);
 
 }  // namespace freshet

@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "engine/store/settings.hpp"
-#include "operators/hash.hpp"
+#include "operators/primitives/hash.hpp"
 
 namespace freshet {
 

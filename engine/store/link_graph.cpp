@@ -1,6 +1,6 @@
 #include "engine/store/link_graph.hpp"
 
-#include "operators/sort.hpp"
+#include "operators/primitives/sort.hpp"
 
 namespace freshet {
 namespace {

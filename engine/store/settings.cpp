@@ -7,8 +7,8 @@
 
 #include "engine/language/compile.hpp"
 #include "freshet/errors.hpp"
-#include "operators/index/random_index.hpp"
 #include "operators/language/languages.hpp"
+#include "operators/random_index.hpp"
 
 namespace freshet {
 namespace {

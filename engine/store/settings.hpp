@@ -4,7 +4,7 @@
 #include <string>
 
 #include "freshet/options.hpp"
-#include "operators/hash.hpp"
+#include "operators/primitives/hash.hpp"
 
 namespace freshet {
 

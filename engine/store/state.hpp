@@ -2,15 +2,17 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <map>
 #include <memory>
+#include <mutex>
 #include <set>
 #include <string>
+#include <typeindex>
 #include <vector>
 
-#include "engine/flow/parcel.hpp"
+#include "engine/flow/input_batch.hpp"
 #include "engine/store/catalogue.hpp"
 #include "engine/store/link_graph.hpp"
-#include "engine/store/memo.hpp"
 #include "engine/store/settings.hpp"
 #include "engine/store/texts.hpp"
 #include "engine/store/views.hpp"
@@ -19,6 +21,40 @@
 #include "operators/language/lexicon.hpp"
 
 namespace freshet {
+
+/// At most one value of each type, made when it is first asked for. A copy starts empty. Safe to use from any thread.
+class Memo {
+ public:
+  Memo() = default;
+  Memo(const Memo& /*other*/) {}
+  Memo& operator=(const Memo& /*other*/) {
+    slots_.clear();
+    return *this;
+  }
+
+  /// `make` returns a T. Those who ask for another type meanwhile do not wait.
+  template <class T, class Make>
+  const T& get(Make make) const {
+    Slot& slot = slot_of(typeid(T));
+    const std::lock_guard lock(slot.mutex);
+    if (!slot.value) slot.value = std::make_shared<T>(make());
+    return *static_cast<const T*>(slot.value.get());
+  }
+
+ private:
+  struct Slot {
+    std::mutex mutex;
+    std::shared_ptr<const void> value;
+  };
+
+  Slot& slot_of(std::type_index type) const {
+    const std::lock_guard lock(mutex_);
+    return slots_[type];
+  }
+
+  mutable std::mutex mutex_;
+  mutable std::map<std::type_index, Slot> slots_;
+};
 
 struct Totals {
   std::uint64_t articles = 0;

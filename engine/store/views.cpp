@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
 
 namespace freshet {
 namespace {

@@ -6,11 +6,11 @@
 #include <span>
 #include <vector>
 
-#include "engine/storage/layers.hpp"
+#include "engine/lsm/layers.hpp"
 #include "freshet/queries.hpp"
-#include "operators/ids.hpp"
-#include "operators/vectors/basis.hpp"
-#include "operators/vectors/matrix.hpp"
+#include "operators/algebra/matrix.hpp"
+#include "operators/primitives/ids.hpp"
+#include "operators/word_vectors.hpp"
 
 namespace freshet {
 

@@ -4,8 +4,8 @@
 #include <limits>
 #include <tuple>
 
-#include "operators/substitution/llr.hpp"
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/llr.hpp"
 
 namespace freshet {
 namespace {

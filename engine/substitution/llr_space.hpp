@@ -4,7 +4,7 @@
 #include <memory>
 
 #include "engine/query/word_model.hpp"
-#include "operators/parallel.hpp"
+#include "operators/primitives/parallel.hpp"
 
 namespace freshet {
 

@@ -4,9 +4,9 @@
 #include <cmath>
 
 #include "engine/language/antonyms.hpp"
-#include "engine/query/search.hpp"
+#include "engine/query/nearest.hpp"
 #include "engine/substitution/reading.hpp"
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
 
 namespace freshet::substitution {
 namespace {

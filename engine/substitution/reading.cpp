@@ -6,9 +6,9 @@
 
 #include "engine/query/words.hpp"
 #include "engine/substitution/llr_space.hpp"
-#include "operators/grammar/part_of_speech.hpp"
-#include "operators/text/tokenizer.hpp"
+#include "operators/substitution/part_of_speech.hpp"
 #include "operators/text/unicode.hpp"
+#include "operators/tokenize.hpp"
 
 namespace freshet::substitution {
 namespace {

@@ -4,7 +4,7 @@
 #include <vector>
 
 #include "engine/store/state.hpp"
-#include "operators/grammar/sentence.hpp"
+#include "operators/substitution/part_of_speech.hpp"
 
 namespace freshet::substitution {
 

@@ -11,11 +11,11 @@
 #include "engine/query/words.hpp"
 #include "engine/substitution/ranked.hpp"
 #include "engine/substitution/reading.hpp"
-#include "operators/grammar/inflector.hpp"
+#include "operators/algebra/kernels.hpp"
 #include "operators/substitution/exclusions.hpp"
 #include "operators/substitution/fitted_ranker.hpp"
+#include "operators/substitution/inflector.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/vectors/kernels.hpp"
 
 namespace freshet {
 namespace {

@@ -1,7 +1,7 @@
 #include "engine/views/embedder.hpp"
 
-#include "operators/index/tfidf.hpp"
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/tfidf.hpp"
 
 namespace freshet {
 

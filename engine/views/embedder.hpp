@@ -6,7 +6,7 @@
 #include <span>
 
 #include "engine/store/state.hpp"
-#include "operators/vectors/matrix.hpp"
+#include "operators/algebra/matrix.hpp"
 
 namespace freshet {
 

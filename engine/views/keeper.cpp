@@ -1,6 +1,6 @@
 #include "engine/views/keeper.hpp"
 
-#include "engine/views/fitting/rebuild.hpp"
+#include "engine/views/rebuild.hpp"
 
 namespace freshet {
 namespace {

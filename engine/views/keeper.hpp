@@ -4,10 +4,10 @@
 #include <chrono>
 #include <optional>
 
-#include "engine/intake/batch.hpp"
-#include "engine/views/fitting/background.hpp"
-#include "engine/views/fitting/basis_fit.hpp"
-#include "engine/views/refreshing/refresh.hpp"
+#include "engine/indexing/batch.hpp"
+#include "engine/views/background.hpp"
+#include "engine/views/basis_fit.hpp"
+#include "engine/views/refresh.hpp"
 
 namespace freshet {
 

@@ -1,6 +1,6 @@
 #include "engine/views/projection.hpp"
 
-#include "operators/vectors/pmi.hpp"
+#include "operators/algebra/pmi.hpp"
 
 namespace freshet {
 namespace {

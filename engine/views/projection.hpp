@@ -4,7 +4,7 @@
 #include <span>
 
 #include "engine/store/state.hpp"
-#include "operators/vectors/basis.hpp"
+#include "operators/word_vectors.hpp"
 
 namespace freshet {
 

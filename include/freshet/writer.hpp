@@ -10,6 +10,8 @@
 
 namespace freshet {
 
+class Engine;
+
 /// Changes a store. A store has one Writer at a time, and any number of readers in any process.
 ///
 /// Every method may be called from any thread. Changes apply in the order of the calls, and are published by
@@ -40,6 +42,7 @@ class Writer {
   Snapshot snapshot() const;
 
  private:
+  friend class Engine;
   class Impl;
   std::unique_ptr<Impl> impl_;
 };

@@ -1,11 +1,15 @@
 #include "operators/language/languages.hpp"
 
+#include <fmt/core.h>
 #include <fmt/format.h>
+#include <libstemmer.h>
 #include <unicode/locid.h>
 #include <unicode/unistr.h>
 
 #include <algorithm>
 #include <cctype>
+#include <memory>
+#include <new>
 
 #include "freshet/errors.hpp"
 #include "operators/text/unicode.hpp"
@@ -21,6 +25,12 @@ std::string code_of_english_name(std::string_view name) {
     if (to_lower(text) == name) return *code;
   }
   throw UsageError(fmt::format("'{}' is not a language; give a code such as en, it or de", name));
+}
+
+using Stemmer = std::unique_ptr<sb_stemmer, decltype([](sb_stemmer* stemmer) { sb_stemmer_delete(stemmer); })>;
+
+Stemmer new_stemmer(std::string_view language) {
+  return Stemmer(sb_stemmer_new(std::string(language).c_str(), "UTF_8"));
 }
 
 }  // namespace
@@ -48,6 +58,23 @@ bool is_listed(std::string_view word, std::string_view list) {
 bool is_one_token(std::string_view entry) {
   return std::ranges::all_of(
       entry, [](unsigned char c) { return c >= 0x80 || std::isalnum(c) != 0 || c == '\'' || c == '+' || c == '#'; });
+}
+
+bool has_stemmer(std::string_view language) { return new_stemmer(language) != nullptr; }
+
+std::string stem(std::string_view language, std::string_view word) {
+  // A stemmer works in a buffer of its own, so each thread keeps the one that it used last.
+  thread_local std::string last_language;
+  thread_local Stemmer stemmer;
+  if (!stemmer || last_language != language) {
+    stemmer = new_stemmer(language);
+    last_language = language;
+    if (!stemmer) throw Error(fmt::format("this build of libstemmer has no stemmer for '{}'", language));
+  }
+  const sb_symbol* result =
+      sb_stemmer_stem(stemmer.get(), reinterpret_cast<const sb_symbol*>(word.data()), static_cast<int>(word.size()));
+  if (result == nullptr) throw std::bad_alloc();
+  return {reinterpret_cast<const char*>(result), static_cast<std::size_t>(sb_stemmer_length(stemmer.get()))};
 }
 
 }  // namespace freshet

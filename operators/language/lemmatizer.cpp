@@ -62,7 +62,7 @@ std::string normal_form(std::string_view word) {
 
 Blob Lemmatizer::compile(std::string_view language, LemmaMethod method, Bytes morphology,
                          const std::optional<std::vector<std::string>>& stop_words) {
-  TableWriter writer;
+  PackedWriter writer;
   writer.bytes(bytes_of(language));
   writer.bytes(object_bytes(method));
   writer.bytes(object_bytes(!stop_words.has_value()));
@@ -75,7 +75,7 @@ Blob Lemmatizer::compile(std::string_view language, LemmaMethod method, Bytes mo
 }
 
 Lemmatizer::Lemmatizer(Bytes compiled) {
-  TableReader reader(compiled);
+  PackedReader reader(compiled);
   language_ = text_of(reader.bytes());
   english_ = language_ == "en";
   method_ = object_of<LemmaMethod>(reader.bytes());

@@ -8,9 +8,9 @@
 #include <vector>
 
 #include "freshet/queries.hpp"
-#include "operators/bytes.hpp"
 #include "operators/language/morphology.hpp"
-#include "operators/language/tables.hpp"
+#include "operators/primitives/bytes.hpp"
+#include "operators/primitives/packed_arrays.hpp"
 
 namespace freshet {
 

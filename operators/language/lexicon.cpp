@@ -32,7 +32,7 @@ Lexicon::PackedEdge::PackedEdge(Edge edge) : node_(edge.node) {
 }
 
 Lexicon::Lexicon(Bytes compiled) {
-  TableReader reader(compiled);
+  PackedReader reader(compiled);
   lemmas_ = StringTable(reader);
   edges_ = Lists<PackedEdge>(reader);
   dependents_ = Lists<PackedEdge>(reader);
@@ -79,7 +79,7 @@ Blob LexiconBuilder::finish() && {
     }
   }
 
-  TableWriter writer;
+  PackedWriter writer;
   writer.strings(lemmas);
   writer.lists(edges);
   writer.lists(dependents);

@@ -9,8 +9,8 @@
 #include <unordered_map>
 #include <vector>
 
-#include "operators/bytes.hpp"
-#include "operators/language/tables.hpp"
+#include "operators/primitives/bytes.hpp"
+#include "operators/primitives/packed_arrays.hpp"
 
 namespace freshet {
 

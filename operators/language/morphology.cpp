@@ -48,7 +48,7 @@ std::uint32_t Morphology::tag(std::optional<PartOfSpeech> pos, std::string_view 
 
 Morphology::Morphology(Bytes compiled) {
   if (compiled.empty()) return;
-  TableReader reader(compiled);
+  PackedReader reader(compiled);
   words_ = StringTable(reader);
   entries_ = reader.array<Entry>();
   by_form_ = reader.array<Inflection>();
@@ -106,7 +106,7 @@ Blob MorphologyBuilder::finish() const {
     entries[rows.back().form].flags |= Morphology::Entry::kListedForm;
   }
 
-  TableWriter writer;
+  PackedWriter writer;
   words.write(writer);
   writer.array(entries);
   sort_by_form(rows, words->size());

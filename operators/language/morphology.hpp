@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "freshet/queries.hpp"
-#include "operators/language/tables.hpp"
+#include "operators/primitives/packed_arrays.hpp"
 
 namespace freshet {
 

@@ -4,8 +4,8 @@
 #include <cmath>
 #include <string>
 
+#include "operators/algebra/kernels.hpp"
 #include "operators/language/english.hpp"
-#include "operators/vectors/kernels.hpp"
 
 namespace freshet::substitution {
 namespace {

@@ -6,8 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include "operators/grammar/part_of_speech.hpp"
-#include "operators/wordnet/opposites.hpp"
+#include "operators/substitution/part_of_speech.hpp"
+#include "operators/wordnet/senses.hpp"
 
 namespace freshet::substitution {
 

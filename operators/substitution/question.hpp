@@ -6,9 +6,9 @@
 #include <string_view>
 #include <vector>
 
-#include "operators/grammar/part_of_speech.hpp"
-#include "operators/ids.hpp"
-#include "operators/vectors/matrix.hpp"
+#include "operators/algebra/matrix.hpp"
+#include "operators/primitives/ids.hpp"
+#include "operators/substitution/part_of_speech.hpp"
 
 namespace freshet::substitution {
 

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
 
 namespace freshet::substitution {
 namespace {

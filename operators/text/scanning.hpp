@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <cstddef>
+#include <optional>
 #include <span>
 #include <string_view>
 
@@ -60,6 +62,15 @@ constexpr bool is_one_of(std::string_view word, std::span<const std::string_view
 constexpr bool starts_with_any_case(std::string_view text, std::string_view prefix) {
   const auto same = [](char c, char small) { return c == small || (kLetters.has(c) && (c | ' ') == small); };
   return std::ranges::equal(text.substr(0, prefix.size()), prefix, same);
+}
+
+/// None unless all of the text is a number that the type can hold. `format` is that of from_chars, such as a base.
+template <class Number>
+std::optional<Number> to_number(std::string_view text, auto... format) {
+  Number number{};
+  const char* const last = text.data() + text.size();
+  const auto [end, error] = std::from_chars(text.data(), last, number, format...);
+  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace freshet

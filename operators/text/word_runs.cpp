@@ -5,7 +5,7 @@
 #include <bit>
 #include <cstring>
 
-#include "operators/simd.hpp"
+#include "operators/primitives/simd.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "operators/text/word_runs.cpp"

@@ -10,7 +10,7 @@
 
 #include "freshet/errors.hpp"
 #include "operators/language/morphology.hpp"
-#include "operators/text/numbers.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet::wordnet {

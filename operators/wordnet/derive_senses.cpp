@@ -110,7 +110,7 @@ class SensesBuilder {
   }
 
   Blob finish() const {
-    TableWriter writer;
+    PackedWriter writer;
     words_.write(writer);
     SortedStrings(offensive_words(database_)).write(writer);
     writer.lists(senses_);

@@ -4,9 +4,11 @@
 #include <functional>
 #include <optional>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
-#include "operators/language/tables.hpp"
+#include "operators/primitives/packed_arrays.hpp"
 #include "operators/wordnet/database.hpp"
 
 namespace freshet::wordnet {
@@ -91,6 +93,24 @@ class Senses {
   std::span<const Setting> settings_;
   Lists<Defined> defined_;
   Lists<Partner> partners_;
+};
+
+/// The words that mean the opposite of one word: its antonyms ("big", "little"), their near synonyms ("tiny"), and
+/// its negations by a prefix ("unhappy"), which are known without WordNet too.
+class Opposites {
+ public:
+  /// `senses` outlives this.
+  Opposites(const Senses& senses, std::string_view lemma);
+
+  bool contains(std::string_view lemma) const;
+
+ private:
+  const Senses* senses_;
+  std::string lemma_;
+  // Sorted synsets.
+  std::vector<std::uint32_t> antonyms_;
+  std::vector<std::uint32_t> like_antonyms_;
+  std::vector<std::uint32_t> like_itself_;
 };
 
 }  // namespace freshet::wordnet

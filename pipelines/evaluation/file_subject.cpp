@@ -6,8 +6,8 @@
 #include <unordered_map>
 #include <unordered_set>
 
+#include "operators/algebra/kernels.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/vectors/kernels.hpp"
 #include "pipelines/evaluation/subject.hpp"
 
 namespace freshet::evaluation {

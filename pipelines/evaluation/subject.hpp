@@ -10,7 +10,7 @@
 
 #include "freshet/queries.hpp"
 #include "freshet/snapshot.hpp"
-#include "pipelines/vectors/word_vectors.hpp"
+#include "pipelines/export/word_vectors.hpp"
 
 namespace freshet::evaluation {
 

@@ -5,8 +5,8 @@
 #include <filesystem>
 
 #include "freshet/errors.hpp"
-#include "pipelines/evaluation/substitution/scorer.hpp"
-#include "pipelines/evaluation/tasks/tasks.hpp"
+#include "pipelines/evaluation/substitution_scorer.hpp"
+#include "pipelines/evaluation/tasks.hpp"
 
 namespace freshet::evaluation {
 namespace {

@@ -9,7 +9,7 @@
 
 #include "pipelines/evaluation/score.hpp"
 #include "pipelines/evaluation/subject.hpp"
-#include "pipelines/evaluation/substitution/items.hpp"
+#include "pipelines/evaluation/substitution_items.hpp"
 #include "pipelines/evaluation/test_file.hpp"
 
 namespace freshet::evaluation {

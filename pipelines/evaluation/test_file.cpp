@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <array>
 
-#include "engine/tables/columns.hpp"
+#include "engine/io/delimited_text.hpp"
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
-#include "pipelines/evaluation/tasks/tasks.hpp"
+#include "pipelines/evaluation/tasks.hpp"
 
 namespace freshet::evaluation {
 namespace {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/tables/table.hpp"
+#include "engine/io/delimited_text.hpp"
 
 namespace freshet::evaluation {
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 
 #include "engine/language/antonyms.hpp"
-#include "engine/query/search.hpp"
+#include "engine/query/nearest.hpp"
 #include "engine/query/words.hpp"
 #include "pipelines/export/vocabulary.hpp"
 

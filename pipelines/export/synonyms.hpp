@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "engine/store/state.hpp"
-#include "pipelines/vectors/output_file.hpp"
+#include "pipelines/export/output_file.hpp"
 
 namespace freshet::exports {
 

@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "engine/query/words.hpp"
+#include "pipelines/export/edge_list.hpp"
 #include "pipelines/export/labels.hpp"
-#include "pipelines/links/edge_list.hpp"
 
 namespace freshet::exports {
 namespace {

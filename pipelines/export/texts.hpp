@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "engine/store/state.hpp"
-#include "pipelines/vectors/output_file.hpp"
+#include "pipelines/export/output_file.hpp"
 
 namespace freshet::exports {
 

@@ -5,8 +5,8 @@
 
 #include "engine/query/word_model.hpp"
 #include "pipelines/export/labels.hpp"
+#include "pipelines/export/vector_writer.hpp"
 #include "pipelines/export/vocabulary.hpp"
-#include "pipelines/vectors/writer.hpp"
 
 namespace freshet::exports {
 namespace {

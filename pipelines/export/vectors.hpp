@@ -6,7 +6,7 @@
 #include <string>
 
 #include "engine/store/state.hpp"
-#include "pipelines/vectors/format.hpp"
+#include "pipelines/export/vector_format.hpp"
 
 namespace freshet::exports {
 

@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "engine/flow/engine.hpp"
-#include "pipelines/follow/feeds/feed.hpp"
-#include "pipelines/follow/wiki/wiki.hpp"
+#include "pipelines/follow/feed.hpp"
+#include "pipelines/follow/wiki.hpp"
 
 namespace freshet::follow {
 

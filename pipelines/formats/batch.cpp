@@ -5,7 +5,6 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/limits.hpp"
-#include "operators/text/numbers.hpp"
 #include "operators/text/scanning.hpp"
 
 namespace freshet::input {

@@ -3,7 +3,7 @@
 #include <fmt/core.h>
 
 #include "operators/text/scanning.hpp"
-#include "pipelines/formats/json/json_format.hpp"
+#include "pipelines/formats/json_format.hpp"
 #include "pipelines/formats/plain_text.hpp"
 #include "pipelines/formats/xml_dump.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/files/byte_source.hpp"
+#include "engine/io/byte_source.hpp"
 #include "freshet/errors.hpp"
 #include "pipelines/formats/format.hpp"
 

@@ -3,7 +3,7 @@
 #include <string>
 #include <vector>
 
-#include "pipelines/formats/json/json_format.hpp"
+#include "pipelines/formats/json_format.hpp"
 
 namespace freshet::input {
 

@@ -2,7 +2,7 @@
 
 #include <memory>
 
-#include "engine/files/byte_source.hpp"
+#include "engine/io/byte_source.hpp"
 #include "pipelines/formats/format.hpp"
 
 namespace freshet::input {

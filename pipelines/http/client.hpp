@@ -10,7 +10,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/files/file_source.hpp"
+#include "engine/io/byte_source.hpp"
 #include "freshet/errors.hpp"
 
 namespace freshet::http {

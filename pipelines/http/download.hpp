@@ -4,7 +4,7 @@
 #include <optional>
 #include <string>
 
-#include "engine/files/byte_source.hpp"
+#include "engine/io/byte_source.hpp"
 #include "pipelines/http/client.hpp"
 
 namespace freshet::http {

@@ -3,7 +3,7 @@
 #include <thread>
 #include <utility>
 
-#include "engine/store/publishing/manifest.hpp"
+#include "engine/store/manifest.hpp"
 #include "operators/language/languages.hpp"
 
 namespace freshet::input {

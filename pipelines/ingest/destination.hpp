@@ -6,8 +6,8 @@
 #include <optional>
 #include <string>
 
-#include "engine/files/bzip2/source.hpp"
 #include "engine/flow/engine.hpp"
+#include "engine/io/bzip2_source.hpp"
 #include "freshet/options.hpp"
 
 namespace freshet::input {

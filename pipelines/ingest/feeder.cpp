@@ -46,7 +46,7 @@ void Feeder::collect(Current& current) {
 
 void Feeder::flush() {
   if (!packer_.empty()) {
-    Parcel parcel = packer_.pack();
+    InputBatch parcel = packer_.pack();
     parcel.bookmarks[kPositionBookmark] = position_.bookmark();
     destination_.engine().submit(std::move(parcel));
     has_submitted_ = true;

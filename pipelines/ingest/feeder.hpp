@@ -5,10 +5,10 @@
 #include <string>
 
 #include "pipelines/ingest/destination.hpp"
+#include "pipelines/ingest/document.hpp"
 #include "pipelines/ingest/job.hpp"
 #include "pipelines/ingest/packer.hpp"
 #include "pipelines/ingest/position.hpp"
-#include "pipelines/reading/document.hpp"
 
 namespace freshet::input {
 

@@ -7,8 +7,8 @@
 #include "engine/flow/engine.hpp"
 #include "freshet/answers.hpp"
 #include "pipelines/ingest/destination.hpp"
+#include "pipelines/ingest/inputs.hpp"
 #include "pipelines/ingest/job.hpp"
-#include "pipelines/reading/inputs.hpp"
 
 namespace freshet::input {
 

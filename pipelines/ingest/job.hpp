@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "pipelines/formats/format.hpp"
-#include "pipelines/reading/shards.hpp"
+#include "pipelines/ingest/shards.hpp"
 
 namespace freshet::input {
 

@@ -89,7 +89,7 @@ void Packer::add(std::shared_ptr<const Origin> origin, Chunk chunk) {
   pieces_.push_back({std::move(origin), std::move(chunk)});
 }
 
-Parcel Packer::pack() {
+InputBatch Packer::pack() {
   const auto load = std::make_shared<Load>(*this);
   return {.bytes = std::exchange(bytes_, 0),
           .parse = [load] { return load->parse(); },

@@ -7,9 +7,9 @@
 #include <string>
 #include <vector>
 
-#include "engine/flow/parcel.hpp"
+#include "engine/flow/input_batch.hpp"
+#include "pipelines/ingest/cutter.hpp"
 #include "pipelines/ingest/job.hpp"
-#include "pipelines/reading/cutter.hpp"
 
 namespace freshet::input {
 
@@ -41,10 +41,10 @@ class Packer {
 
   void add(std::shared_ptr<const Origin> origin, Chunk chunk);
   bool empty() const noexcept { return pieces_.empty(); }
-  bool full() const noexcept { return bytes_ >= kParcelBytes; }
+  bool full() const noexcept { return bytes_ >= kBatchBytes; }
 
   /// All that has been added since the last one.
-  Parcel pack();
+  InputBatch pack();
 
  private:
   struct Piece {

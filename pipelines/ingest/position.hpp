@@ -4,10 +4,10 @@
 #include <optional>
 #include <string>
 
-#include "engine/flow/parcel.hpp"
-#include "operators/hash.hpp"
+#include "engine/flow/input_batch.hpp"
+#include "operators/primitives/hash.hpp"
+#include "pipelines/ingest/input_text.hpp"
 #include "pipelines/ingest/job.hpp"
-#include "pipelines/reading/input_text.hpp"
 
 namespace freshet::input {
 

@@ -7,7 +7,7 @@
 
 #include "operators/language/languages.hpp"
 #include "pipelines/formats/detection.hpp"
-#include "pipelines/reading/tar.hpp"
+#include "pipelines/ingest/tar.hpp"
 
 namespace freshet::input {
 namespace {

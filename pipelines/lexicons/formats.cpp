@@ -1,7 +1,7 @@
 #include "pipelines/lexicons/formats.hpp"
 
-#include "engine/files/decoding.hpp"
-#include "engine/tables/table.hpp"
+#include "engine/io/decoding.hpp"
+#include "engine/io/delimited_text.hpp"
 #include "operators/text/scanning.hpp"
 
 namespace freshet::lexicons {

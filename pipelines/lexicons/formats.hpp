@@ -5,7 +5,7 @@
 #include <set>
 #include <string>
 
-#include "engine/files/line_reader.hpp"
+#include "engine/io/line_reader.hpp"
 #include "pipelines/lexicons/word_lists.hpp"
 
 namespace freshet::lexicons {

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/tables/table.hpp"
+#include "engine/io/delimited_text.hpp"
 #include "operators/text/scanning.hpp"
 #include "pipelines/lexicons/formats.hpp"
 #include "pipelines/lexicons/list_header.hpp"

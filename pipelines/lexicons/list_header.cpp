@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/tables/table.hpp"
+#include "engine/io/delimited_text.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/text/unicode.hpp"
 

@@ -4,7 +4,7 @@
 
 #include <filesystem>
 
-#include "engine/files/decoding.hpp"
+#include "engine/io/decoding.hpp"
 #include "engine/language/built_in.hpp"
 #include "engine/language/wordnet_folder.hpp"
 #include "freshet/errors.hpp"

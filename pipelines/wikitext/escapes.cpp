@@ -4,7 +4,6 @@
 
 #include <cstdint>
 
-#include "operators/text/numbers.hpp"
 #include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 

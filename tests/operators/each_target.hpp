@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "operators/simd.hpp"
+#include "operators/primitives/simd.hpp"
 // After simd.hpp, which leaves out some targets.
 #include <hwy/highway.h>
 

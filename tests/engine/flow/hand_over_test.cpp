@@ -4,9 +4,9 @@
 
 #include <thread>
 
-#include "engine/flow/graph/stages.hpp"
 #include "engine/flow/plain_store.hpp"
-#include "engine/store/publishing/folder.hpp"
+#include "engine/flow/stages.hpp"
+#include "engine/store/folder.hpp"
 #include "scratch_folder.hpp"
 
 namespace freshet {

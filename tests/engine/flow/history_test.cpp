@@ -2,12 +2,12 @@
 
 #include <random>
 
-#include "engine/check/check.hpp"
 #include "engine/flow/engine.hpp"
 #include "engine/flow/naive_wiki.hpp"
 #include "engine/flow/plain_store.hpp"
+#include "engine/indexing/check.hpp"
 #include "engine/query/articles.hpp"
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
 #include "scratch_folder.hpp"
 
 namespace freshet {

@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "freshet/article.hpp"
-#include "operators/index/random_index.hpp"
+#include "operators/random_index.hpp"
 
 namespace freshet {
 

@@ -4,10 +4,10 @@
 
 #include <thread>
 
-#include "engine/check/check.hpp"
 #include "engine/flow/engine.hpp"
 #include "engine/flow/plain_store.hpp"
-#include "engine/store/publishing/manifest.hpp"
+#include "engine/indexing/check.hpp"
+#include "engine/store/manifest.hpp"
 #include "scratch_folder.hpp"
 
 namespace freshet {

@@ -2,12 +2,12 @@
 
 #include <algorithm>
 
+#include "engine/io/delimited_text.hpp"
 #include "engine/language/antonyms.hpp"
 #include "engine/language/language.hpp"
-#include "engine/tables/table.hpp"
-#include "operators/grammar/inflector.hpp"
+#include "operators/llr.hpp"
 #include "operators/substitution/exclusions.hpp"
-#include "operators/substitution/llr.hpp"
+#include "operators/substitution/inflector.hpp"
 
 namespace freshet {
 namespace {

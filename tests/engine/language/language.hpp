@@ -3,7 +3,7 @@
 #include <memory>
 #include <string>
 
-#include "engine/files/memory_source.hpp"
+#include "engine/io/memory_source.hpp"
 #include "engine/language/compile.hpp"
 #include "engine/language/word_files.hpp"
 

@@ -5,8 +5,8 @@
 #include <random>
 
 #include "freshet/writer.hpp"
-#include "operators/substitution/llr.hpp"
-#include "operators/vectors/kernels.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/llr.hpp"
 
 namespace freshet {
 namespace {

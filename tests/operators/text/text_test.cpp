@@ -4,10 +4,10 @@
 #include <random>
 
 #include "operators/each_target.hpp"
+#include "operators/primitives/string_index.hpp"
 #include "operators/text/spelling.hpp"
-#include "operators/text/string_index.hpp"
 #include "operators/text/titles.hpp"
-#include "operators/text/tokenizer.hpp"
+#include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {

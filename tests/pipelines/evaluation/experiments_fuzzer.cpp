@@ -2,13 +2,13 @@
 
 #include <cstdint>
 
-#include "engine/files/memory_source.hpp"
+#include "engine/io/memory_source.hpp"
 #include "freshet/errors.hpp"
-#include "pipelines/evaluation/substitution/scorer.hpp"
-#include "pipelines/evaluation/tasks/tasks.hpp"
+#include "pipelines/evaluation/substitution_scorer.hpp"
+#include "pipelines/evaluation/tasks.hpp"
 #include "pipelines/evaluation/test_file.hpp"
-#include "pipelines/links/edge_list.hpp"
-#include "pipelines/vectors/reader.hpp"
+#include "pipelines/export/edge_list.hpp"
+#include "pipelines/export/vector_reader.hpp"
 
 namespace freshet::evaluation {
 namespace {

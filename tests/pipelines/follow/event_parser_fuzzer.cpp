@@ -5,8 +5,8 @@
 #include <vector>
 
 #include "freshet/errors.hpp"
-#include "pipelines/follow/feeds/event_parser.hpp"
-#include "pipelines/follow/feeds/notices.hpp"
+#include "pipelines/follow/event_parser.hpp"
+#include "pipelines/follow/notices.hpp"
 
 // Any bytes give the same events however they are split, and any event is read or refused.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {

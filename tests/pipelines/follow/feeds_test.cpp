@@ -6,10 +6,10 @@
 #include <vector>
 
 #include "freshet/errors.hpp"
-#include "pipelines/follow/feeds/event_parser.hpp"
-#include "pipelines/follow/feeds/notices.hpp"
-#include "pipelines/follow/wiki/credentials.hpp"
-#include "pipelines/follow/wiki/session.hpp"
+#include "pipelines/follow/credentials.hpp"
+#include "pipelines/follow/event_parser.hpp"
+#include "pipelines/follow/notices.hpp"
+#include "pipelines/follow/session.hpp"
 
 namespace freshet::follow {
 namespace {

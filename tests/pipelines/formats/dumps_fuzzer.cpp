@@ -3,14 +3,14 @@
 #include <cstdint>
 #include <cstdlib>
 
-#include "engine/files/decoding.hpp"
-#include "engine/files/memory_source.hpp"
+#include "engine/io/decoding.hpp"
+#include "engine/io/memory_source.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/formats/detection.hpp"
 #include "pipelines/formats/json_lines.hpp"
 #include "pipelines/formats/timestamp.hpp"
-#include "pipelines/reading/cutter.hpp"
-#include "pipelines/reading/tar.hpp"
+#include "pipelines/ingest/cutter.hpp"
+#include "pipelines/ingest/tar.hpp"
 
 namespace freshet::input {
 namespace {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "engine/files/memory_source.hpp"
+#include "engine/io/memory_source.hpp"
 #include "freshet/errors.hpp"
 #include "operators/wordnet/database.hpp"
 #include "pipelines/lexicons/formats.hpp"

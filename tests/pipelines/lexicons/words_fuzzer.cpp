@@ -2,14 +2,14 @@
 
 #include <cstdint>
 
-#include "engine/files/memory_source.hpp"
+#include "engine/io/delimited_text.hpp"
+#include "engine/io/memory_source.hpp"
 #include "engine/language/word_files.hpp"
-#include "engine/tables/table.hpp"
 #include "freshet/errors.hpp"
-#include "operators/grammar/inflector.hpp"
 #include "operators/language/lexicon.hpp"
+#include "operators/substitution/inflector.hpp"
 #include "operators/wordnet/derive.hpp"
-#include "operators/wordnet/opposites.hpp"
+#include "operators/wordnet/senses.hpp"
 #include "pipelines/lexicons/formats.hpp"
 
 namespace freshet {

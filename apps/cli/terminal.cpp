@@ -1,0 +1,88 @@
+#include "apps/cli/terminal.hpp"
+
+#include <fmt/format.h>
+#include <unicode/uchar.h>
+
+#include <algorithm>
+#include <iostream>
+
+#include "operators/text/unicode.hpp"
+
+namespace freshet::cli {
+namespace {
+
+constexpr std::string_view kColumnGap = "  ";
+
+bool steers_terminal(UChar32 c) {
+  constexpr auto kControls = U_GC_CC_MASK | U_GC_ZL_MASK | U_GC_ZP_MASK;
+  return (U_GET_GC_MASK(c) & kControls) != 0 || u_hasBinaryProperty(c, UCHAR_BIDI_CONTROL);
+}
+
+std::size_t columns_of(std::string_view text) {
+  std::size_t columns = 0;
+  for (std::size_t at = 0; at < text.size();) {
+    const auto c = static_cast<UChar32>(next_code_point(text, at));
+    if ((U_GET_GC_MASK(c) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) continue;
+    const int width = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
+    columns += width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
+  }
+  return columns;
+}
+
+}  // namespace
+
+std::string printable(std::string_view text) {
+  std::string shown;
+  for (std::size_t at = 0; at < text.size();) {
+    const char32_t c = next_code_point(text, at);
+    if (steers_terminal(static_cast<UChar32>(c))) {
+      const auto code = static_cast<std::uint32_t>(c);
+      shown += code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+    } else {
+      append_code_point(shown, c);
+    }
+  }
+  return shown;
+}
+
+void warn(std::string_view message) {
+  std::string text = "freshet: ";
+  for (std::size_t start = 0; start < message.size();) {
+    const std::size_t end = std::min(message.find('\n', start), message.size());
+    text += printable(message.substr(start, end - start)) + '\n';
+    start = end + 1;
+  }
+  std::cerr << text;
+}
+
+std::string with_suggestions(std::string_view cause, const std::vector<std::string>& suggestions) {
+  if (suggestions.empty()) return std::string(cause);
+  return fmt::format("{}; did you mean \"{}\"?", cause, fmt::join(suggestions, "\", \""));
+}
+
+void Table::add(std::vector<std::string> cells) {
+  widths_.resize(std::max(widths_.size(), cells.size()));
+  for (std::size_t column = 0; column < cells.size(); ++column) {
+    cells[column] = printable(cells[column]);
+    widths_[column] = std::max(widths_[column], columns_of(cells[column]));
+  }
+  rows_.push_back(std::move(cells));
+}
+
+std::string Table::text(std::string_view indent) const {
+  std::string text;
+  for (const auto& cells : rows_) {
+    std::string line(indent);
+    for (std::size_t column = 0; column < cells.size(); ++column) {
+      if (widths_[column] == 0) continue;
+      const std::string padding(widths_[column] - columns_of(cells[column]), ' ');
+      const bool to_right = column < alignments_.size() && alignments_[column] == 'r';
+      line.append(to_right ? padding + cells[column] : cells[column] + padding).append(kColumnGap);
+    }
+    line.erase(line.find_last_not_of(' ') + 1);
+    text += line + '\n';
+  }
+  return text;
+}
+
+}  // namespace freshet::cli

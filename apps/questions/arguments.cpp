@@ -1,0 +1,107 @@
+#include "apps/questions/arguments.hpp"
+
+#include <fmt/core.h>
+#include <simdjson.h>
+
+#include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
+#include "operators/text/unicode.hpp"
+
+namespace freshet::questions {
+namespace {
+
+using Value = Arguments::Value;
+
+const std::string& checked_text(std::string_view name, const Value& value) {
+  if (value.kind == Value::Kind::kStructure) throw UsageError(fmt::format("\"{}\" must be a plain value", name));
+  if (!is_utf8(value.text)) throw UsageError(fmt::format("\"{}\" is not UTF-8", name));
+  return value.text;
+}
+
+Value value_of(simdjson::dom::element element) {
+  if (element.is_string()) return {std::string(element.get_string().value())};
+  if (element.is_object() || element.is_array()) return {.kind = Value::Kind::kStructure};
+  return {simdjson::to_string(element), element.is_number() ? Value::Kind::kNumber : Value::Kind::kText};
+}
+
+Arguments arguments_of(simdjson::dom::element element) {
+  simdjson::dom::object object;
+  if (element.get(object) != simdjson::SUCCESS) throw UsageError("expected a JSON object of parameters");
+  Arguments arguments;
+  for (const auto [name, member] : object) {
+    if (simdjson::dom::array items; member.get(items) == simdjson::SUCCESS) {
+      for (const auto item : items) arguments.add(name, value_of(item));
+    } else if (!member.is_null()) {
+      arguments.add(name, value_of(member));
+    }
+  }
+  return arguments;
+}
+
+}  // namespace
+
+void Arguments::add(std::string_view name, Value value) { values_[std::string(name)].push_back(std::move(value)); }
+
+void Arguments::add_defaults(const Arguments& defaults) {
+  values_.insert(defaults.values_.begin(), defaults.values_.end());
+}
+
+std::vector<std::string_view> Arguments::names() const {
+  std::vector<std::string_view> names;
+  for (const auto& entry : values_) names.push_back(entry.first);
+  return names;
+}
+
+const Value* Arguments::find(std::string_view name) const {
+  const auto found = values_.find(name);
+  return found == values_.end() ? nullptr : &found->second.front();
+}
+
+const std::string& Arguments::text(std::string_view name) const {
+  const auto found = values_.find(name);
+  if (found == values_.end()) throw UsageError(fmt::format("\"{}\" is missing", name));
+  if (found->second.size() > 1) throw UsageError(fmt::format("\"{}\" takes one value, not several", name));
+  return checked_text(name, found->second.front());
+}
+
+std::vector<std::string> Arguments::texts(std::string_view name) const {
+  std::vector<std::string> texts;
+  if (const auto found = values_.find(name); found != values_.end()) {
+    for (const Value& value : found->second) texts.push_back(checked_text(name, value));
+  }
+  return texts;
+}
+
+std::size_t Arguments::number(std::string_view name) const {
+  std::string_view digits = text(name);
+  // A table's column of whole numbers often comes back as "12.0".
+  if (digits.ends_with(".0")) digits.remove_suffix(2);
+  if (const auto number = to_number<std::size_t>(digits)) return *number;
+  throw UsageError(fmt::format("\"{}\" must be a whole number, not \"{}\"", name, text(name)));
+}
+
+bool Arguments::flag(std::string_view name) const {
+  if (!has(name)) return false;
+  const std::string value = to_lower(text(name));
+  if (value.empty() || value == "true" || value == "1") return true;
+  if (value == "false" || value == "0") return false;
+  throw UsageError(fmt::format("\"{}\" must be true or false, not \"{}\"", name, value));
+}
+
+JsonArguments parse_json_arguments(std::string_view json, std::size_t max_rows) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  if (json.starts_with(kByteOrderMark)) json.remove_prefix(kByteOrderMark.size());
+  simdjson::dom::parser parser;
+  simdjson::dom::element document;
+  if (const auto error = parser.parse(json.data(), json.size()).get(document)) {
+    throw UsageError(fmt::format("not JSON: {}", simdjson::error_message(error)));
+  }
+  simdjson::dom::array rows;
+  if (document.get(rows) != simdjson::SUCCESS) return {.rows = {arguments_of(document)}};
+  if (rows.size() > max_rows) throw TooLarge(fmt::format("a batch has at most {} rows; send it in parts", max_rows));
+  JsonArguments batch{.is_batch = true};
+  for (const auto row : rows) batch.rows.push_back(arguments_of(row));
+  return batch;
+}
+
+}  // namespace freshet::questions

@@ -1,0 +1,78 @@
+#include "apps/questions/question.hpp"
+
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
+namespace freshet::questions {
+namespace {
+
+void refuse_unknown(const Question& question, const Arguments& arguments) {
+  for (const std::string_view name : arguments.names()) {
+    if (question.find_parameter(name) != nullptr) continue;
+    std::vector<std::string_view> known;
+    for (const Parameter& parameter : question.parameters) known.push_back(parameter.name);
+    throw UsageError(fmt::format("{} has no parameter \"{}\"; it takes {}", question.name, name,
+                                 known.empty() ? "none" : fmt::to_string(fmt::join(known, ", "))));
+  }
+}
+
+Json labels_of(const Question& question, const Arguments& arguments) {
+  Json labels = Json::object();
+  for (const std::string& name : question.labels) {
+    const Arguments::Value* value = arguments.find(name);
+    if (value == nullptr) continue;
+    const bool is_integer =
+        value->kind == Arguments::Value::Kind::kNumber && value->text.find_first_of(".eE") == std::string::npos;
+    labels[name] = is_integer ? Json::parse(value->text) : Json(value->text);
+  }
+  return labels;
+}
+
+}  // namespace
+
+const Parameter* Question::find_parameter(std::string_view parameter) const {
+  const auto found = std::ranges::find(parameters, parameter, &Parameter::name);
+  return found == parameters.end() ? nullptr : &*found;
+}
+
+const Question* find_question(std::string_view name) {
+  const auto questions = all_questions();
+  const auto found = std::ranges::find(questions, name, &Question::name);
+  return found == questions.end() ? nullptr : &*found;
+}
+
+Json ask(const Question& question, const Snapshot& snapshot, const Arguments& arguments) {
+  refuse_unknown(question, arguments);
+  return question.answer(snapshot, arguments);
+}
+
+Json ask_in_batch(const Question& question, const Snapshot& snapshot, const Arguments& arguments) {
+  try {
+    Json row = labels_of(question, arguments);
+    row.update(ask(question, snapshot, arguments));
+    return row;
+  } catch (const NotFound& error) {
+    return unanswered(question, snapshot, arguments, error);
+  } catch (const UsageError& error) {
+    return unanswered(question, snapshot, arguments, error);
+  }
+}
+
+Json unanswered(const Question& question, const Snapshot& snapshot, const Arguments& arguments,
+                const std::exception& error) {
+  Json row = labels_of(question, arguments);
+  row["epoch"] = snapshot.epoch();
+  row[question.payload] = question.payload == "results" ? Json::array() : Json();
+  row.update(error_json(error));
+  return row;
+}
+
+Json error_json(const std::exception& error) {
+  Json json{{"error", error.what()}};
+  if (const auto* unknown = dynamic_cast<const NotFound*>(&error)) json["suggestions"] = unknown->suggestions();
+  return json;
+}
+
+}  // namespace freshet::questions

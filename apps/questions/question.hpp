@@ -1,0 +1,58 @@
+#pragma once
+
+#include <exception>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "apps/questions/arguments.hpp"
+#include "apps/questions/json.hpp"
+#include "freshet/snapshot.hpp"
+
+namespace freshet::questions {
+
+struct Parameter {
+  enum class Kind { kText, kTexts, kNumber, kFlag };
+
+  std::string name;
+  std::string help;
+  Kind kind = Kind::kText;
+  std::vector<std::string> choices;
+  bool required = false;
+};
+
+/// A question that a snapshot answers in JSON. Its command, its route and its part of the OpenAPI description all
+/// follow from this.
+struct Question {
+  std::string name;
+  std::string summary;
+  std::vector<Parameter> parameters;
+  /// The parameters that a row of a batch repeats, so that it can be told from the others.
+  std::vector<std::string> labels;
+  /// The member that holds the answer proper. In a row without one it is null, or if it is "results", empty.
+  std::string payload;
+  Json (*answer)(const Snapshot&, const Arguments&) = nullptr;
+
+  /// Null if there is none.
+  const Parameter* find_parameter(std::string_view parameter) const;
+};
+
+std::span<const Question> all_questions();
+/// Null if there is none.
+const Question* find_question(std::string_view name);
+
+/// Throws UsageError for arguments that the question cannot take, and NotFound.
+Json ask(const Question& question, const Snapshot& snapshot, const Arguments& arguments);
+
+/// As ask(), for one row of a batch: what ask() would throw becomes the row's "error".
+Json ask_in_batch(const Question& question, const Snapshot& snapshot, const Arguments& arguments);
+
+/// The row of a batch that could not be answered.
+Json unanswered(const Question& question, const Snapshot& snapshot, const Arguments& arguments,
+                const std::exception& error);
+
+/// {"error"}, with the "suggestions" of a NotFound.
+Json error_json(const std::exception& error);
+
+}  // namespace freshet::questions

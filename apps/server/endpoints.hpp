@@ -1,0 +1,40 @@
+#pragma once
+
+#include <exception>
+#include <span>
+#include <string>
+
+#include "apps/questions/question.hpp"
+#include "apps/server/message.hpp"
+#include "apps/server/served_store.hpp"
+
+namespace freshet::server {
+
+// What the routes that speak JSON do. They fail by throwing, and error_response() then picks the status.
+
+/// A JSON body adds to the parameters of the query. If it is an array, so is the answer, all from one snapshot.
+Response answer_question(const questions::Question& question, const Snapshot& snapshot,
+                         const questions::Arguments& query, const std::string& body,
+                         std::span<const std::string> blocked_words);
+
+/// The short lane is for one question, on a short text, about vectors that the store holds ready. Does not throw.
+Lane lane_of_question(const questions::Arguments& query, const std::string& body);
+
+/// Applies all of the JSON Lines, or none if one is bad.
+Response post_articles(Engine& engine, const std::string& body);
+Response delete_article(Engine& engine, const std::string& id);
+
+Response health(const Snapshot& snapshot);
+/// The store's info, and the statistics of the flow graph if it runs in this process.
+Response flow_status(ServedStore& store);
+/// The most frequent words, from which the explorer makes its first questions.
+Response common_words(const Snapshot& snapshot);
+
+Response error_response(const std::exception& error);
+
+/// The OpenAPI description of every route.
+Response describe_api();
+
+Response json_response(const questions::Json& json, Status status = Status::kOk);
+
+}  // namespace freshet::server

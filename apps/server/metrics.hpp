@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <string>
+#include <string_view>
+
+#include "apps/server/message.hpp"
+#include "apps/server/served_store.hpp"
+
+namespace freshet::server {
+
+/// Counts requests, and writes them with the state of the store in Prometheus's text format. Thread-safe.
+class Metrics {
+ public:
+  static constexpr const char* kContentType = "text/plain; version=0.0.4; charset=utf-8";
+
+  /// `route` is one of a fixed few, and never a client's text.
+  void record(const std::string& route, Status status, double seconds);
+
+  std::string text(ServedStore& store) const;
+
+ private:
+  static constexpr std::array kBucketSeconds{0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10.0};
+
+  struct Route {
+    std::map<Status, std::uint64_t> responses;
+    /// Requests that took no longer than each of kBucketSeconds.
+    std::array<std::uint64_t, kBucketSeconds.size()> buckets{};
+    std::uint64_t count = 0;
+    double seconds = 0;
+  };
+
+  std::string requests_text() const;
+
+  mutable std::mutex mutex_;
+  std::map<std::string, Route> routes_;
+};
+
+}  // namespace freshet::server

@@ -1,0 +1,152 @@
+#include "apps/server/router.hpp"
+
+#include <fmt/core.h>
+
+#include <chrono>
+
+#include "apps/server/assets.hpp"
+#include "apps/server/endpoints.hpp"
+#include "apps/server/limits.hpp"
+#include "apps/server/refusal.hpp"
+#include "apps/server/url.hpp"
+#include "operators/text/unicode.hpp"
+
+namespace freshet::server {
+namespace {
+
+constexpr const char* kGet = "GET, HEAD";
+constexpr const char* kOtherRoute = "other";
+/// The explorer loads nothing from elsewhere, and no text can become a script in it.
+constexpr const char* kPagePolicy =
+    "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
+    "require-trusted-types-for 'script'";
+
+template <class Respond>
+auto without_body(Respond respond) {
+  return [respond](const RequestHead&) { return Job{.run = [respond](const std::string&) { return respond(); }}; };
+}
+
+Lane write_lane(const std::string& /*body*/) { return Lane::kWrite; }
+
+Job post_job(Engine& engine, const RequestHead& head) {
+  // No form on a page can send these types, which guards against a browser that names no origin.
+  const std::string type = to_lower(head.header("content-type"));
+  if (!type.starts_with("application/x-ndjson") && !type.starts_with("application/json")) {
+    throw Refusal(Status::kUnsupportedMediaType, "send JSON Lines, with \"Content-Type: application/x-ndjson\"");
+  }
+  return {write_lane, kMaxArticlesBytes, [&engine](const std::string& body) { return post_articles(engine, body); }};
+}
+
+Job delete_job(Engine& engine, std::string id) {
+  return {write_lane, 0, [&engine, id = std::move(id)](const std::string&) { return delete_article(engine, id); }};
+}
+
+Response asset_response(std::string_view name) {
+  const char* type = name.ends_with(".js")    ? "text/javascript; charset=utf-8"
+                     : name.ends_with(".css") ? "text/css; charset=utf-8"
+                     : name.ends_with(".svg") ? "image/svg+xml"
+                                              : "text/html; charset=utf-8";
+  return {.content_type = type,
+          .body = std::string(find_asset(name)),
+          .headers = {{"Content-Security-Policy", kPagePolicy}}};
+}
+
+Response preflight(const std::string& methods) {
+  return {.status = Status::kNoContent,
+          .headers = {{"Allow", methods},
+                      {"Access-Control-Allow-Methods", methods},
+                      {"Access-Control-Allow-Headers", "Content-Type"},
+                      {"Access-Control-Max-Age", "3600"}}};
+}
+
+template <class Result>
+Result or_error(const auto& attempt) {
+  try {
+    return attempt();
+  } catch (const std::exception& error) {
+    return error_response(error);
+  }
+}
+
+}  // namespace
+
+Plan Router::plan(const RequestHead& head) {
+  const Route route = find_route(path_of(head.target));
+  auto finish = [this, name = route.name, reader = std::string(access_.shared_with(head)),
+                 start = std::chrono::steady_clock::now()](Response response) {
+    response.headers.insert(response.headers.end(),
+                            {{"Cache-Control", "no-store"}, {"X-Content-Type-Options", "nosniff"}, {"Vary", "Origin"}});
+    if (!reader.empty()) response.headers.emplace_back("Access-Control-Allow-Origin", reader);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    metrics_.record(name, response.status, taken.count());
+    return response;
+  };
+  Plan plan = or_error<Plan>([&] { return follow(route, head); });
+  if (auto* response = std::get_if<Response>(&plan)) return finish(std::move(*response));
+  Job& job = std::get<Job>(plan);
+  job.run = [run = std::move(job.run), finish = std::move(finish)](const std::string& body) {
+    return finish(or_error<Response>([&] { return run(body); }));
+  };
+  return plan;
+}
+
+Response Router::refuse(Status status, const std::string& reason) {
+  metrics_.record(kOtherRoute, status, 0);
+  return error_response(Refusal(status, reason));
+}
+
+Router::Route Router::find_route(std::string_view path) {
+  constexpr std::string_view kApi = "/v1/";
+  constexpr std::string_view kArticle = "/v1/articles/";
+  const std::string name(path);
+  if (const auto* question = path.starts_with(kApi) ? questions::find_question(path.substr(kApi.size())) : nullptr) {
+    return {name, "GET, HEAD, POST", false, [this, question](auto& head) { return question_job(*question, head); }};
+  }
+  if (path == "/v1/articles") {
+    return {name, "POST", true, [this](auto& head) { return post_job(*store_.engine(), head); }};
+  }
+  if (path.starts_with(kArticle)) {
+    return {"/v1/articles/ID", "DELETE", true, [this, id = path.substr(kArticle.size())](auto&) {
+              return delete_job(*store_.engine(), percent_decode(id));
+            }};
+  }
+  if (path == "/v1/flow") return {name, kGet, false, without_body([this] { return flow_status(store_); })};
+  if (path == "/v1/common") {
+    return {name, kGet, false, without_body([this] { return common_words(store_.snapshot()); })};
+  }
+  if (path == "/healthz") return {name, kGet, false, without_body([this] { return health(store_.snapshot()); })};
+  if (path == "/openapi.json") return {name, kGet, false, without_body(describe_api)};
+  if (path == "/metrics") {
+    return {name, kGet, false, without_body([this] {
+              return Response{.content_type = Metrics::kContentType, .body = metrics_.text(store_)};
+            })};
+  }
+  const std::string_view asset = path == "/" ? "index.html" : path.substr(path.starts_with('/') ? 1 : 0);
+  if (!find_asset(asset).empty()) return {"/", kGet, false, [asset](auto&) { return asset_response(asset); }};
+  return {.name = kOtherRoute};
+}
+
+Job Router::question_job(const questions::Question& question, const RequestHead& head) const {
+  const questions::Arguments query = query_of(head.target);
+  return {.lane = [query](const std::string& body) { return lane_of_question(query, body); },
+          .max_body_bytes = kMaxQuestionBytes,
+          .run =
+              [this, &question, query](const std::string& body) {
+                return answer_question(question, store_.snapshot(), query, body, blocked_words_);
+              }};
+}
+
+Plan Router::follow(const Route& route, const RequestHead& head) const {
+  access_.check_read(head);
+  if (!route.plan) throw Refusal(Status::kNotFound, "there is no such route; /openapi.json lists them");
+  const bool is_preflight = head.method == "OPTIONS";
+  if (!is_preflight && (' ' + route.methods + ',').find(' ' + head.method + ',') == std::string::npos) {
+    Response response = error_response(Refusal(Status::kMethodNotAllowed, "this route takes " + route.methods));
+    response.headers.emplace_back("Allow", route.methods);
+    return response;
+  }
+  if (route.writes) access_.check_write(head);
+  return is_preflight ? preflight(route.methods) : route.plan(head);
+}
+
+}  // namespace freshet::server

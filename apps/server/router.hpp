@@ -1,0 +1,41 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "apps/questions/question.hpp"
+#include "apps/server/access.hpp"
+#include "apps/server/message.hpp"
+#include "apps/server/metrics.hpp"
+#include "apps/server/served_store.hpp"
+
+namespace freshet::server {
+
+/// Finds what a request asks for, checks that it may, and counts it.
+class Router final : public Service {
+ public:
+  Router(ServedStore& store, Access access, std::vector<std::string> blocked_words)
+      : store_(store), access_(std::move(access)), blocked_words_(std::move(blocked_words)) {}
+
+  Plan plan(const RequestHead& head) override;
+  Response refuse(Status status, const std::string& reason) override;
+
+ private:
+  struct Route {
+    std::string name;     ///< For the metrics.
+    std::string methods;  ///< As the Allow header lists them.
+    bool writes = false;
+    std::function<Plan(const RequestHead&)> plan;
+  };
+
+  Route find_route(std::string_view path);
+  Job question_job(const questions::Question& question, const RequestHead& head) const;
+  Plan follow(const Route& route, const RequestHead& head) const;
+
+  ServedStore& store_;
+  Access access_;
+  std::vector<std::string> blocked_words_;
+  Metrics metrics_;
+};
+
+}  // namespace freshet::server

@@ -1,1 +1,0 @@
-target_sources(freshet_engine PRIVATE concept_index.cpp concepts.cpp models.cpp)

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/lsm/file_writer.hpp"
+#include "engine/lsm/layers.hpp"
+#include "operators/primitives/ids.hpp"
+
+namespace freshet {
+
+/// Puts and erasures for one table, in any order. Of those with one key the last holds.
+class TableChanges {
+ public:
+  void put(Key key, Bytes value = {}) { add(key, value, false); }
+  void erase(Key key) { add(key, {}, true); }
+  void append(const TableChanges& later);
+
+  bool empty() const { return keys_.empty(); }
+  void write(FileWriter& file, TableId id) const;
+
+ private:
+  struct Value {
+    std::uint64_t start;
+    std::uint32_t size;
+    bool erased;
+  };
+
+  void add(Key key, Bytes value, bool erased) {
+    keys_.push_back(key);
+    values_.push_back({bytes_.size(), static_cast<std::uint32_t>(value.size()), erased});
+    freshet::append(bytes_, value);
+  }
+
+  std::vector<Key> keys_;
+  std::vector<Value> values_;
+  Blob bytes_;
+};
+
+/// The place from which a run of files of these sizes, oldest first, should become one; their number if none should.
+/// A file is merged once those after it are three times its size, so a byte is rewritten a logarithmic number of times.
+std::size_t first_to_merge(std::span<const std::uint64_t> sizes);
+
+/// Adds a layer with the changes to a stack, and merges layers as they pile up.
+Layers apply_changes(Layers layers, std::span<const TableChanges> tables, Workspace& workspace);
+
+/// Changes to the tables that an enumeration names. Threads may fill different tables at once.
+template <Identifier Name>
+class LayerChanges {
+ public:
+  TableChanges& operator[](Name table) { return tables_[raw(table)]; }
+
+  void append(const LayerChanges& later) {
+    for (std::size_t i = 0; i < tables_.size(); ++i) tables_[i].append(later.tables_[i]);
+  }
+  Layers apply(Layers layers, Workspace& workspace) const {
+    return apply_changes(std::move(layers), tables_, workspace);
+  }
+
+ private:
+  std::vector<TableChanges> tables_{raw(Name::kCount)};
+};
+
+}  // namespace freshet

@@ -1,0 +1,83 @@
+#include "engine/lsm/posix.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <sys/file.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <new>
+#include <system_error>
+
+#include "freshet/errors.hpp"
+
+namespace freshet {
+
+Descriptor::Descriptor(std::filesystem::path path, int flags)
+    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, DEFFILEMODE)) {
+  if (descriptor_ < 0) fail("open");
+}
+
+Descriptor::~Descriptor() { ::close(descriptor_); }
+
+std::uint64_t Descriptor::size() const {
+  struct stat status {};
+  if (::fstat(descriptor_, &status) != 0) fail("read");
+  return static_cast<std::uint64_t>(status.st_size);
+}
+
+void Descriptor::write(Bytes bytes) const {
+  while (!bytes.empty()) {
+    const ssize_t written = ::write(descriptor_, bytes.data(), bytes.size());
+    if (written < 0 && errno != EINTR) fail("write");
+    if (written > 0) bytes = bytes.subspan(static_cast<std::size_t>(written));
+  }
+}
+
+void Descriptor::start_sync() const { ::sync_file_range(descriptor_, 0, 0, SYNC_FILE_RANGE_WRITE); }
+
+void Descriptor::sync() const {
+  if (::fdatasync(descriptor_) != 0) fail("write");
+}
+
+void Descriptor::reserve(std::uint64_t bytes) const {
+  errno = ::posix_fallocate(descriptor_, 0, static_cast<off_t>(bytes));
+  if (errno != 0) fail("write");
+}
+
+bool Descriptor::try_lock() const {
+  if (::flock(descriptor_, LOCK_EX | LOCK_NB) == 0) return true;
+  if (errno != EWOULDBLOCK) fail("lock");
+  return false;
+}
+
+void Descriptor::fail(std::string_view action) const {
+  throw StoreError(fmt::format("cannot {} {}: {}", action, path_.string(), std::generic_category().message(errno)));
+}
+
+Mapping Mapping::for_reading(const Descriptor& file, std::size_t bytes) { return of(file, bytes, PROT_READ); }
+
+Mapping Mapping::for_writing(const Descriptor& file, std::size_t bytes) {
+  file.reserve(bytes);
+  return of(file, bytes, PROT_READ | PROT_WRITE);
+}
+
+Mapping Mapping::of(const Descriptor& file, std::size_t bytes, int protection) {
+  if (bytes == 0) return {};
+  void* data = ::mmap(nullptr, bytes, protection, MAP_SHARED, file.get(), 0);
+  if (data == MAP_FAILED) file.fail("map");
+  return {data, bytes};
+}
+
+Mapping Mapping::anonymous(std::size_t bytes) {
+  void* data = ::mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (data == MAP_FAILED) throw std::bad_alloc();
+  ::madvise(data, bytes, MADV_HUGEPAGE);
+  return {data, bytes};
+}
+
+void Mapping::Unmap::operator()(std::byte* data) const { ::munmap(data, bytes); }
+
+}  // namespace freshet

@@ -1,0 +1,70 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+
+#include "engine/lsm/store_file.hpp"
+#include "operators/primitives/bytes.hpp"
+
+namespace freshet {
+
+using Key = std::uint64_t;
+/// Which of a file's tables.
+using TableId = std::uint32_t;
+
+/// The sections of a table. Keys that are consecutive are not stored, nor are offsets if all values have one size.
+enum class TablePart : std::uint64_t { kShape, kValues, kKeys, kBuckets, kOffsets, kErased, kCount };
+
+constexpr std::uint64_t section_of(TableId table, TablePart part) {
+  return table * static_cast<std::uint64_t>(TablePart::kCount) + static_cast<std::uint64_t>(part);
+}
+
+struct TableShape {
+  std::uint64_t size = 0;
+  Key first = 0;
+  Key last = 0;
+  /// Bucket (key - first) >> shift holds the rank of the first key that could be in it.
+  std::uint64_t shift = 0;
+};
+
+/// A view of sorted keys with their values, and of the keys that it erases from older tables.
+class Table {
+ public:
+  Table() = default;
+  Table(const StoreFile& file, TableId id);
+
+  std::size_t size() const { return shape_.size; }
+
+  Key key(std::size_t rank) const { return consecutive() ? shape_.first + rank : keys_.items<Key>(rank, 1)[0]; }
+  Bytes value(std::size_t rank) const {
+    if (offsets_.size() == 0) return values_.read(rank * width_, width_);
+    const auto ends = offsets_.items<std::uint64_t>(rank, 2);
+    return values_.read(ends[0], ends[1] - ends[0]);
+  }
+  /// Every value, end to end.
+  Bytes values() const { return values_.all(); }
+
+  /// The rank of the first key that is not less.
+  std::size_t lower_bound(Key wanted) const;
+  std::optional<Bytes> find(Key wanted) const;
+
+  std::size_t erasures() const { return erased_.size() / sizeof(Key); }
+  Key erased_key(std::size_t rank) const { return erased_.items<Key>(rank, 1)[0]; }
+  std::size_t erasures_before(Key wanted) const;
+  bool erases(Key wanted) const;
+
+ private:
+  bool consecutive() const { return keys_.size() == 0; }
+
+  TableShape shape_;
+  std::size_t width_ = 0;
+  Section values_;
+  Section keys_;
+  Section buckets_;
+  Section offsets_;
+  Section erased_;
+};
+
+}  // namespace freshet

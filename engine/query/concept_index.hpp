@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <unordered_map>
+#include <vector>
+
+#include "engine/store/state.hpp"
+#include "operators/esa.hpp"
+
+namespace freshet {
+
+/// Reads concept vectors off a store's postings, so the matrix of articles and words never exists. Serves one thread.
+///
+/// Weights are positive PMI, and vectors are compared after centring. A store of the preset "esa" has the paper's
+/// TF-IDF weights and plain cosine.
+class ConceptIndex {
+ public:
+  ConceptIndex(const State& state, bool with_graph);
+
+  ConceptVector of_word(WordId word) const;
+  /// The weighted sum of the words' vectors. It is remembered, since a test set asks for each text many times.
+  ConceptVector of_text(std::span<const Term> terms) const;
+
+  /// The number of articles that vectors are centred over; 0 if they are not.
+  std::uint64_t centring() const { return as_in_paper_ ? 0 : state_.totals.articles; }
+
+ private:
+  float weight_in_text(Term term) const;
+  ConceptVector sum_of_words(std::span<const Term> terms) const;
+  std::span<const ArticleId> neighbours(ArticleId article) const;
+
+  const State& state_;
+  bool with_graph_;
+  bool as_in_paper_;
+  mutable std::unordered_map<ArticleId, std::vector<ArticleId>> neighbours_;
+  mutable std::unordered_map<std::string, ConceptVector> texts_;  ///< By the bytes of their terms.
+  mutable std::size_t remembered_bytes_ = 0;
+};
+
+}  // namespace freshet

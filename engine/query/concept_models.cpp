@@ -1,0 +1,171 @@
+#include "engine/query/concept_models.hpp"
+
+#include <algorithm>
+#include <cmath>
+#include <unordered_map>
+
+#include "engine/query/concept_index.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/tfidf.hpp"
+
+namespace freshet {
+namespace {
+
+/// Words that a search scores in full, beyond those that it returns.
+constexpr std::size_t kShortlist = 500;
+/// The concepts of a query whose words are candidates.
+constexpr std::size_t kStrongestConcepts = 1000;
+
+/// The live articles, in order of id.
+struct Axes {
+  std::vector<ArticleId> articles;
+
+  std::size_t of(ArticleId article) const {
+    return static_cast<std::size_t>(std::ranges::lower_bound(articles, article) - articles.begin());
+  }
+};
+
+struct SumOfArticles {
+  std::vector<float> vector;
+};
+
+/// No word has a stored vector in these spaces, so a search scores a shortlist, or every word if it is exact.
+class ConceptModel : public WordModel {
+ public:
+  ConceptModel(const State& state, bool with_graph) : state_(state), index_(state, with_graph) {}
+
+  std::vector<Match> nearest(std::span<const float> query, const Search& search) const final {
+    Top top(search.count);
+    const auto offer = [&](std::uint32_t word) { top.offer({word, cosine_to(query, index_.of_word(WordId{word}))}); };
+    const auto accepts = [&](std::uint32_t word) {
+      return state_.catalogue.word(WordId{word}).count >= state_.settings.min_count && search.accepts(word);
+    };
+    if (search.exact) {
+      state_.catalogue.for_each_word([&](WordId word, const WordEntry&) {
+        if (accepts(raw(word))) offer(raw(word));
+      });
+    } else {
+      for (const Match match : shortlist(query, {.count = search.count + kShortlist, .accepts = accepts})) {
+        offer(match.id);
+      }
+    }
+    return std::move(top).take();
+  }
+
+ protected:
+  const State& state_;
+  ConceptIndex index_;
+
+ private:
+  virtual std::vector<Match> shortlist(std::span<const float> query, const Search& search) const = 0;
+  virtual float cosine_to(std::span<const float> query, const ConceptVector& concepts) const = 0;
+};
+
+class EsaModel final : public ConceptModel {
+ public:
+  using ConceptModel::ConceptModel;
+
+  std::vector<float> vector(std::span<const Term> terms) const override {
+    const ConceptVector concepts = index_.of_text(terms);
+    const Axes& all = axes();
+    std::vector<float> vector(all.articles.size(), static_cast<float>(-mean_weight(concepts, index_.centring())));
+    for (const Concept entry : concepts) vector[all.of(entry.article)] += entry.weight;
+    scale(vector, static_cast<float>(inverse_centred_length(concepts, index_.centring())), vector);
+    return vector;
+  }
+
+  float similarity(std::span<const Term> a, std::span<const Term> b) const override {
+    return centred_cosine(index_.of_text(a), index_.of_text(b), index_.centring());
+  }
+
+ private:
+  const Axes& axes() const {
+    return state_.memo.get<Axes>([&] {
+      Axes all;
+      state_.catalogue.for_each_record([&](ArticleId article, const Record& record) {
+        if (record.is_article()) all.articles.push_back(article);
+      });
+      return all;
+    });
+  }
+
+  /// The words that are most particular to the query's strongest concepts.
+  std::vector<Match> shortlist(std::span<const float> query, const Search& search) const override {
+    Top strongest(kStrongestConcepts);
+    for (std::uint32_t axis = 0; axis < query.size(); ++axis) {
+      if (query[axis] > 0) strongest.offer({axis, query[axis]});
+    }
+    std::unordered_map<WordId, float> overlaps;
+    for (const Match axis : std::move(strongest).take()) {
+      const Record record = state_.catalogue.record(axes().articles[axis.id]).value();
+      for (const Term term : state_.texts.terms(record.text)) {
+        overlaps[term.word] += axis.score * term_weight(term.count);
+      }
+    }
+    Top top(search.count);
+    for (const auto& [word, overlap] : overlaps) {
+      const float score = overlap / std::sqrt(static_cast<float>(state_.catalogue.word(word).count));
+      if (score >= top.bar() && search.accepts(raw(word))) top.offer({raw(word), score});
+    }
+    return std::move(top).take();
+  }
+
+  /// A centred query sums to 0, so the word's mean adds nothing to the product.
+  float cosine_to(std::span<const float> query, const ConceptVector& concepts) const override {
+    const Axes& all = axes();
+    double product = 0;
+    for (const Concept entry : concepts) product += query[all.of(entry.article)] * entry.weight;
+    return static_cast<float>(product * inverse_centred_length(concepts, index_.centring()));
+  }
+};
+
+class NesaModel final : public ConceptModel {
+ public:
+  explicit NesaModel(const State& state) : ConceptModel(state, /*with_graph=*/false) {}
+
+  std::vector<float> vector(std::span<const Term> terms) const override { return project(index_.of_text(terms)); }
+
+ private:
+  VectorSpace articles() const { return state_.views.articles(ArticleSpace::kDense); }
+
+  const std::vector<float>& sum_of_articles() const {
+    const auto add_up = [&] {
+      std::vector<float> sum(state_.views.width());
+      articles().for_each([&](std::uint32_t, const StoredVector& article) { add_scaled(article.unit, 1, sum); });
+      return SumOfArticles{sum};
+    };
+    return state_.memo.get<SumOfArticles>(add_up).vector;
+  }
+
+  std::vector<float> project(const ConceptVector& concepts) const {
+    std::vector<float> sum(state_.views.width());
+    for (const Concept entry : concepts) {
+      if (const auto article = articles().find(raw(entry.article))) add_scaled(article->unit, entry.weight, sum);
+    }
+    if (const double mean = mean_weight(concepts, index_.centring()); mean != 0) {
+      add_scaled(sum_of_articles(), static_cast<float>(-mean), sum);
+    }
+    sum.resize(state_.settings.dimensions);
+    normalize(sum);
+    return sum;
+  }
+
+  /// Articles' vectors are sums of words', so the query is a direction among those too.
+  std::vector<Match> shortlist(std::span<const float> query, const Search& search) const override {
+    return freshet::nearest(state_.views.words(WordSpace::kDense), query, search);
+  }
+
+  float cosine_to(std::span<const float> query, const ConceptVector& concepts) const override {
+    return dot(query, project(concepts));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<WordModel> esa_model(const State& state, bool with_graph) {
+  return std::make_unique<EsaModel>(state, with_graph);
+}
+
+std::unique_ptr<WordModel> nesa_model(const State& state) { return std::make_unique<NesaModel>(state); }
+
+}  // namespace freshet

@@ -1,0 +1,77 @@
+#include "engine/store/committer.hpp"
+
+#include <utility>
+
+namespace freshet {
+
+Committer::Committer(SharedState first, Steps steps)
+    : steps_(std::move(steps)), offered_{std::move(first)}, published_(offered_), thread_([this] { run(); }) {}
+
+Committer::~Committer() {
+  {
+    const std::lock_guard lock(mutex_);
+    stopping_ = true;
+  }
+  changed_.notify_all();
+  thread_.join();
+}
+
+void Committer::offer(SharedState state, Ticket next) {
+  Offer offer{std::move(state), next};  // The one that it replaces is freed outside the lock.
+  const std::lock_guard lock(mutex_);
+  std::swap(offered_, offer);
+  changed_.notify_all();
+}
+
+void Committer::fail(std::exception_ptr failure) {
+  const std::lock_guard lock(mutex_);
+  if (!failure_) failure_ = std::move(failure);
+  changed_.notify_all();
+}
+
+SharedState Committer::published() const {
+  const std::lock_guard lock(mutex_);
+  return published_.state;
+}
+
+bool Committer::reached(Ticket next) const {
+  const std::lock_guard lock(mutex_);
+  return published_.next >= next;
+}
+
+SharedState Committer::wait_for(Ticket next) const {
+  std::unique_lock lock(mutex_);
+  changed_.wait(lock, [&] { return failure_ || published_.next >= next; });
+  if (failure_) std::rethrow_exception(failure_);
+  return published_.state;
+}
+
+bool Committer::failed() const {
+  const std::lock_guard lock(mutex_);
+  return failure_ != nullptr;
+}
+
+void Committer::throw_if_failed() const { wait_for(Ticket{0}); }
+
+void Committer::run() try {
+  while (true) {
+    std::unique_lock lock(mutex_);
+    changed_.wait(lock, [&] { return stopping_ || failure_ || offered_.next != published_.next; });
+    if (stopping_ || failure_) return;
+    const Offer offer = offered_;
+    const bool is_new = offer.state != published_.state;
+    lock.unlock();
+    if (is_new) steps_.commit(*offer.state);
+
+    lock.lock();
+    Offer last = std::exchange(published_, offer);
+    lock.unlock();
+    changed_.notify_all();
+    last = {};
+    if (is_new) steps_.clean_up(*offer.state);
+  }
+} catch (...) {
+  fail(std::current_exception());
+}
+
+}  // namespace freshet

@@ -1,0 +1,174 @@
+#include "engine/store/manifest.hpp"
+
+#include <fcntl.h>
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <cstdio>
+#include <map>
+#include <utility>
+
+#include "freshet/errors.hpp"
+
+namespace freshet {
+
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Digest, low, high)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileName, number, bytes, checksum)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, language, preset, window, slots, dimensions, min_count, lemmas, stop_words,
+                                   compiled_language)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Totals, articles, redirects, tokens, words, links, content)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Freshness, basis, rough, settled, tokens_then, tokens_changed, backlog)
+
+namespace {
+
+using nlohmann::json;
+
+struct ManifestText {
+  std::string text;
+};
+
+std::string heading_for(std::string_view body) {
+  return fmt::format("freshet store {} {:016x}\n", kStoreFormat, hash64(body));
+}
+
+json names_of(const Layers& layers) {
+  json names = json::array();
+  for (const SharedLayer& layer : layers) names.push_back(layer->file->name());
+  return names;
+}
+
+std::string encode(const State& state) {
+  json root;
+  root["epoch"] = state.epoch;
+  root["settings"] = state.settings;
+  root["language"] = state.language->name();
+  root["removed_words"] = state.removed_words;
+  root["bookmarks"] = state.bookmarks;
+  root["totals"] = state.totals;
+  root["next_text"] = state.next_text;
+  root["catalogue"] = names_of(state.catalogue.layers());
+  root["views"] = names_of(state.views.layers());
+  root["freshness"] = state.views.freshness();
+  root["lexicons"] = root["segments"] = json::array();
+  for (const AttachedLexicon& lexicon : state.lexicons) {
+    root["lexicons"].push_back({{"name", lexicon.name}, {"weight", lexicon.weight}, {"file", lexicon.file->name()}});
+  }
+  for (const LiveSegment& live : state.texts.segments()) {
+    root["segments"].push_back({{"file", live.segment->file()->name()}, {"dead_weight", live.dead_weight}});
+  }
+  const std::string body = root.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
+  return heading_for(body) + body;
+}
+
+const std::string& text_of(const State& state) {
+  return state.memo.get<ManifestText>([&] { return ManifestText{encode(state)}; }).text;
+}
+
+std::string read_text(const std::filesystem::path& folder) {
+  std::error_code unreadable;
+  if (!std::filesystem::exists(manifest_in(folder), unreadable) && !unreadable) {
+    throw StoreError(fmt::format("{} is not a store: {} is missing. `freshet ingest` makes a store.", folder.string(),
+                                 manifest_in(folder).string()));
+  }
+  const Descriptor file(manifest_in(folder), O_RDONLY);
+  return std::string(freshet::text_of(Mapping::for_reading(file, file.size()).bytes()));
+}
+
+json verified_body(const std::filesystem::path& folder, const std::string& text) {
+  unsigned format = 0;
+  if (std::sscanf(text.c_str(), "freshet store %9u", &format) == 1 && format > kStoreFormat) {
+    throw StoreError(
+        fmt::format("{} has format version {}, which is newer than the {} that this freshet reads; upgrade it",
+                    manifest_in(folder).string(), format, kStoreFormat));
+  }
+  const std::string_view body = std::string_view(text).substr(text.find('\n') + 1);
+  if (text != heading_for(body).append(body)) report_damage(manifest_in(folder), "it fails its checksum");
+  return json::parse(body);
+}
+
+// Opens the files that a manifest names, unless an earlier epoch has them open.
+class Opener {
+ public:
+  Opener(std::filesystem::path folder, const SharedState& known) : folder_(std::move(folder)) {
+    if (!known) return;
+    for (const SharedFile& open : known->files()) open_[open->name().number] = open;
+  }
+
+  SharedFile file(const FileName& name) const {
+    const auto open = open_.find(name.number);
+    if (open != open_.end() && open->second->name() == name) return open->second;
+    return std::make_shared<const StoreFile>(folder_, name, StoreFile::Origin::kDisk);
+  }
+
+  Layers layers(const json& names, TableId table_count) const {
+    Layers stack;
+    for (const json& name : names) stack.push_back(std::make_shared<const Layer>(file(name), table_count));
+    return stack;
+  }
+
+  Texts texts(const json& entries, const Catalogue& catalogue) const {
+    std::vector<LiveSegment> segments;
+    for (const json& entry : entries) {
+      LiveSegment live{std::make_shared<const Segment>(file(entry.at("file"))), entry.at("dead_weight")};
+      if (live.dead_weight > 0) {
+        const Key key = live.segment->file()->name().number;
+        const auto bits = array_of<std::uint64_t>(catalogue.table(CatalogueTable::kDeadRows).find(key).value());
+        live.dead_rows = std::make_shared<const std::vector<std::uint64_t>>(bits.begin(), bits.end());
+      }
+      segments.push_back(std::move(live));
+    }
+    return Texts(std::move(segments));
+  }
+
+ private:
+  std::filesystem::path folder_;
+  std::map<std::uint64_t, SharedFile> open_;
+};
+
+SharedState decode(const std::filesystem::path& folder, const json& root, const Opener& opener) {
+  auto state = std::make_shared<State>();
+  state->folder = folder;
+  root.at("epoch").get_to(state->epoch);
+  root.at("settings").get_to(state->settings);
+  root.at("removed_words").get_to(state->removed_words);
+  root.at("bookmarks").get_to(state->bookmarks);
+  root.at("totals").get_to(state->totals);
+  root.at("next_text").get_to(state->next_text);
+  state->language = opener.file(root.at("language"));
+  for (const json& lexicon : root.at("lexicons")) {
+    state->lexicons.push_back({lexicon.at("name"), lexicon.at("weight"), opener.file(lexicon.at("file"))});
+  }
+  state->catalogue = Catalogue(opener.layers(root.at("catalogue"), raw(CatalogueTable::kCount)));
+  state->texts = opener.texts(root.at("segments"), state->catalogue);
+  state->views = Views(opener.layers(root.at("views"), raw(ViewTable::kCount)), root.at("freshness"));
+  return state;
+}
+
+}  // namespace
+
+std::filesystem::path manifest_in(const std::filesystem::path& folder) { return folder / "manifest"; }
+std::filesystem::path next_manifest_in(const std::filesystem::path& folder) { return folder / "manifest.next"; }
+
+void write_manifest(const State& state) {
+  const Descriptor folder(state.folder, O_RDONLY | O_DIRECTORY);
+  const Descriptor next(next_manifest_in(state.folder), O_WRONLY | O_CREAT | O_TRUNC);
+  next.write(bytes_of(text_of(state)));
+  next.sync();
+  folder.sync();  // The names of the new files, before a manifest can depend on them.
+  if (std::rename(next_manifest_in(state.folder).c_str(), manifest_in(state.folder).c_str()) != 0) next.fail("rename");
+  folder.sync();
+}
+
+SharedState read_manifest(const std::filesystem::path& folder, const SharedState& known) {
+  for (std::string text = read_text(folder);;) {
+    if (known && text == text_of(*known)) return known;
+    try {
+      return decode(folder, verified_body(folder, text), Opener(folder, known));
+    } catch (const StoreError&) {
+      // A writer removes an epoch's files once it has published the next.
+      if (const std::string tried = std::exchange(text, read_text(folder)); tried == text) throw;
+    }
+  }
+}
+
+}  // namespace freshet

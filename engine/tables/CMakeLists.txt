@@ -1,1 +1,0 @@
-target_sources(freshet_engine PRIVATE columns.cpp table.cpp)

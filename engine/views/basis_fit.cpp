@@ -1,0 +1,160 @@
+#include "engine/views/basis_fit.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+#include "engine/views/projection.hpp"
+#include "engine/views/shelf.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/algebra/pmi.hpp"
+
+namespace freshet {
+namespace {
+
+struct Plan {
+  std::size_t basis_words;
+  std::size_t projected_words;
+  std::uint64_t occurrences;  // Of each word.
+  std::uint64_t tokens;       // For the slots' totals.
+  FitPlan fit;
+};
+
+// A basis from more words is worse: the rows of rare ones are mostly noise.
+constexpr Plan kFullPlan{
+    12'000, ~std::size_t{0}, kAllOccurrences, ~std::uint64_t{0}, {.dimensions = ~std::size_t{0}, .rounds = 3}};
+constexpr Plan kRoughPlan{1'536, 8'192, 256, 2'000'000, {.dimensions = 56, .rounds = 1}};
+
+struct CountedWord {
+  std::uint64_t count;
+  std::uint32_t id;
+};
+
+// Moves the `count` most frequent words to the front, in order of text, which is the same in every store.
+std::span<CountedWord> most_frequent(std::span<CountedWord> words, std::size_t count, const Dictionary<WordId>& texts) {
+  const auto text_of = [&](const CountedWord& word) { return texts.text(WordId{word.id}); };
+  const std::span<CountedWord> front = words.first(std::min(count, words.size()));
+  std::ranges::nth_element(words, words.begin() + std::ssize(front), [&](const CountedWord& a, const CountedWord& b) {
+    return a.count != b.count ? a.count > b.count : text_of(a) < text_of(b);
+  });
+  std::vector<std::pair<std::string_view, CountedWord>> named;
+  for (const CountedWord& word : front) named.emplace_back(text_of(word), word);
+  std::ranges::sort(named, {}, [](const auto& word) { return word.first; });
+  std::ranges::transform(named, front.begin(), [](const auto& word) { return word.second; });
+  return front;
+}
+
+std::vector<std::uint32_t> ids_of(std::span<const CountedWord> words) {
+  std::vector<std::uint32_t> ids(words.size());
+  std::ranges::transform(words, ids.begin(), &CountedWord::id);
+  return ids;
+}
+
+std::vector<std::uint32_t> sorted(std::vector<std::uint32_t> ids) {
+  std::ranges::sort(ids);
+  return ids;
+}
+
+std::vector<std::uint64_t> slot_totals(const State& state, std::uint64_t tokens, const Parallel& parallel) {
+  constexpr std::size_t kRowsPerTask = 1024;
+  const std::size_t step = state.totals.tokens / tokens + 1;
+  std::vector<std::uint64_t> totals(2 * std::size_t{state.settings.slots});
+  std::mutex mutex;
+  for (const LiveSegment& live : state.texts.segments()) {
+    parallel(live.segment->size(), kRowsPerTask * step, [&](std::size_t begin, std::size_t end) {
+      std::vector<std::uint64_t> part(totals.size());
+      for (auto row = static_cast<std::uint32_t>(begin); row < end; row += step) {
+        if (!live.is_dead(row)) add_column_totals(live.segment->contexts(row), part);
+      }
+      const std::lock_guard lock(mutex);
+      std::ranges::transform(totals, part, totals.begin(), std::plus());
+    });
+  }
+  return totals;
+}
+
+Basis copy_of(const BasisView& view) {
+  Basis basis{{view.slot_scales.begin(), view.slot_scales.end()}, {view.components.rows, view.components.columns}};
+  std::copy_n(view.components.data, view.components.rows * view.components.columns, basis.components.edit().data);
+  return basis;
+}
+
+class WordFitter {
+ public:
+  WordFitter(const State& state, const Plan& plan, Workspace& workspace, const Parallel& parallel)
+      : state_(state), plan_(plan), workspace_(workspace), parallel_(parallel) {
+    state.catalogue.for_each_word([&](WordId id, const WordEntry& entry) {
+      if (entry.count >= state.settings.min_count) words_.push_back({entry.count, raw(id)});
+    });
+    if (words_.size() > plan.projected_words) {
+      words_.resize(most_frequent(words_, plan.projected_words, state.catalogue.words()).size());
+    }
+  }
+
+  FittedWords fit() && {
+    const std::span<const CountedWord> frequent = most_frequent(words_, plan_.basis_words, state_.catalogue.words());
+    fit_and_project(ids_of(frequent));
+    sum_and_project(sorted(ids_of(std::span(words_).subspan(frequent.size()))));
+    return std::move(fitted_);
+  }
+
+  FittedWords project_in(Basis basis) && {
+    adopt(std::move(basis));
+    sum_and_project(fitted_.vectors.ids());
+    return std::move(fitted_);
+  }
+
+ private:
+  void fit_and_project(std::span<const std::uint32_t> words) {
+    std::vector<float> scales = slot_scales_of(slot_totals(state_, plan_.tokens, parallel_));
+    Shelf shelf(workspace_);
+    RowBlocks rows((words.size() + kBlockRows - 1) / kBlockRows);
+    parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
+      rows[begin / kBlockRows] =
+          shelf.keep(weighted_rows(state_, words.subspan(begin, end - begin), scales, plan_.occurrences));
+    });
+    FitPlan fit = plan_.fit;
+    fit.dimensions = std::min({fit.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
+    adopt(fit_basis(
+        rows, std::move(scales), fit, [&](const OwnedSparseMatrix& block) { return shelf.keep(block); }, parallel_));
+    parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
+      store(words.subspan(begin, end - begin), rows[begin / kBlockRows]);
+    });
+  }
+
+  void sum_and_project(std::span<const std::uint32_t> words) {
+    parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
+      const auto block = words.subspan(begin, end - begin);
+      store(block, weighted_rows(state_, block, fitted_.basis.slot_scales, plan_.occurrences).view());
+    });
+  }
+
+  void adopt(Basis basis) {
+    fitted_.basis = std::move(basis);
+    fitted_.vectors = NodeVectors(sorted(ids_of(words_)), fitted_.basis.components.columns(), workspace_);
+  }
+
+  void store(std::span<const std::uint32_t> words, SparseMatrix rows) const {
+    const OwnedMatrix<float> projected = project(rows, fitted_.basis.view());
+    const NodeVectors& vectors = fitted_.vectors;
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      scale(projected.row(i), 1, vectors.matrix().row(*vectors.row_of(words[i])));
+    }
+  }
+
+  const State& state_;
+  const Plan& plan_;
+  Workspace& workspace_;
+  const Parallel& parallel_;
+  std::vector<CountedWord> words_;
+  FittedWords fitted_;
+};
+
+}  // namespace
+
+FittedWords fit_words(const State& state, Effort effort, Workspace& workspace, const Parallel& parallel) {
+  WordFitter fitter(state, effort == Effort::kRough ? kRoughPlan : kFullPlan, workspace, parallel);
+  return effort == Effort::kKeptBasis ? std::move(fitter).project_in(copy_of(state.views.basis()))
+                                      : std::move(fitter).fit();
+}
+
+}  // namespace freshet

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <vector>
+
+#include "engine/lsm/file_writer.hpp"
+#include "engine/store/views.hpp"
+
+namespace freshet {
+
+/// The vectors of many words or articles, while a rebuild makes them.
+class NodeVectors {
+ public:
+  NodeVectors() = default;
+  /// The ids are in order, and the vectors start as zeros.
+  NodeVectors(std::vector<std::uint32_t> ids, std::size_t width, Workspace& workspace);
+
+  std::span<const std::uint32_t> ids() const { return ids_; }
+  Matrix<Half> matrix() const { return {values_.data(), ids_.size(), width_}; }
+  std::optional<std::uint32_t> row_of(std::uint32_t id) const {
+    return id < rows_.size() && rows_[id] != 0 ? std::optional(rows_[id] - 1) : std::nullopt;
+  }
+
+  std::vector<float> mean() const;
+
+  /// A row without a header is left out.
+  void write(FileWriter& file, ViewTable table,
+             const std::function<std::optional<VectorHeader>(std::size_t row)>& header_of) const;
+  /// The sketches that go with a table: for each id, of its vector in `preferred` or else here.
+  void write_sketches(FileWriter& file, ViewTable table, std::span<const float> centre,
+                      const NodeVectors& preferred) const;
+
+ private:
+  std::vector<std::uint32_t> ids_;
+  std::vector<std::uint32_t> rows_;  // By id, plus one.
+  std::size_t width_ = 0;
+  Scratch<Half> values_;
+};
+
+}  // namespace freshet

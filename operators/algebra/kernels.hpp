@@ -1,0 +1,39 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+
+#include "operators/algebra/matrix.hpp"
+
+namespace freshet {
+
+// Vector arithmetic in the processor's widest instructions. Spans may have any length, and the first sets it.
+
+float dot(std::span<const float> a, std::span<const float> b);
+float dot(std::span<const float> a, std::span<const Half> b);
+
+/// sum += weight × x
+void add_scaled(std::span<const float> x, float weight, std::span<float> sum);
+void add_scaled(std::span<const Half> x, float weight, std::span<float> sum);
+
+/// out = weight × x
+void scale(std::span<const float> x, float weight, std::span<float> out);
+void scale(std::span<const float> x, float weight, std::span<Half> out);
+
+/// What gives x unit length, or 0 if it is too short to have a direction.
+float inverse_length(std::span<const float> x);
+inline void normalize(std::span<float> x) { scale(x, inverse_length(x), x); }
+
+// The matrices of these are padded(), but for `a`.
+
+/// sum += Σ weight × the matrix's row of that column
+void add_rows(SparseRow terms, Matrix<const Half> matrix, std::span<float> sum);
+void add_rows(SparseRow terms, Matrix<const float> matrix, std::span<float> sum);
+
+/// product += a × b
+void add_product(Matrix<const float> a, Matrix<const float> b, Matrix<float> product);
+/// product += aᵀ × b
+void add_transposed_product(Matrix<const float> a, Matrix<const float> b, Matrix<float> product);
+
+}  // namespace freshet

@@ -1,0 +1,138 @@
+#include "operators/algebra/sketch.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
+#include <tuple>
+
+#include "operators/primitives/simd.hpp"
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "operators/algebra/sketch.cpp"
+#include <hwy/cache_control.h>
+#include <hwy/foreach_target.h>
+#include <hwy/highway.h>
+
+HWY_BEFORE_NAMESPACE();
+namespace freshet::HWY_NAMESPACE {
+namespace hn = hwy::HWY_NAMESPACE;
+
+void sketch_of(std::span<const Half> vector, std::span<const float> centre, std::span<std::uint64_t> sketch) {
+  const hn::ScalableTag<float> d;
+  const hn::Rebind<hwy::float16_t, decltype(d)> halves;
+  std::ranges::fill(sketch, 0);
+  for (std::size_t i = 0; i < vector.size(); i += hn::Lanes(d)) {
+    const auto values = hn::PromoteTo(d, hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(&vector[i])));
+    std::uint64_t bits = 0;
+    hn::StoreMaskBits(d, hn::Gt(values, hn::LoadU(d, &centre[i])), reinterpret_cast<std::uint8_t*>(&bits));
+    sketch[i / 64] |= bits << i % 64;
+  }
+}
+
+// Sketches lie end to end, so a register holds parts of several. The probe is repeated to match a group of them.
+constexpr std::size_t kGroup = 8;
+
+template <std::size_t kWords>
+HWY_INLINE void weigh_groups(std::span<const ProbeWord, kWords> probe, const std::uint64_t* sketches,
+                             std::span<std::uint16_t> distances) {
+  constexpr std::size_t kWordsAhead = 256;
+  const hn::CappedTag<std::uint64_t, kGroup> d;
+  const std::size_t width = probe.size();
+  const std::size_t words = kGroup * width;
+  std::vector<std::uint64_t> memory(4 * words);
+  std::uint64_t* const above = memory.data();
+  std::uint64_t* const ones = above + words;
+  std::uint64_t* const twos = ones + words;
+  std::uint64_t* const sums = twos + words;
+  for (std::size_t i = 0; i < words; ++i) {
+    const ProbeWord& word = probe[i % width];
+    std::tie(above[i], ones[i], twos[i]) = std::tie(word.above, word.ones, word.twos);
+  }
+  for (std::size_t first = 0; first < distances.size(); first += kGroup, sketches += words) {
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < words; i += hn::Lanes(d)) {
+      hwy::Prefetch(sketches + i + kWordsAhead);
+      const auto differing = hn::Xor(hn::LoadU(d, sketches + i), hn::LoadU(d, above + i));
+      const auto light = hn::PopulationCount(hn::And(differing, hn::LoadU(d, ones + i)));
+      const auto heavy = hn::PopulationCount(hn::And(differing, hn::LoadU(d, twos + i)));
+      hn::StoreU(hn::Add(light, hn::Add(heavy, heavy)), d, sums + i);
+    }
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kGroup; ++i) {
+      distances[first + i] = static_cast<std::uint16_t>(std::reduce(sums + i * width, sums + (i + 1) * width));
+    }
+  }
+}
+
+void distances_of(std::span<const ProbeWord> probe, const std::uint64_t* sketches, std::span<std::uint16_t> out) {
+  constexpr std::size_t kUsualWords = sketch_words(300);
+  const std::size_t grouped = out.size() / kGroup * kGroup;
+  if (probe.size() == kUsualWords) {
+    weigh_groups(probe.first<kUsualWords>(), sketches, out.first(grouped));
+  } else {
+    weigh_groups(probe, sketches, out.first(grouped));
+  }
+  sketches += grouped * probe.size();
+  for (std::uint16_t& distance : out.subspan(grouped)) {
+    int sum = 0;
+    for (const ProbeWord& word : probe) {
+      const std::uint64_t differing = word.above ^ *sketches++;
+      sum += std::popcount(differing & word.ones) + 2 * std::popcount(differing & word.twos);
+    }
+    distance = static_cast<std::uint16_t>(sum);
+  }
+}
+
+std::size_t find_within(std::span<const std::uint16_t> distances, std::size_t at, std::uint16_t most) {
+  const hn::ScalableTag<std::uint16_t> d;
+  for (; at + hn::Lanes(d) <= distances.size(); at += hn::Lanes(d)) {
+    const auto values = hn::LoadU(d, &distances[at]);
+    const auto within = hn::Eq(values, hn::Min(values, hn::Set(d, most)));
+    if (!hn::AllFalse(d, within)) return at + static_cast<std::size_t>(hn::FindFirstTrue(d, within));
+  }
+  while (at < distances.size() && distances[at] > most) ++at;
+  return at;
+}
+
+}  // namespace freshet::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace freshet {
+
+HWY_EXPORT(sketch_of);
+HWY_EXPORT(distances_of);
+HWY_EXPORT(find_within);
+
+void make_sketch(std::span<const Half> vector, std::span<const float> centre, std::span<std::uint64_t> sketch) {
+  HWY_DYNAMIC_DISPATCH(sketch_of)(vector, centre, sketch);
+}
+
+std::vector<ProbeWord> make_probe(std::span<const float> query, std::span<const float> centre) {
+  constexpr float kStepsPerDeviation = 1.5F;  // Loses least of a normal distribution.
+  float squares = 0;
+  for (std::size_t i = 0; i < query.size(); ++i) squares += (query[i] - centre[i]) * (query[i] - centre[i]);
+  const float steps = squares > 0 ? kStepsPerDeviation * std::sqrt(static_cast<float>(query.size()) / squares) : 0;
+  std::vector<ProbeWord> probe(sketch_words(query.size()));
+  for (std::size_t i = 0; i < query.size(); ++i) {
+    const auto weight = static_cast<std::uint64_t>(std::fmin(std::round(std::abs(query[i] - centre[i]) * steps), 3.0F));
+    ProbeWord& word = probe[i / 64];
+    word.above |= std::uint64_t{query[i] > centre[i]} << i % 64;
+    word.ones |= weight % 2 << i % 64;
+    word.twos |= weight / 2 << i % 64;
+  }
+  return probe;
+}
+
+void sketch_distances(std::span<const ProbeWord> probe, std::span<const std::uint64_t> sketches,
+                      std::span<std::uint16_t> distances) {
+  HWY_DYNAMIC_DISPATCH(distances_of)(probe, sketches.data(), distances);
+}
+
+std::size_t next_within(std::span<const std::uint16_t> distances, std::size_t from, std::uint16_t most) {
+  return HWY_DYNAMIC_DISPATCH(find_within)(distances, from, most);
+}
+
+}  // namespace freshet
+#endif

@@ -1,1 +1,0 @@
-target_sources(freshet_operators PRIVATE concept_vector.cpp)

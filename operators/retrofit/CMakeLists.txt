@@ -1,1 +1,0 @@
-target_sources(freshet_operators PRIVATE incremental.cpp)

@@ -1,1 +1,0 @@
-target_sources(freshet_operators PRIVATE correlation.cpp logistic_regression.cpp)

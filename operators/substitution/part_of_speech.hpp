@@ -1,0 +1,53 @@
+#pragma once
+
+#include <cstddef>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "operators/language/lemmatizer.hpp"
+#include "operators/wordnet/senses.hpp"
+
+namespace freshet {
+
+/// The words on one side of a target, nearest first. An empty one stands for punctuation.
+class Side {
+ public:
+  Side() = default;
+  explicit Side(std::vector<std::string> written) : written_(std::move(written)) {}
+
+  const std::vector<std::string>& written() const { return written_; }
+  /// In normal form, and empty past the end of the sentence.
+  std::string operator[](std::size_t i) const { return i < written_.size() ? normal_form(written_[i]) : ""; }
+
+ private:
+  std::vector<std::string> written_;
+};
+
+/// A word to be replaced, in its place.
+struct Sentence {
+  Side before;
+  std::string target;  ///< As written.
+  Side after;
+};
+
+/// How a sentence uses its target.
+struct Usage {
+  std::string lemma;
+  std::optional<PartOfSpeech> pos;  ///< None if the language's tables do not have the word.
+};
+
+/// The likeliest reading of the target, by how common each is and, in English, by the words beside it. Whatever
+/// `given` has is taken as true.
+Usage guess_usage(const Lemmatizer& lemmatizer, const Sentence& sentence, const Usage& given);
+
+/// The usage of a target of several words that the dictionary has, such as "took place" or "well-known".
+std::optional<Usage> phrase_usage(const Lemmatizer& lemmatizer, const wordnet::Senses& dictionary,
+                                  std::string_view target);
+
+/// The lemma under which a case-folded word can have a part of speech, if it can. A word that the tables lack may be
+/// a noun, and without tables it may be anything.
+std::optional<std::string> lemma_as(const Lemmatizer& lemmatizer, std::string_view word,
+                                    std::optional<PartOfSpeech> pos);
+
+}  // namespace freshet

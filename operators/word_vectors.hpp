@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "operators/algebra/matrix.hpp"
+#include "operators/primitives/parallel.hpp"
+
+namespace freshet {
+
+/// All that turns a random-index row into a dense vector.
+struct BasisView {
+  /// For each counter of a row, one over its smoothed share of all contexts.
+  std::span<const float> slot_scales;
+  /// A row for each counter.
+  Matrix<const Half> components;
+};
+
+struct Basis {
+  std::vector<float> slot_scales;
+  OwnedMatrix<Half> components;
+
+  BasisView view() const { return {slot_scales, components.view()}; }
+};
+
+/// Sparse rows in blocks of kBlockRows, each with its columns in order. A block is one task's work.
+using RowBlocks = std::vector<SparseMatrix>;
+inline constexpr std::size_t kBlockRows = 256;
+
+/// Copies a block to where the caller keeps large things. Called from any thread.
+using KeepBlock = std::function<SparseMatrix(const OwnedSparseMatrix&)>;
+
+struct FitPlan {
+  std::size_t dimensions;
+  /// Of the power iteration, each of two passes over the rows.
+  std::size_t rounds;
+};
+
+/// The scaled principal components of rows weighted by `slot_scales`, by randomised subspace iteration from a fixed
+/// seed. Components that are negligible are zero.
+///
+/// In place of centring, the direction of the mean row is left out. A rare word's row has little of the mean, and
+/// subtracting all of it would make rare words alike.
+Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan plan, const KeepBlock& keep,
+                const Parallel& parallel);
+
+/// The unit vector of each weighted row, or zero for an empty one.
+OwnedMatrix<float> project(SparseMatrix rows, const BasisView& basis);
+
+}  // namespace freshet

@@ -1,1 +1,0 @@
-target_sources(freshet_pipelines PRIVATE eval.cpp export.cpp links.cpp retrofit.cpp)

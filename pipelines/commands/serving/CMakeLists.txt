@@ -1,1 +1,0 @@
-target_sources(freshet_pipelines PRIVATE serve.cpp serving.cpp)

@@ -1,0 +1,205 @@
+#include "pipelines/export/vector_reader.hpp"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <charconv>
+#include <cmath>
+#include <cstring>
+#include <filesystem>
+#include <optional>
+
+#include "engine/io/decoding.hpp"
+#include "engine/io/line_reader.hpp"
+#include "freshet/errors.hpp"
+#include "operators/text/unicode.hpp"
+
+namespace freshet::vectors {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+/// Sixteen times the longest published word vectors.
+constexpr std::size_t kMaxDimensions = 1 << 16;
+/// Of a word in a binary file. word2vec itself stops at 100.
+constexpr std::size_t kMaxLabelBytes = 4096;
+/// Enough of a file to tell text from floats.
+constexpr std::size_t kSampleBytes = 4096;
+/// Numbers for which room is made before any is read: 4 GiB, above the largest published files.
+constexpr std::size_t kMaxRoom = 1 << 30;
+
+struct Header {
+  std::size_t rows = 0;
+  std::size_t dimensions = 0;
+};
+
+bool is_gap(char c) { return c == ' ' || c == '\t'; }
+
+void skip_gaps(std::string_view& text) {
+  while (!text.empty() && is_gap(text.front())) text.remove_prefix(1);
+}
+
+void skip_field(std::string_view& text) {
+  while (!text.empty() && !is_gap(text.front())) text.remove_prefix(1);
+}
+
+/// Takes the next field from the text, if it is a number.
+template <class Number>
+bool take_number(std::string_view& text, Number& number) {
+  std::string_view rest = text;
+  skip_gaps(rest);
+  const auto [stop, error] = std::from_chars(rest.data(), rest.data() + rest.size(), number);
+  rest.remove_prefix(static_cast<std::size_t>(stop - rest.data()));
+  if (error != std::errc() || !(rest.empty() || is_gap(rest.front()))) return false;
+  text = rest;
+  return true;
+}
+
+/// As take_number(), for one space and a short decimal such as "-0.12345". Nearly all are so, and take a third of the
+/// time here. Both parts of the quotient are exact, so it is rounded as well as from_chars would.
+bool take_short_decimal(std::string_view& text, double& number) {
+  constexpr std::array kPowersOfTen = {1e0, 1e1, 1e2, 1e3, 1e4, 1e5, 1e6, 1e7, 1e8, 1e9, 1e10, 1e11, 1e12};
+  if (text.size() < 4 || text[0] != ' ') return false;
+  const bool is_negative = text[1] == '-';
+  const std::size_t point = is_negative ? 3 : 2;
+  const auto digit_at = [&](std::size_t at) { return static_cast<unsigned>(text[at] - '0'); };
+  std::uint64_t digits = digit_at(point - 1);
+  if (digits > 9 || text[point] != '.') return false;
+  std::size_t end = point + 1;
+  for (; end < text.size() && digit_at(end) <= 9; ++end) digits = 10 * digits + digit_at(end);
+  const std::size_t decimals = end - point - 1;
+  if (decimals >= kPowersOfTen.size() || (end < text.size() && !is_gap(text[end]))) return false;
+  number = static_cast<double>(digits) / kPowersOfTen[decimals] * (1 - 2 * int{is_negative});
+  text.remove_prefix(end);
+  return true;
+}
+
+std::optional<Header> parse_header(std::string_view line) {
+  Header header;
+  if (!take_number(line, header.rows) || !take_number(line, header.dimensions)) return std::nullopt;
+  skip_gaps(line);
+  return line.empty() && header.dimensions > 0 ? std::optional(header) : std::nullopt;
+}
+
+/// Appends the numbers that end the line, and returns what is before them. Some of GloVe's words have spaces.
+std::string_view parse_row(std::string_view line, std::vector<float>& values) {
+  skip_gaps(line);
+  const std::size_t start = values.size();
+  std::string_view word;
+  for (std::string_view rest = line; !rest.empty(); skip_gaps(rest)) {
+    skip_field(rest);
+    word = line.substr(0, line.size() - rest.size());
+    values.resize(start);
+    // As a double, so that a number too small for a float is a zero and not a fault.
+    for (double value = 0; take_short_decimal(rest, value) || take_number(rest, value);) {
+      values.push_back(static_cast<float>(value));
+    }
+  }
+  return word;
+}
+
+bool is_finite(std::span<const float> row) {
+  return std::ranges::all_of(row, [](float value) { return std::isfinite(value); });
+}
+
+/// Whether the rows after a header are floats: the first is no line of text, and some bytes are no text at all.
+bool is_binary(std::string_view body, std::size_t dimensions) {
+  std::vector<float> values;
+  parse_row(body.substr(0, body.find_first_of("\r\n")), values);
+  if (values.size() == dimensions) return false;
+  const auto is_control = [](unsigned char c) { return c < ' ' && c != '\t' && c != '\n' && c != '\r'; };
+  const std::string_view floats = body.substr(std::min(body.find(' '), body.size()), dimensions * sizeof(float) + 1);
+  return std::ranges::any_of(body.substr(0, kSampleBytes), is_control) || !is_utf8(floats);
+}
+
+void check_dimensions(const std::string& name, std::size_t dimensions) {
+  if (dimensions <= kMaxDimensions) return;
+  throw InputError(fmt::format("{}: {} dimensions are past the limit of {}", name, dimensions, kMaxDimensions));
+}
+
+void check_rows(const std::string& name, std::size_t found, std::size_t promised) {
+  if (found == promised) return;
+  throw InputError(fmt::format("{}: the header promises {} rows, but there are {}", name, promised, found));
+}
+
+WordVectors read_binary(Lookahead& bytes, const Header& header, std::size_t room) {
+  WordVectors vectors{.dimensions = header.dimensions};
+  vectors.values.reserve(room);
+  const std::size_t row_bytes = header.dimensions * sizeof(float);
+  for (;;) {
+    // word2vec ends each row with a newline, and gensim does not.
+    if (bytes.peek(1).starts_with('\n')) bytes.skip(1);
+    const std::string_view ahead = bytes.peek(kMaxLabelBytes + row_bytes);
+    if (ahead.empty()) break;
+    const std::size_t row = vectors.words.size();
+    const std::size_t space = ahead.substr(0, kMaxLabelBytes).find(' ');
+    if (space == ahead.npos || ahead.size() - space <= row_bytes) {
+      bytes.fail(fmt::format("row {} is cut short or damaged", row + 1));
+    }
+    vectors.words.emplace_back(ahead.substr(0, space));
+    vectors.values.resize(vectors.values.size() + header.dimensions);
+    std::memcpy(vectors.row(row).data(), ahead.data() + space + 1, row_bytes);
+    if (!is_finite(vectors.row(row))) bytes.fail(fmt::format("row {} has a number that is not finite", row + 1));
+    bytes.skip(space + 1 + row_bytes);
+  }
+  check_rows(bytes.name(), vectors.words.size(), header.rows);
+  return vectors;
+}
+
+void add_text_row(const LineReader& lines, std::string_view line, WordVectors& vectors) {
+  const std::size_t start = vectors.values.size();
+  vectors.words.emplace_back(parse_row(line, vectors.values));
+  const std::span<const float> row = std::span(vectors.values).subspan(start);
+  if (row.empty()) lines.fail("expected a word and its numbers, with spaces between them and decimal points");
+  if (vectors.dimensions == 0) vectors.dimensions = row.size();
+  check_dimensions(lines.name(), vectors.dimensions);
+  if (row.size() != vectors.dimensions) {
+    lines.fail(fmt::format("expected a word and {} numbers, but it ends in {}", vectors.dimensions, row.size()));
+  }
+  if (!is_finite(row)) lines.fail("a number is not finite");
+}
+
+VectorFile read_text(LineReader lines, std::size_t room) {
+  WordVectors vectors;
+  vectors.values.reserve(room);
+  std::optional<Header> header;
+  while (const std::optional<std::string_view> line = lines.next()) {
+    if (std::ranges::all_of(*line, is_gap)) continue;
+    if (vectors.dimensions == 0 && (header = parse_header(*line))) {
+      vectors.dimensions = header->dimensions;
+    } else {
+      add_text_row(lines, *line, vectors);
+    }
+  }
+  if (vectors.dimensions == 0) throw InputError(lines.name() + ": there are no vectors in it");
+  if (header) check_rows(lines.name(), vectors.words.size(), header->rows);
+  return {header ? Format::kText : Format::kGlove, std::move(vectors)};
+}
+
+}  // namespace
+
+VectorFile read_vectors(const std::string& path) {
+  // Room that is never written costs nothing, while growing into it would copy the numbers and double the peak.
+  const std::size_t room =
+      std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) / sizeof(float) : 0;
+  return read_vectors(open_bytes(path), std::min(room, kMaxRoom));
+}
+
+VectorFile read_vectors(std::unique_ptr<Lookahead> bytes, std::size_t room) {
+  const std::string_view head = bytes->peek(kSampleBytes);
+  if (head.starts_with("\x93NUMPY")) bytes->fail("a .npy file has no words; use word2vec's text or binary format");
+  if (head.starts_with("\xBA\x16\x4F\x2F")) bytes->fail("this is a fastText model; use its .vec file");
+  const std::size_t end = head.find('\n');
+  if (const std::optional<Header> header = end == head.npos ? std::nullopt : parse_header(head.substr(0, end))) {
+    check_dimensions(bytes->name(), header->dimensions);
+    if (is_binary(head.substr(end + 1), header->dimensions)) {
+      bytes->skip(end + 1);
+      return {Format::kBinary, read_binary(*bytes, *header, room)};
+    }
+  }
+  return read_text(LineReader(std::move(bytes)), room);
+}
+
+}  // namespace freshet::vectors

@@ -1,0 +1,126 @@
+#include "pipelines/follow/action_api.hpp"
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+
+#include <utility>
+
+namespace freshet::follow {
+namespace {
+
+using nlohmann::json;
+
+/// MediaWiki stops a reply at 8 MiB of text by default, which escapes can make six times as long.
+constexpr std::size_t kMaxReplyBytes = 256 << 20;
+
+std::string encode(const Parameters& parameters) {
+  std::string encoded;
+  for (const auto& [name, value] : parameters) {
+    encoded.append(encoded.empty() ? "" : "&").append(http::escape(name)).append("=").append(http::escape(value));
+  }
+  return encoded;
+}
+
+Time own_time() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
+
+}  // namespace
+
+ActionApi::ActionApi(Settings settings, Session session)
+    : settings_(std::move(settings)),
+      session_(std::move(session)),
+      client_({.user_agent = session_.user_agent, .stop = session_.stop}),
+      backoff_(settings_.url) {}
+
+json ActionApi::query(Parameters parameters) {
+  parameters["action"] = "query";
+  // Otherwise an expired login would go on as a visitor, who may see less.
+  if (settings_.credentials) parameters["assert"] = "user";
+  for (;;) {
+    Outcome outcome = settings_.credentials && !logged_in_ ? log_in() : json();
+    if (std::holds_alternative<json>(outcome)) outcome = call(parameters);
+    if (json* reply = std::get_if<json>(&outcome)) {
+      backoff_.succeeded();
+      return std::move(*reply);
+    }
+    backoff_.wait(std::get<Failure>(outcome), session_);
+  }
+}
+
+ActionApi::Outcome ActionApi::log_in() {
+  Outcome outcome = call({{"action", "query"}, {"meta", "tokens"}, {"type", "login"}});
+  if (std::holds_alternative<Failure>(outcome)) return outcome;
+
+  const auto& [name, password] = *settings_.credentials;
+  const std::string token = std::get<json>(outcome).value("/query/tokens/logintoken"_json_pointer, "");
+  outcome = call({{"action", "login"}, {"lgname", name}, {"lgpassword", password}, {"lgtoken", token}}, Method::kPost);
+  if (std::holds_alternative<Failure>(outcome)) return outcome;
+
+  const json& reply = std::get<json>(outcome);
+  const std::string result = reply.value("/login/result"_json_pointer, "");
+  logged_in_ = result == "Success";
+  if (logged_in_) return outcome;
+  return Failure{"the wiki refused the login: " + reply.value("/login/reason"_json_pointer, result), false};
+}
+
+ActionApi::Outcome ActionApi::call(Parameters parameters, Method method) {
+  parameters.insert(
+      {{"format", "json"}, {"formatversion", "2"}, {"maxlag", std::to_string(kMaxLag.count())}, {"curtimestamp", "1"}});
+  const http::Request request = method == Method::kPost
+                                    ? http::Request{.url = settings_.url, .form = encode(parameters)}
+                                    : http::Request{with_query(settings_.url, encode(parameters))};
+  keep_pace();
+  try {
+    const int status = client_.send(request);
+    return status == kHttpOk ? read_reply() : http_failure(status, client_.retry_after());
+  } catch (const http::ConnectionError& error) {
+    return Failure{error.what()};
+  }
+}
+
+ActionApi::Outcome ActionApi::read_reply() {
+  json reply = json::parse(client_.read_all(kMaxReplyBytes), nullptr, /*allow_exceptions=*/false);
+  if (!reply.is_object()) return Failure{"the reply is not JSON; give the address of the wiki's api.php", false};
+  if (reply.contains("error")) return failure_of(reply["error"]);
+  if (reply.contains("errors")) return failure_of(reply["errors"].at(0));
+  time_ = reply.contains("curtimestamp") ? parse_time(reply["curtimestamp"].get<std::string>()) : own_time();
+  return reply;
+}
+
+Failure ActionApi::failure_of(const json& error) {
+  const std::string code = error.value("code", "");
+  Failure failure{
+      fmt::format("{} ({})", error.value("info", error.value("text", "")), code),
+      code == "maxlag" || code == "ratelimited" || code == "readonly" || code.starts_with("internal_api_error"),
+      client_.retry_after()};
+  if (code == "maxlag" && !failure.retry_after) failure.retry_after = kMaxLag;
+  if (code == "readapidenied" || code == "assertuserfailed") logged_in_ = false;
+  if (code == "readapidenied" && !settings_.credentials) failure.cause += "; a private wiki needs --credentials";
+  return failure;
+}
+
+void ActionApi::keep_pace() {
+  using std::chrono::steady_clock;
+  session_.sleep(std::chrono::ceil<std::chrono::milliseconds>(next_request_ - steady_clock::now()));
+  next_request_ = steady_clock::now() + settings_.spacing;
+}
+
+const json& listed(const json& reply, const char* name) {
+  static const json kEmpty = json::array();
+  return reply.contains("query") && reply["query"].contains(name) ? reply["query"][name] : kEmpty;
+}
+
+Parameters continuation(const json& reply) {
+  Parameters parameters;
+  if (!reply.contains("continue")) return parameters;
+  for (const auto& [name, value] : reply["continue"].items()) {
+    parameters[name] = value.is_string() ? value.get<std::string>() : value.dump();
+  }
+  return parameters;
+}
+
+Parameters operator+(Parameters a, const Parameters& b) {
+  a.insert(b.begin(), b.end());
+  return a;
+}
+
+}  // namespace freshet::follow

@@ -1,0 +1,68 @@
+#pragma once
+
+#include <nlohmann/json_fwd.hpp>
+
+#include <chrono>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+
+#include "pipelines/follow/credentials.hpp"
+#include "pipelines/follow/session.hpp"
+#include "pipelines/follow/time.hpp"
+#include "pipelines/http/client.hpp"
+
+namespace freshet::follow {
+
+/// The wiki is asked to refuse a request when its replicas are further behind than this.
+inline constexpr std::chrono::seconds kMaxLag{5};
+
+using Parameters = std::map<std::string, std::string>;
+
+/// A wiki's api.php, asked by its rules: one request at a time, at a bounded rate, giving way when it is busy.
+class ActionApi {
+ public:
+  struct Settings {
+    std::string url;
+    std::chrono::microseconds spacing;  ///< Between the starts of two requests.
+    std::optional<Credentials> credentials;
+  };
+
+  ActionApi(Settings settings, Session session);
+
+  /// The reply to `action=query`. Logs in when it has to, and outlasts outages.
+  nlohmann::json query(Parameters parameters);
+
+  /// The wiki's clock at its last reply.
+  Time time() const { return time_; }
+
+ private:
+  enum class Method { kGet, kPost };
+  using Outcome = std::variant<nlohmann::json, Failure>;
+
+  Outcome log_in();
+  Outcome call(Parameters parameters, Method method = Method::kGet);
+  Outcome read_reply();
+  Failure failure_of(const nlohmann::json& error);
+  void keep_pace();
+
+  Settings settings_;
+  Session session_;
+  http::Client client_;
+  Backoff backoff_;
+  std::chrono::steady_clock::time_point next_request_;
+  Time time_;
+  bool logged_in_ = false;
+};
+
+/// The array `name` of a query's reply, which the API leaves out when it is empty.
+const nlohmann::json& listed(const nlohmann::json& reply, const char* name);
+
+/// What to add to a query for the rest of its results. Empty after the last.
+Parameters continuation(const nlohmann::json& reply);
+
+/// The parameters of both.
+Parameters operator+(Parameters a, const Parameters& b);
+
+}  // namespace freshet::follow

@@ -1,0 +1,53 @@
+#pragma once
+
+#include <optional>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "freshet/article.hpp"
+#include "pipelines/follow/action_api.hpp"
+#include "pipelines/wikitext/site.hpp"
+
+namespace freshet::follow {
+
+/// What a wiki says of itself.
+struct SiteInfo {
+  std::string id;  ///< Such as "enwiki".
+  std::string language;
+  input::Site titles;
+};
+
+/// The present state of a wiki's pages, as records. A page that is gone, or outside the namespaces, is a deletion.
+class Wiki {
+ public:
+  /// A part of a namespace, in the order of its titles.
+  struct Listing {
+    std::vector<Article> pages;
+    Parameters rest;  ///< Empty after the last part.
+  };
+
+  Wiki(ActionApi& api, std::set<int> namespaces) : api_(api), namespaces_(std::move(namespaces)) {}
+
+  const std::set<int>& namespaces() const { return namespaces_; }
+  /// Asked for once.
+  const SiteInfo& site();
+
+  /// A title that has no page gives no record.
+  std::vector<Article> pages_titled(const std::set<std::string>& titles) { return fetch("titles", titles); }
+  std::vector<Article> pages_with_ids(const std::set<std::string>& ids) { return fetch("pageids", ids); }
+  /// `from` is empty, or the `rest` of the part before.
+  Listing list(int space, const Parameters& from);
+
+ private:
+  std::vector<Article> fetch(const std::string& key, const std::set<std::string>& names);
+  /// Appends the records of one reply, and returns its continuation.
+  Parameters read_pages(const Parameters& selection, std::vector<Article>& records);
+  std::optional<Article> record_of(const nlohmann::json& page);
+
+  ActionApi& api_;
+  std::set<int> namespaces_;
+  std::optional<SiteInfo> site_;
+};
+
+}  // namespace freshet::follow

@@ -1,0 +1,203 @@
+#include "pipelines/formats/json_dialects.hpp"
+
+#include <fmt/core.h>
+
+#include "freshet/errors.hpp"
+#include "operators/text/unicode.hpp"
+#include "pipelines/formats/plain_text.hpp"
+#include "pipelines/wikitext/escapes.hpp"
+#include "pipelines/wikitext/html.hpp"
+#include "pipelines/wikitext/page.hpp"
+#include "pipelines/wikitext/renderer.hpp"
+
+namespace freshet::input {
+namespace {
+
+void append_line(std::string& text, std::string_view line) {
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  text += line;
+}
+
+std::string_view or_default(const std::string& path, std::string_view usual) { return path.empty() ? usual : path; }
+
+std::string label_at(const JsonValue& row, std::string_view path) {
+  std::string label;
+  row.each_at(path, [&](const JsonValue& value) {
+    if (!label.empty()) throw InputError(fmt::format("\"{}\" must be a single value", path));
+    label = value.label();
+  });
+  return label;
+}
+
+[[noreturn]] void fail_without_text(const JsonValue& row, std::string_view path) {
+  constexpr std::size_t kMaxListBytes = 200;
+  std::string fields;
+  row.each_field([&](const JsonValue& field) {
+    if (field && fields.size() + field.name().size() < kMaxListBytes) fields += fmt::format(" \"{}\"", field.name());
+  });
+  throw InputError(
+      fmt::format("the record has no \"{}\" (see --text-field); it has{}", path, fields.empty() ? " nothing" : fields));
+}
+
+std::string text_of_row(const JsonValue& row, const std::vector<std::string>& paths) {
+  if (paths.empty()) {
+    const JsonValue text = row["text"];
+    if (!text) fail_without_text(row, "text");
+    return std::string(text.string());
+  }
+  std::string text;
+  bool found = false;
+  for (const std::string& path : paths) {
+    row.each_at(path, [&](const JsonValue& part) {
+      append_line(text, part.is_string() ? part.string() : part.label());
+      found = true;
+    });
+  }
+  if (!found) fail_without_text(row, paths.front());
+  return text;
+}
+
+/// The JSON dumps do not describe their wiki. Of Wikimedia's, the Wiktionaries keep the case of a first letter.
+const Site& site_of(std::string_view wiki) {
+  static const Site kUsual;
+  static const Site kWiktionary("case-sensitive");
+  return wiki.ends_with("wiktionary") ? kWiktionary : kUsual;
+}
+
+std::int64_t namespace_of(const JsonValue& id) { return id ? std::atoll(id.label().c_str()) : 0; }
+
+/// Gathers a tree of Structured Contents.
+void read_parts(const JsonValue& parts, std::string_view link_prefix, Article& article) {
+  parts.each([&](const JsonValue& part) {
+    if (part["type"].string() == "section" && part["name"].string() != "Abstract") {
+      append_line(article.text, part["name"].string());
+    }
+    append_line(article.text, part["value"].string());
+    part["values"].each([&](const JsonValue& value) { append_line(article.text, value.string()); });
+    part["links"].each([&](const JsonValue& link) {
+      const std::string_view url = link["url"].string();
+      if (url.starts_with(link_prefix)) {
+        const std::string_view path = url.substr(link_prefix.size());
+        article.links_out.push_back(decode_percents(path.substr(0, path.find("?action="))));
+      }
+    });
+    read_parts(part["has_parts"], link_prefix, article);
+  });
+}
+
+void read_structured_contents(const JsonValue& page, Article& article) {
+  const std::string_view url = page["url"] ? page["url"].string() : page["is_part_of"]["url"].string();
+  const std::string link_prefix = std::string(url.substr(0, url.find("/wiki/"))) + "/wiki/";
+  const JsonValue sections = page["article_sections"] ? page["article_sections"] : page["sections"];
+  read_parts(sections, link_prefix, article);
+  // The first section repeats the abstract.
+  if (is_blank(article.text)) article.text = page["abstract"].string();
+  read_parts(page["infoboxes"], link_prefix, article);
+}
+
+}  // namespace
+
+void read_row(const JsonValue& row, const ReadOptions& options, Batch& batch) {
+  Article article{.id = label_at(row, or_default(options.id_field, "id")),
+                  .revision = row["revision"].whole_number(),
+                  .title = label_at(row, or_default(options.title_field, "title")),
+                  .redirect_to = row["redirect_to"].label(),
+                  .deleted = row["deleted"].boolean()};
+  if (article.id.empty() && !options.id_field.empty()) {
+    throw InputError(fmt::format("the record has no \"{}\", which --id-field names", options.id_field));
+  }
+  if (!article.deleted && article.redirect_to.empty()) {
+    article.text = text_of_row(row, options.text_fields);
+    row.each_at(or_default(options.links_field, "links_out"),
+                [&](const JsonValue& link) { article.links_out.push_back(link.label()); });
+  }
+  batch.add(std::move(article));
+}
+
+void read_cirrus(const JsonValue& page, const std::string& action_id, const ReadOptions& options, Batch& batch) {
+  const std::string_view wiki = page["wiki"].string();
+  batch.note_edit_time(page["timestamp"].string());
+  if (!options.wants_namespace(namespace_of(page["namespace"])) || !options.wants_wiki(wiki)) {
+    ++batch.unwanted;
+    return;
+  }
+  // Titles come without their prefix, and only the page's own namespace is given a name.
+  const auto title_of = [&](const JsonValue& named) {
+    const std::int64_t id = namespace_of(named["namespace"]);
+    const std::string_view space = id == namespace_of(page["namespace"]) ? page["namespace_text"].string() : "";
+    const std::string prefix = id == 0 ? "" : space.empty() ? site_of(wiki).prefix_of(id) : std::string(space) + ':';
+    return named["title"] ? prefix + named["title"].label() : "";
+  };
+  Article article{.id = page["page_id"] ? page["page_id"].label() : action_id,
+                  .revision = page["version"].whole_number(),
+                  .title = title_of(page),
+                  .case_sensitive_titles = site_of(wiki).case_sensitive()};
+  if (page["page_type"].string() == "redirect") {
+    article.redirect_to = title_of(page["redirect_target"]);
+    return batch.add(std::move(article));
+  }
+  const std::string_view source = page["source_text"].string();
+  article.text = page["text"].string();
+  if (!page["text"]) render_wikitext(source, site_of(wiki), article);
+  if (!is_blank(source)) keep_as_article(article);
+  page["outgoing_link"].each([&](const JsonValue& link) { article.links_out.push_back(link.label()); });
+  page["redirect"].each([&](const JsonValue& redirect) {
+    if (options.wants_namespace(namespace_of(redirect["namespace"]))) article.redirects.push_back(title_of(redirect));
+  });
+  batch.add(std::move(article));
+}
+
+void read_enterprise(const JsonValue& page, const ReadOptions& options, Batch& batch) {
+  const std::string_view wiki = page["is_part_of"]["identifier"].string();
+  batch.note_edit_time(page["date_modified"].string());
+  if (!options.wants_namespace(namespace_of(page["namespace"]["identifier"])) || !options.wants_wiki(wiki)) {
+    ++batch.unwanted;
+    return;
+  }
+  // A snapshot names no namespaces, but each page lists its categories under the local name.
+  Site site = site_of(wiki);
+  page.each_at("categories.0.name", [&](const JsonValue& category) {
+    const std::string_view name = category.string();
+    if (name.find(':') != std::string_view::npos) {
+      site.add_namespace(Site::kCategoryNamespace, name.substr(0, name.find(':')));
+    }
+  });
+  const JsonValue body = page["article_body"];
+  Article article = to_article({page["identifier"].label(), page["version"]["identifier"].whole_number(),
+                                page["name"].label(), body["wikitext"].string()},
+                               site);
+  article.deleted = page["event"]["type"].string() == "delete";
+  if (!body["wikitext"] && body["html"]) render_html(body["html"].string(), article);
+  if (!body["wikitext"] && !body["html"]) read_structured_contents(page, article);
+  page["redirects"].each([&](const JsonValue& redirect) {
+    std::string title = redirect["name"].label();
+    if (options.wants_namespace(site.resolve(title).namespace_id)) article.redirects.push_back(std::move(title));
+  });
+  batch.add(std::move(article));
+}
+
+void read_wikiextractor(const JsonValue& row, Batch& batch) {
+  // Its "revid" is the last editor's id in some versions, so it cannot order revisions.
+  Article article{.id = row["id"].label(), .title = decode_entities(row["title"].label())};
+  read_extracted_body(text_of_row(row, {}), article);
+  batch.add(std::move(article));
+}
+
+void read_segment_wiki(const JsonValue& row, Batch& batch) {
+  const Site& site = site_of({});
+  Article article{.title = row["title"].label()};
+  if (!row["section_texts"]) fail_without_text(row, "section_texts");
+  row["section_texts"].each([&](const JsonValue& section) { render_wikitext(section.string(), site, article); });
+  const auto add_link = [&](std::string_view written) {
+    Target target = site.resolve(written);
+    if (!target.title.empty()) article.links_out.push_back(std::move(target.title));
+  };
+  const JsonValue links = row["interlinks"];
+  links.each_field([&](const JsonValue& link) { add_link(link.name()); });
+  links.each([&](const JsonValue& pair) {
+    if (pair.is_array()) pair.each_at("0", [&](const JsonValue& target) { add_link(target.string()); });
+  });
+  batch.add(std::move(article));
+}
+
+}  // namespace freshet::input

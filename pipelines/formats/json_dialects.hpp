@@ -1,0 +1,26 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "pipelines/formats/format.hpp"
+#include "pipelines/formats/json_value.hpp"
+
+namespace freshet::input {
+
+// Each adds to the batch what one JSON object of its kind stands for, or throws InputError.
+
+/// freshet's own rows, Hugging Face's, and the user's by the paths in the options.
+void read_row(const JsonValue& row, const ReadOptions& options, Batch& batch);
+
+/// `action_id` is the id in the line before it, if there was one.
+void read_cirrus(const JsonValue& page, const std::string& action_id, const ReadOptions& options, Batch& batch);
+
+/// With wikitext, HTML or Structured Contents.
+void read_enterprise(const JsonValue& page, const ReadOptions& options, Batch& batch);
+
+void read_wikiextractor(const JsonValue& row, Batch& batch);
+
+void read_segment_wiki(const JsonValue& row, Batch& batch);
+
+}  // namespace freshet::input

@@ -1,1 +1,0 @@
-freshet_add_program_test(test_esa.py)

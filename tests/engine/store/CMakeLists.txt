@@ -1,2 +1,0 @@
-freshet_add_program_test(test_released_formats.py)
-freshet_add_program_test(test_damage.py)

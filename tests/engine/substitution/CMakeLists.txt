@@ -1,2 +1,0 @@
-freshet_add_test(substitution_test engine pucci_test.cpp)
-freshet_add_program_test(test_substitution.py)

@@ -1,1 +1,0 @@
-freshet_add_test(random_index_test operators random_index_test.cpp)

@@ -1,1 +1,0 @@
-freshet_add_test(vectors_test operators vectors_test.cpp)

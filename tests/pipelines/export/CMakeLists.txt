@@ -1,2 +1,0 @@
-freshet_add_program_test(test_export.py)
-freshet_add_program_test(test_links.py)

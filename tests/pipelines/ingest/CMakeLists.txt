@@ -1,4 +1,0 @@
-freshet_add_program_test(test_crashes.py)
-freshet_add_program_test(test_ingest.py)
-freshet_add_program_test(test_refresh.py)
-freshet_add_program_test(test_urls.py)
