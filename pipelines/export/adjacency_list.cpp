@@ -5,15 +5,15 @@
 namespace freshet::links {
 namespace {
 
-using RowKind = ArticleName::RowKind;
+using Kind = ArticleName::Kind;
 
 /// One way to take the lines.
 struct Reading {
   char separator;
-  RowKind by;
+  Kind by;
 };
 
-std::optional<Found> find_node(const Finder& find, const std::string& name, RowKind by) {
+std::optional<Found> find_node(const Finder& find, const std::string& name, Kind by) {
   if (name.empty()) return std::nullopt;
   if (name.starts_with(kIdMark)) {
     if (const auto found = find(ArticleName::id(name.substr(kIdMark.size())))) return found;
@@ -33,7 +33,7 @@ void add_line(std::string_view line, const Finder& find, Reading reading, EdgeLi
 
 /// Titles hold commas and spaces, and some are numbers, so the text alone does not tell. The best reading is the one
 /// that finds most edges in the store, and on a tie the one that most looks like the text.
-Reading best_reading(std::span<const std::string> sample, const Finder& find, std::optional<RowKind> by) {
+Reading best_reading(std::span<const std::string> sample, const Finder& find, std::optional<Kind> by) {
   const auto sample_has = [&](char c) {
     return std::ranges::any_of(sample, [&](const std::string& line) { return line.find(c) != line.npos; });
   };
@@ -42,7 +42,7 @@ Reading best_reading(std::span<const std::string> sample, const Finder& find, st
   std::size_t most = 0;
   for (const char separator : std::string_view(sample_has('\t') ? "\t" : ";|, ")) {
     if (separator != ' ' && !sample_has(separator)) continue;
-    for (const RowKind kind : {RowKind::kTitle, RowKind::kId}) {
+    for (const Kind kind : {Kind::kTitle, Kind::kId}) {
       EdgeList trial;
       const Reading reading{separator, by.value_or(kind)};
       for (const std::string& line : sample) add_line(line, find, reading, trial);
@@ -50,13 +50,13 @@ Reading best_reading(std::span<const std::string> sample, const Finder& find, st
       most = std::max(most, trial.edges.size());
     }
   }
-  if (most == 0 && is_numeric && !by) best->by = RowKind::kId;
+  if (most == 0 && is_numeric && !by) best->by = Kind::kId;
   return *best;
 }
 
 }  // namespace
 
-EdgeList read_adjacency_list(Lines& lines, const Finder& find, std::optional<RowKind> by) {
+EdgeList read_adjacency_list(Lines& lines, const Finder& find, std::optional<Kind> by) {
   const Reading reading = best_reading(lines.sample(), find, by);
   EdgeList list{.matched_by = reading.by};
   while (const std::optional<std::string_view> line = lines.next()) add_line(*line, find, reading, list);
