@@ -13,28 +13,10 @@
 #include "engine/language/compile.hpp"
 #include "freshet/options.hpp"
 #include "freshet/snapshot.hpp"
+#include "freshet/statistics.hpp"
 #include "operators/primitives/ids.hpp"
 
 namespace freshet {
-
-/// What every stage of the flow graph reports, since the engine started.
-struct StageStatistics {
-  std::string name;
-  std::string unit;                ///< What `items` counts.
-  std::vector<std::string> after;  ///< The stages that feed it.
-  std::uint64_t items = 0;
-  double busy_seconds = 0;
-  std::uint64_t backlog = 0;  ///< Messages that have reached the stage and not left it.
-};
-
-struct EngineStatistics {
-  std::uint64_t words = 0;              ///< Tokenised, stop words included.
-  std::uint64_t stored = 0;             ///< Articles and redirects added or replaced.
-  std::uint64_t unchanged = 0;          ///< Records that the store already had.
-  std::uint64_t outdated = 0;           ///< Records that lost to a higher revision.
-  std::uint64_t removed = 0;            ///< Articles and redirects deleted, blanked, removed or pruned.
-  std::vector<StageStatistics> stages;  ///< In the order of the flow.
-};
 
 class Writer;
 struct EngineParts;
