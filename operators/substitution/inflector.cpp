@@ -1,10 +1,177 @@
 #include "operators/substitution/inflector.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 #include "operators/language/languages.hpp"
 #include "operators/text/unicode.hpp"
+
+namespace freshet::english {
+namespace {
+
+// WordNet lists irregular forms, but not which is which, and mixes in old ones such as "wrought" and "brethren".
+
+/// Verb:past:participle, or verb:both.
+constexpr std::string_view kStrongVerbs =
+    "arise:arose:arisen awake:awoke:awoken be:was:been bear:bore:borne beat:beat:beaten begin:began:begun bend:bent "
+    "bet:bet bid:bid bind:bound bite:bit:bitten bleed:bled blow:blew:blown break:broke:broken breed:bred bring:brought "
+    "broadcast:broadcast build:built burst:burst buy:bought cast:cast catch:caught choose:chose:chosen cling:clung "
+    "come:came:come cost:cost creep:crept cut:cut deal:dealt dig:dug do:did:done draw:drew:drawn drink:drank:drunk "
+    "drive:drove:driven dwell:dwelt eat:ate:eaten fall:fell:fallen feed:fed feel:felt fight:fought find:found "
+    "flee:fled fling:flung fly:flew:flown forbid:forbade:forbidden forget:forgot:forgotten forsake:forsook:forsaken "
+    "freeze:froze:frozen get:got give:gave:given go:went:gone grind:ground grow:grew:grown hang:hung have:had "
+    "hear:heard hide:hid:hidden hit:hit hold:held hurt:hurt keep:kept kneel:knelt know:knew:known lay:laid lead:led "
+    "leave:left lend:lent let:let lie:lay:lain light:lit lose:lost make:made mean:meant meet:met pay:paid put:put "
+    "quit:quit read:read rid:rid ride:rode:ridden ring:rang:rung rise:rose:risen run:ran:run say:said see:saw:seen "
+    "seek:sought sell:sold send:sent set:set sew:sewed:sewn shake:shook:shaken shed:shed shine:shone shoot:shot "
+    "show:showed:shown shrink:shrank:shrunk shut:shut sing:sang:sung sink:sank:sunk sit:sat slay:slew:slain "
+    "sleep:slept slide:slid sling:slung slink:slunk slit:slit smite:smote:smitten sow:sowed:sown speak:spoke:spoken "
+    "speed:sped spend:spent spin:spun spit:spat split:split spread:spread spring:sprang:sprung stand:stood "
+    "steal:stole:stolen stick:stuck sting:stung stink:stank:stunk stride:strode:stridden strike:struck string:strung "
+    "strive:strove:striven swear:swore:sworn sweep:swept swell:swelled:swollen swim:swam:swum swing:swung "
+    "take:took:taken teach:taught tear:tore:torn tell:told think:thought throw:threw:thrown thrust:thrust "
+    "tread:trod:trodden wake:woke:woken wear:wore:worn weave:wove:woven weep:wept win:won wind:wound wring:wrung "
+    "write:wrote:written behave:behaved belie:belied relay:relayed";
+constexpr std::string_view kVerbPrefixes = "be for fore in inter mis off out over par re un under up with";
+
+constexpr std::string_view kIrregularPlurals =
+    "child:children person:people foot:feet tooth:teeth goose:geese mouse:mice louse:lice ox:oxen datum:data "
+    "medium:media bacterium:bacteria stratum:strata curriculum:curricula stimulus:stimuli nucleus:nuclei fungus:fungi "
+    "radius:radii genus:genera corpus:corpora larva:larvae alga:algae criterion:criteria phenomenon:phenomena "
+    "matrix:matrices vertex:vertices human:humans shaman:shamans talisman:talismans stomach:stomachs epoch:epochs "
+    "monarch:monarchs quiz:quizzes";
+constexpr std::string_view kSamePlural = "sheep deer fish aircraft offspring people police cattle staff data media";
+constexpr std::string_view kIrregularDegrees =
+    "good:better:best well:better:best bad:worse:worst badly:worse:worst ill:worse:worst far:farther:farthest "
+    "much:more:most many:more:most early:earlier:earliest simple:simpler:simplest gentle:gentler:gentlest "
+    "narrow:narrower:narrowest quiet:quieter:quietest";
+/// Short adjectives that take "more" all the same.
+constexpr std::string_view kNoSuffix = "real right wrong just like prime main chief whole known worn drawn prone";
+
+/// The first or the last of the forms that follow the word in a list of "word:form:form".
+std::optional<std::string> listed_form(std::string_view list, std::string_view word, bool last) {
+  for (std::size_t at = list.find(word); at != std::string_view::npos; at = list.find(word, at + 1)) {
+    std::string_view forms = list.substr(at + word.size());
+    if ((at > 0 && list[at - 1] != ' ') || !forms.starts_with(':')) continue;
+    forms = forms.substr(1, forms.find(' ') - 1);
+    return std::string(last ? forms.substr(forms.rfind(':') + 1) : forms.substr(0, forms.find(':')));
+  }
+  return std::nullopt;
+}
+
+bool is_vowel(char c) { return std::string_view("aeiou").find(c) != std::string_view::npos; }
+
+bool ends_in_consonant_and(std::string_view word, char last) {
+  return word.size() > 1 && word.back() == last && !is_vowel(word[word.size() - 2]);
+}
+
+std::string cut(std::string_view word, std::size_t letters) {
+  return std::string(word.substr(0, word.size() - letters));
+}
+
+bool is_listed_under(const Morphology& morphology, const std::string& form, std::string_view lemma) {
+  return std::ranges::any_of(morphology.lemmas_of(form),
+                             [&](const auto& row) { return morphology.word(row.lemma) == lemma; });
+}
+
+/// Adds "ed", "er", "est" or "ing". Whether a consonant doubles depends on the stress, which WordNet's list knows.
+std::string with_suffix(const Morphology& morphology, std::string_view word, const std::string& suffix) {
+  for (const char extra : {word.back(), 'k'}) {
+    std::string doubled = std::string(word) + extra + suffix;
+    if (!is_vowel(extra) && is_listed_under(morphology, doubled, word)) return doubled;
+  }
+  if (suffix == "ing") {
+    if (word.ends_with("ie")) return cut(word, 2) + "ying";
+    const bool silent_e =
+        word.size() > 2 && !word.ends_with("ye") && (ends_in_consonant_and(word, 'e') || word.ends_with("ue"));
+    return cut(word, silent_e ? 1 : 0) + suffix;
+  }
+  if (ends_in_consonant_and(word, 'y')) return cut(word, 1) + 'i' + suffix;
+  return cut(word, word.ends_with('e') ? 1 : 0) + suffix;
+}
+
+std::string with_s(std::string_view word) {
+  if (ends_in_consonant_and(word, 'y')) return cut(word, 1) + "ies";
+  const bool hisses =
+      word.ends_with('s') || word.ends_with('x') || word.ends_with('z') || word.ends_with("ch") || word.ends_with("sh");
+  return std::string(word) + (hisses ? "es" : "s");
+}
+
+std::string plural(const Morphology& morphology, std::string_view noun) {
+  if (auto form = listed_form(kIrregularPlurals, noun, false)) return *form;
+  if (is_listed(noun, kSamePlural)) return std::string(noun);
+  if (noun.ends_with("man")) return cut(noun, 2) + "en";
+  if (noun.ends_with("sis") || noun.ends_with("xis")) return cut(noun, 2) + "es";
+  if (noun.ends_with('s') &&
+      (noun.ends_with("es") || (ends_in_consonant_and(noun, 's') && !noun.ends_with("ss") && noun != "lens"))) {
+    return std::string(noun);  // It is plural already, as "means" and "clothes" are.
+  }
+  for (const std::string& form : {cut(noun, noun.ends_with("fe") ? 2 : 1) + "ves", std::string(noun) + "es"}) {
+    if (is_listed_under(morphology, form, noun)) return form;
+  }
+  return with_s(noun);
+}
+
+std::string third_person(std::string_view verb) {
+  if (auto form = listed_form("be:is have:has", verb, false)) return *form;
+  return ends_in_consonant_and(verb, 'o') ? std::string(verb) + "es" : with_s(verb);
+}
+
+std::string past(const Morphology& morphology, std::string_view verb, bool participle) {
+  for (std::size_t prefix = 0; prefix < verb.size(); ++prefix) {
+    if (prefix > 0 && !is_listed(verb.substr(0, prefix), kVerbPrefixes)) continue;
+    if (auto form = listed_form(kStrongVerbs, verb.substr(prefix), participle)) {
+      return std::string(verb.substr(0, prefix)) + *form;
+    }
+  }
+  return with_suffix(morphology, verb, "ed");
+}
+
+std::size_t syllables(std::string_view word) {
+  if (ends_in_consonant_and(word, 'e') && !word.ends_with("le")) word.remove_suffix(1);
+  std::size_t count = 0;
+  bool in_vowel = false;
+  for (const char c : word) {
+    const bool vowel = is_vowel(c) || c == 'y';
+    count += vowel && !in_vowel ? 1 : 0;
+    in_vowel = vowel;
+  }
+  return count;
+}
+
+std::string degree(const Morphology& morphology, std::string_view word, bool superlative) {
+  if (auto form = listed_form(kIrregularDegrees, word, superlative)) return *form;
+  std::string suffixed = with_suffix(morphology, word, superlative ? "est" : "er");
+  const bool is_short =
+      syllables(word) == 1 && word.find_first_of(" -") == std::string_view::npos && !is_listed(word, kNoSuffix);
+  if (is_short || (word.ends_with('y') && is_listed_under(morphology, suffixed, word))) return suffixed;
+  return (superlative ? "most " : "more ") + std::string(word);
+}
+
+std::string inflect_word(const Morphology& morphology, std::string_view word, Form form) {
+  if (word.empty()) return {};
+  if (form == Form::kPlural) return plural(morphology, word);
+  if (form == Form::kThirdPerson) return third_person(word);
+  if (form == Form::kPresentParticiple) return with_suffix(morphology, word, "ing");
+  return past(morphology, word, form == Form::kPastParticiple);
+}
+
+}  // namespace
+
+std::string inflect(const Morphology& morphology, std::string_view lemma, Form form) {
+  if (form == Form::kBase || lemma.empty()) return std::string(lemma);
+  if (form == Form::kComparative || form == Form::kSuperlative) {
+    return degree(morphology, lemma, form == Form::kSuperlative);
+  }
+  // A noun phrase inflects its last word before any "of", and a verb phrase its first.
+  const std::size_t end = std::min(lemma.find(form == Form::kPlural ? " of " : " "), lemma.size());
+  const std::size_t start = lemma.substr(0, end).find_last_of(" -") + 1;
+  return std::string(lemma.substr(0, start)) + inflect_word(morphology, lemma.substr(start, end - start), form) +
+         std::string(lemma.substr(end));
+}
+
+}  // namespace freshet::english
 
 namespace freshet {
 namespace {

@@ -3,8 +3,26 @@
 #include <string>
 #include <string_view>
 
-#include "operators/substitution/english_forms.hpp"
+#include "operators/language/morphology.hpp"
 #include "operators/substitution/part_of_speech.hpp"
+
+namespace freshet::english {
+
+enum class Form {
+  kBase,
+  kPlural,
+  kThirdPerson,
+  kPast,
+  kPastParticiple,
+  kPresentParticiple,
+  kComparative,
+  kSuperlative
+};
+
+/// A form of a lower-case lemma or phrase: "took off", "fields of study", "more intelligent".
+std::string inflect(const Morphology& morphology, std::string_view lemma, Form form);
+
+}  // namespace freshet::english
 
 namespace freshet {
 
