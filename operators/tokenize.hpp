@@ -9,7 +9,7 @@
 
 namespace freshet {
 
-/// A word as written, by its place in a text. Its NFC form is what a Lemmatizer takes.
+/// A word as written, by its place in a text.
 struct Token {
   std::uint32_t start;
   std::uint16_t length;

@@ -43,7 +43,7 @@ void Stages::run(Meter& meter, Work work) {
 
 void Stages::parse(Batch& batch) {
   run(parse_, [&] {
-    parse_batch(batch);
+    parse_batch(batch, exact().state->settings.language);
     return batch.entries.size();
   });
   tokenize_.expect();

@@ -42,7 +42,8 @@ std::string joined_text(const State& state, TextId text) {
 
 }  // namespace
 
-Entry Entry::of(Article article, bool authoritative) {
+Entry Entry::of(Article article, bool authoritative, std::string_view language) {
+  localize_titles(article, language);
   Entry entry;
   entry.key = article.id.empty() ? key_of_title(normalize_title(article.title, article.case_sensitive_titles))
                                  : key_of_id(article.id);

@@ -16,7 +16,7 @@ struct Entry {
     kErase,    ///< The key is left with no record.
   };
 
-  static Entry of(Article article, bool authoritative);
+  static Entry of(Article article, bool authoritative, std::string_view language);
   /// A stored record, as it can be taken in again.
   static Entry replay(const State& state, ArticleId id, Effect effect);
   static Entry erasure(std::string key) { return {.key = std::move(key), .effect = Effect::kErase}; }

@@ -5,7 +5,7 @@
 namespace freshet {
 
 /// Fills Batch::entries.
-void parse_batch(Batch& batch);
+void parse_batch(Batch& batch, std::string_view language);
 
 /// Fills Batch::tokenized, but for the entries that `recent`, a state from before the batch, has already.
 void tokenize_batch(Batch& batch, const State& recent);

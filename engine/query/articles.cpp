@@ -21,10 +21,11 @@ std::optional<ArticleId> find_by_id(const Catalogue& catalogue, std::string_view
   return record && record->is_live() ? key : std::nullopt;
 }
 
-std::optional<TitleId> find_title(const Catalogue& catalogue, std::string_view written) {
-  for (const bool case_sensitive : {true, false}) {
-    const auto title = catalogue.titles().find(normalize_title(written, case_sensitive));
-    if (title && catalogue.naming(*title)) return title;
+std::optional<TitleId> find_title(const State& state, std::string_view written) {
+  const std::string localized = localize_title(std::string(written), state.settings.language);
+  for (const std::string& text : {normalize_title(written, true), normalize_title(localized)}) {
+    const auto title = state.catalogue.titles().find(text);
+    if (title && state.catalogue.naming(*title)) return title;
   }
   return std::nullopt;
 }
@@ -45,7 +46,7 @@ std::vector<SpellingIndex::Near> titles_near(const State& state, std::string_vie
 }
 
 TitleId require_title(const State& state, std::string_view written, bool in_any_case) {
-  if (const auto title = find_title(state.catalogue, written)) return *title;
+  if (const auto title = find_title(state, written)) return *title;
   if (written.size() > kMaxTitleBytes) throw NotFound(fmt::format("no title has more than {} bytes", kMaxTitleBytes));
   const auto near = titles_near(state, written);
   if (in_any_case && std::ranges::count(near, 0U, &SpellingIndex::Near::distance) == 1) return TitleId{near[0].id};
@@ -70,7 +71,7 @@ std::optional<ArticleId> followed(const State& state, ArticleId id) {
 
 std::optional<ArticleId> find_record(const State& state, const ArticleName& name) {
   if (is_id(name)) return find_by_id(state.catalogue, name.text);
-  const auto title = find_title(state.catalogue, name.text);
+  const auto title = find_title(state, name.text);
   return title ? bearer_of(state.catalogue, *title) : std::nullopt;
 }
 
@@ -79,7 +80,7 @@ std::optional<ArticleId> find_article(const State& state, const ArticleName& nam
     const auto record = find_by_id(state.catalogue, name.text);
     return record ? followed(state, *record) : std::nullopt;
   }
-  const auto title = find_title(state.catalogue, name.text);
+  const auto title = find_title(state, name.text);
   return title ? state.links().resolve(*title) : std::nullopt;
 }
 

@@ -109,6 +109,11 @@ std::string Lemmatizer::lemma(std::string_view written) const {
   return !stems() && stop_words_.contains(word) ? "" : word;
 }
 
+std::string Lemmatizer::term(std::string_view written) const {
+  const std::string word = normal_form(bare(written));
+  return word.empty() ? std::string(written) : word;
+}
+
 std::string Lemmatizer::reduce(std::string word, std::string_view written) const {
   switch (method_) {
     case LemmaMethod::kWordNet: {

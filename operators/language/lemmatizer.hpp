@@ -30,6 +30,10 @@ class Lemmatizer {
   /// The case-folded lemma of a token as written, or "" for a stop word, a bare number or a single Latin letter.
   std::string lemma(std::string_view written) const;
 
+  /// The key of a token that lemma() rejects: its normal form, and never empty. It may spell another token's lemma, as
+  /// "us" does that of "US".
+  std::string term(std::string_view written) const;
+
   /// The token without an elided article before it or a possessive after it: the part that is fit to show.
   std::string_view bare(std::string_view written) const;
 

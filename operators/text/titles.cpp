@@ -2,8 +2,10 @@
 
 #include <unicode/uchar.h>
 
+#include <algorithm>
 #include <utility>
 
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet {
@@ -41,6 +43,23 @@ std::string normalize_title(std::string_view title, bool case_sensitive) {
 std::string normalize_link(std::string_view target, bool case_sensitive) {
   std::string title = normalize_title(target.substr(0, target.find('#')), case_sensitive);
   return title.starts_with(':') ? normalize_title(std::string_view(title).substr(1), case_sensitive) : title;
+}
+
+std::string localize_title(std::string title, std::string_view language) {
+  if (!has_dotless_i(language)) return title;
+  const std::string normal = normalize_title(title, true);
+  const std::size_t first = normal.find_first_not_of(": ");
+  if (first != kNowhere && normal[first] == 'i') title.replace(title.find('i'), 1, "İ");
+  return title;
+}
+
+void localize_titles(Article& article, std::string_view language) {
+  if (article.case_sensitive_titles || !has_dotless_i(language)) return;
+  const auto localize = [&](std::string& title) { title = localize_title(std::move(title), language); };
+  localize(article.title);
+  localize(article.redirect_to);
+  std::ranges::for_each(article.links_out, localize);
+  std::ranges::for_each(article.redirects, localize);
 }
 
 }  // namespace freshet

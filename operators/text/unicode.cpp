@@ -9,6 +9,7 @@
 #include <cstring>
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet {
 namespace {
@@ -91,6 +92,11 @@ std::string capitalize(std::string_view text) {
     append_code_point(result, static_cast<char32_t>(u_totitle(static_cast<UChar32>(next_code_point(text, at)))));
   }
   return result.append(text.substr(at));
+}
+
+bool has_dotless_i(std::string_view language) {
+  constexpr std::string_view kLanguages[] = {"az", "crh", "gag", "kaa", "kiu", "lzz", "tr"};
+  return is_one_of(language.substr(0, language.find('-')), kLanguages);
 }
 
 void append_code_point(std::string& text, char32_t c) {

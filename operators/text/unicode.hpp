@@ -23,6 +23,8 @@ std::string to_lower(std::string_view text);
 std::string to_upper(std::string_view text);
 /// With the first letter a capital, and the rest as it is.
 std::string capitalize(std::string_view text);
+/// Whether "I" and "İ" are the capitals of "ı" and "i" in the language with this code.
+bool has_dotless_i(std::string_view language);
 
 /// Reads the code point at `at` and moves past it. A malformed sequence reads as U+FFFD.
 inline char32_t next_code_point(std::string_view text, std::size_t& at) {

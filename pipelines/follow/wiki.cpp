@@ -30,9 +30,9 @@ std::vector<std::string> batches_of(const std::set<std::string>& names) {
 }
 
 SiteInfo site_of(const json& reply) {
-  SiteInfo site{reply.value("/query/general/wikiid"_json_pointer, ""),
-                reply.value("/query/general/lang"_json_pointer, "en"),
-                input::Site(reply.value("/query/general/case"_json_pointer, "first-letter"))};
+  const std::string language = reply.value("/query/general/lang"_json_pointer, "en");
+  SiteInfo site{reply.value("/query/general/wikiid"_json_pointer, ""), language,
+                input::Site(reply.value("/query/general/case"_json_pointer, "first-letter"), language)};
   for (const json& space : listed(reply, "namespaces")) {
     site.titles.add_namespace(input::integer_of<int>(space.at("id")), space.value("name", ""));
   }

@@ -106,7 +106,7 @@ class XmlDump final : public Format {
  public:
   XmlDump(pugi::xml_node root, ReadOptions options)
       : options_(std::move(options)),
-        site_(trim(root.child("siteinfo").child_value("case"))),
+        site_(trim(root.child("siteinfo").child_value("case")), root.attribute("xml:lang").value()),
         language_(root.attribute("xml:lang").value()) {
     for (const pugi::xml_node space : root.child("siteinfo").child("namespaces").children("namespace")) {
       require_utf8(space.child_value());

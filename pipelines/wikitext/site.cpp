@@ -51,7 +51,8 @@ std::string key_of(std::string_view name) { return fold_case(normalize_title(nam
 
 }  // namespace
 
-Site::Site(std::string_view case_rule) : case_sensitive_(case_rule == "case-sensitive") {
+Site::Site(std::string_view case_rule, std::string_view language)
+ : case_sensitive_(case_rule == "case-sensitive"), language_(language) {
   for (const auto& [id, name] : kEnglishNamespaces) add_namespace(id, name);
 }
 
@@ -75,13 +76,17 @@ Target Site::resolve(std::string_view target) const {
     const std::string prefix = key_of(written);
     if (const auto known = ids_.find(prefix); known != ids_.end()) {
       const int id = known->second;
-      return {Target::Kind::kPage, id, prefix_of(id) + normalize_title(rest, case_sensitive_)};
+      return {Target::Kind::kPage, id, prefix_of(id) + normalize_title(localized(rest), case_sensitive_)};
     }
     if (is_one_of(prefix, kOtherWikis)) return {Target::Kind::kOtherWiki};
     if (is_language(written, prefix)) return {Target::Kind::kLanguage};
     if (is_media_name(rest)) return {Target::Kind::kPage, kFileNamespace, std::string(target)};
   }
-  return {Target::Kind::kPage, 0, std::string(target)};
+  return {Target::Kind::kPage, 0, localized(target)};
+}
+
+std::string Site::localized(std::string_view title) const {
+  return case_sensitive_ ? std::string(title) : localize_title(std::string(title), language_);
 }
 
 }  // namespace freshet::input

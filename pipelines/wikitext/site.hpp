@@ -27,8 +27,8 @@ class Site {
   static constexpr int kFileNamespace = 6;
   static constexpr int kCategoryNamespace = 14;
 
-  /// `case_rule` is "first-letter" or "case-sensitive".
-  explicit Site(std::string_view case_rule = "first-letter");
+  /// `case_rule` is "first-letter" or "case-sensitive". `language` is the code of the wiki's own, if that is known.
+  explicit Site(std::string_view case_rule = "first-letter", std::string_view language = {});
 
   /// `name` is the wiki's own.
   void add_namespace(int id, std::string_view name);
@@ -39,7 +39,10 @@ class Site {
   Target resolve(std::string_view target) const;
 
  private:
+  std::string localized(std::string_view title) const;
+
   bool case_sensitive_;
+  std::string language_;
   std::map<std::string, int, std::less<>> ids_;  ///< By name, case-folded.
   std::map<std::int64_t, std::string> names_;
 };
