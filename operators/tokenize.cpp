@@ -117,7 +117,11 @@ void Tokenizer::split_mixed(std::string_view text, std::size_t begin, std::size_
     std::size_t next = begin;
     if (starts_word(next_code_point(run, next))) {
       const auto [word_end, spaceless] = scan_word(run, begin);
-      spaceless ? split_spaceless(text, begin, word_end) : emit(begin, word_end);
+      if (spaceless) {
+        split_spaceless(text, begin, word_end);
+      } else {
+        emit(begin, word_end);
+      }
       next = word_end;
     }
     begin = next;

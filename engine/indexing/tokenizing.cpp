@@ -109,8 +109,8 @@ void parse_batch(Batch& batch, std::string_view language) {
   if (const auto make_entries = std::exchange(batch.make_entries, {})) batch.entries = make_entries();
   if (const auto parse = std::exchange(batch.parcel.parse, {})) {
     for (Article& article : parse()) {
-batch.entries.push_back(Entry::of(std::move(article), batch.parcel.authoritative, language));
-}
+      batch.entries.push_back(Entry::of(std::move(article), batch.parcel.authoritative, language));
+    }
   }
 }
 

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "engine/language/antonyms.hpp"
+#include "engine/language/built_in.hpp"
 #include "engine/query/nearest.hpp"
 #include "engine/substitution/reading.hpp"
 #include "operators/algebra/kernels.hpp"

@@ -6,7 +6,7 @@
 #include <cmath>
 #include <set>
 
-#include "engine/language/antonyms.hpp"
+#include "engine/language/built_in.hpp"
 #include "engine/query/word_model.hpp"
 #include "engine/query/words.hpp"
 #include "engine/substitution/ranked.hpp"

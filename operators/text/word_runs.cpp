@@ -20,8 +20,8 @@ constexpr std::size_t kBlock = 64;
 
 // A bit for each byte of a block.
 struct Classes {
-  std::uint64_t plain = 0;
-  std::uint64_t special = 0;
+  std::uint64_t plain = 0;    // An ASCII letter or digit.
+  std::uint64_t special = 0;  // Any other byte that may be in a word.
 };
 
 HWY_INLINE Classes classify(const char* block) {
@@ -59,6 +59,7 @@ std::size_t find_runs(std::string_view text, std::vector<std::uint32_t>& edges) 
     }
     const Classes classes = classify(block);
     const std::uint64_t inside = classes.plain | classes.special;
+    // A run starts or ends wherever a bit differs from the one before it.
     std::uint64_t changes = inside ^ (inside << 1 | was_inside);
     was_inside = inside >> 63;
 
@@ -71,7 +72,8 @@ std::size_t find_runs(std::string_view text, std::vector<std::uint32_t>& edges) 
     std::uint32_t* out = &edges[count];
     count += static_cast<std::size_t>(std::popcount(changes));
     while (changes != 0) {
-      // Eight at a time, needed or not, spares a branch that no processor could predict.
+      // Writes the place of each change, with kMixedRun where a mixed run ends there. Eight at a time, needed or not,
+      // spares a branch that no processor could predict.
 #pragma GCC unroll 8
       for (int i = 0; i < 8; ++i) {
         const auto bit = static_cast<std::uint32_t>(std::countr_zero(changes));

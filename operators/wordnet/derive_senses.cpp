@@ -6,12 +6,50 @@
 
 #include "operators/language/english.hpp"
 #include "operators/language/lemmatizer.hpp"
+#include "operators/text/unicode.hpp"
 #include "operators/wordnet/derive.hpp"
-#include "operators/wordnet/gloss.hpp"
 #include "operators/wordnet/senses.hpp"
 
 namespace freshet::wordnet {
 namespace {
+
+/// A gloss is a definition, and then examples in quotes.
+std::string_view definition_in(std::string_view gloss) { return gloss.substr(0, gloss.find('"')); }
+
+std::vector<std::string_view> examples_in(std::string_view gloss) {
+  std::vector<std::string_view> examples;
+  for (std::size_t open = gloss.find('"'); open != std::string_view::npos;) {
+    const std::size_t close = std::min(gloss.find('"', open + 1), gloss.size());
+    examples.push_back(gloss.substr(open + 1, close - open - 1));
+    open = gloss.find('"', close + 1);
+  }
+  return examples;
+}
+
+/// With blanks in place of what stands in brackets.
+std::string without_asides(std::string_view text) {
+  std::string rest;
+  int depth = 0;
+  for (const char c : text) {
+    depth += c == '(' ? 1 : c == ')' ? -1 : 0;
+    rest += depth > 0 || c == ')' ? ' ' : c;
+  }
+  return rest;
+}
+
+/// The runs of letters and hyphens, in lower case.
+std::vector<std::string> words_of(std::string_view text) {
+  std::vector<std::string> words(1);
+  for (const char c : to_lower(text)) {
+    if ((c >= 'a' && c <= 'z') || c == '-') {
+      words.back() += c;
+    } else if (!words.back().empty()) {
+      words.emplace_back();
+    }
+  }
+  if (words.back().empty()) words.pop_back();
+  return words;
+}
 
 using Mention = Senses::Mention;
 

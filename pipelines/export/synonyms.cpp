@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "engine/language/antonyms.hpp"
+#include "engine/language/built_in.hpp"
 #include "engine/query/nearest.hpp"
 #include "engine/query/words.hpp"
 #include "pipelines/export/vocabulary.hpp"

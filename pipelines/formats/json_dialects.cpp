@@ -8,7 +8,6 @@
 #include "pipelines/wikitext/escapes.hpp"
 #include "pipelines/wikitext/html.hpp"
 #include "pipelines/wikitext/page.hpp"
-#include "pipelines/wikitext/renderer.hpp"
 
 namespace freshet::input {
 namespace {

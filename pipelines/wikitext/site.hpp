@@ -1,8 +1,10 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 
@@ -46,5 +48,22 @@ class Site {
   std::map<std::string, int, std::less<>> ids_;  ///< By name, case-folded.
   std::map<std::int64_t, std::string> names_;
 };
+
+/// "[[target]]" or "[[target|label]]".
+struct Link {
+  enum class Role {
+    kText,     ///< Its label is part of the sentence.
+    kPicture,  ///< Its label is a caption, or empty.
+    kHidden,   ///< A category, or the same page in another language.
+  };
+
+  Role role = Role::kText;
+  std::string title;       ///< Empty unless it leads to another page of this wiki.
+  std::string_view label;  ///< Still wikitext.
+  std::size_t size = 0;    ///< With its brackets.
+};
+
+/// The link at the front of preprocessed wikitext that starts with "[[", unless it is malformed.
+std::optional<Link> read_link(std::string_view text, const Site& site);
 
 }  // namespace freshet::input

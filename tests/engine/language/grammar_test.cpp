@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/io/delimited_text.hpp"
-#include "engine/language/antonyms.hpp"
+#include "engine/language/built_in.hpp"
 #include "engine/language/language.hpp"
 #include "operators/llr.hpp"
 #include "operators/substitution/exclusions.hpp"

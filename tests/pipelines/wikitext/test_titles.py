@@ -25,5 +25,5 @@ def test_a_link_takes_the_capital_of_the_wikis_language(freshet, tmp_path, langu
 def test_records_and_questions_take_the_capital_of_the_stores_language(freshet, tmp_path):
     untitled = [{"title": "ilaç", "text": "Bir ilaç."}, {"title": "İlaç", "deleted": True}]
     assert links(freshet, tmp_path, lines(RECORDS + untitled), "--language", "tr") == 3
-    freshet.run("remove", tmp_path / "store", "insan")
+    freshet.run("remove", tmp_path / "store", "--title", "insan")
     assert freshet.json("info", tmp_path / "store")["articles"] == 3
