@@ -6,6 +6,48 @@
 
 namespace freshet {
 
+std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps,
+                                          RetrofitMatrices vectors, const KeepBlock& keep, const Parallel& parallel) {
+  const std::size_t block_rows = std::max<std::size_t>(nodes.size() / 256, 256);
+  std::vector<RetrofitOutcome> outcomes(nodes.size());
+  std::vector<float> own(nodes.size());
+  std::vector<SparseMatrix> blocks(nodes.size() / block_rows + 1);
+  parallel(nodes.size(), block_rows, [&](std::size_t begin, std::size_t end) {
+    OwnedSparseMatrix block;
+    for (std::size_t row = begin; row < end; ++row) {
+      const Pulls pulls = graph.pulls(nodes.ids()[row]);
+      own[row] = pulls.own_share();
+      outcomes[row].degree = pulls.degree;
+      for (const Pull& edge : pulls.edges) block.add(nodes.row_of(edge.node).value(), own[row] * edge.weight);
+      block.end_row();
+    }
+    blocks[begin / block_rows] = keep(block);
+  });
+
+  Matrix<const Half> from = vectors.observed;
+  for (std::size_t left = sweeps; left > 0; --left) {
+    const Matrix<Half> to = left % 2 == 1 ? vectors.units : vectors.spare;
+    parallel(nodes.size(), block_rows, [&](std::size_t begin, std::size_t end) {
+      const RetrofitSystem system{std::span(own).subspan(begin), blocks[begin / block_rows]};
+      retrofit_sweep(system, vectors.observed.slice(begin, end), from, to.slice(begin, end), 0, end - begin);
+    });
+    from = to.view();
+  }
+
+  parallel(nodes.size(), block_rows, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> vector(from.columns);
+    for (std::size_t row = begin; row < end; ++row) {
+      std::ranges::fill(vector, 0.0F);
+      // Words that pull on each other swap places at each sweep. The mean of the last two cancels that swing.
+      add_scaled(vectors.units.row(row), 0.5F, vector);
+      add_scaled(vectors.spare.row(row), 0.5F, vector);
+      outcomes[row].length = std::sqrt(dot(vector, vector));
+      scale(vector, inverse_length(vector), vectors.units.row(row));
+    }
+  });
+  return outcomes;
+}
+
 std::size_t IncrementalRetrofit::update(std::uint32_t node) {
   if (!vectors_->has(node)) return 1;
   const Pulls pulls = graph_->pulls(node);
@@ -17,6 +59,7 @@ std::size_t IncrementalRetrofit::update(std::uint32_t node) {
   std::vector<float> change = vector;
   vectors_->add_current(node, -1, change);
   vectors_->set_current(node, vector, pulls.degree);
+  ++updates_;
   disturb(node, std::sqrt(dot(change, change)));
   return 1 + pulls.edges.size();
 }

@@ -11,6 +11,7 @@
 
 #include "operators/algebra/kernels.hpp"
 #include "operators/algebra/matrix.hpp"
+#include "operators/primitives/parallel.hpp"
 
 namespace freshet {
 
@@ -98,6 +99,24 @@ class RetrofitGraph {
   virtual std::vector<Pull> dependents(std::uint32_t node) const = 0;
 };
 
+/// What a retrofitted vector keeps besides its direction.
+struct RetrofitOutcome {
+  float length;
+  float degree;
+};
+
+/// Matrices of one shape, with a row for each node.
+struct RetrofitMatrices {
+  Matrix<const Half> observed;
+  Matrix<Half> units;  ///< Gets the results, at unit length.
+  Matrix<Half> spare;
+};
+
+/// Retrofits all nodes at once, so that no result depends on their order. They include all that the graph names.
+/// Takes at least two sweeps.
+std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps,
+                                          RetrofitMatrices vectors, const KeepBlock& keep, const Parallel& parallel);
+
 /// The observed vectors q̂ of a graph's nodes, and their retrofitted vectors q.
 class RetrofitVectors {
  public:
@@ -124,12 +143,15 @@ class IncrementalRetrofit {
   void disturb(std::uint32_t node, float distance);
   /// Updates queued nodes until none is left or it has read that many edges.
   void relax(std::size_t edges);
+  /// How many vectors it has set.
+  std::size_t updates() const { return updates_; }
 
  private:
   const RetrofitGraph* graph_;
   RetrofitVectors* vectors_;
   Worklist* worklist_;
   float tolerance_;
+  std::size_t updates_ = 0;
 };
 
 }  // namespace freshet

@@ -188,16 +188,16 @@ OwnedMatrix<float> scaled_directions(const Spectrum& spectrum, std::size_t dimen
 
 }  // namespace
 
-Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan plan, const KeepBlock& keep,
+Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size_t dimensions, std::size_t rounds, const KeepBlock& keep,
                 const Parallel& parallel) {
   const std::size_t slots = slot_scales.size();
   const std::size_t words = rows.empty() ? 0 : (rows.size() - 1) * kBlockRows + rows.back().rows();
   const RowBlocks columns = transposed(rows, slots, keep, parallel);
   const TallProducts products(parallel);
   const std::vector<float> common = common_direction(columns);
-  OwnedMatrix<float> by_word = random_signs(words, padded(plan.dimensions + kSpareColumns));
+  OwnedMatrix<float> by_word = random_signs(words, padded(dimensions + kSpareColumns));
   OwnedMatrix<float> by_slot;
-  for (std::size_t round = 0; round < plan.rounds; ++round) {
+  for (std::size_t round = 0; round < rounds; ++round) {
     OwnedMatrix<float> next = products.sparse_times(columns, slots, halves_of(by_word.view()).view());
     const float shift = round == 0 ? 0 : kShift * least_column_square(by_word.view());
     for (std::size_t i = 0; i < by_slot.rows(); ++i) add_scaled(by_slot.row(i), -shift, next.row(i));
@@ -206,7 +206,7 @@ Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan p
     remove_direction(common, by_slot.edit());  // What rounding left of it may have been magnified.
     by_word = products.sparse_times(rows, words, halves_of(by_slot.view()).view());
   }
-  const auto rotation = scaled_directions(spectrum_of(products.gram(by_word.view()).view()), plan.dimensions);
+  const auto rotation = scaled_directions(spectrum_of(products.gram(by_word.view()).view()), dimensions);
   return {std::move(slot_scales), halves_of(products.times(by_slot.view(), rotation.view()).view())};
 }
 

@@ -28,21 +28,12 @@ struct Basis {
 using RowBlocks = std::vector<SparseMatrix>;
 inline constexpr std::size_t kBlockRows = 256;
 
-/// Copies a block to where the caller keeps large things. Called from any thread.
-using KeepBlock = std::function<SparseMatrix(const OwnedSparseMatrix&)>;
-
-struct FitPlan {
-  std::size_t dimensions;
-  /// Of the power iteration, each of two passes over the rows.
-  std::size_t rounds;
-};
-
 /// The scaled principal components of rows weighted by `slot_scales`, by randomised subspace iteration from a fixed
-/// seed. Components that are negligible are zero.
+/// seed. Each round is two passes over the rows. Components that are negligible are zero.
 ///
 /// In place of centring, the direction of the mean row is left out. A rare word's row has little of the mean, and
 /// subtracting all of it would make rare words alike.
-Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, FitPlan plan, const KeepBlock& keep,
+Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size_t dimensions, std::size_t rounds, const KeepBlock& keep,
                 const Parallel& parallel);
 
 /// The unit vector of each weighted row, or zero for an empty one.

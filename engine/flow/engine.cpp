@@ -45,7 +45,7 @@ void Engine::put(Article article) { parts_->inlet.put(std::move(article)); }
 Snapshot Engine::publish() { return State::snapshot(parts_->inlet.publish()); }
 Snapshot Engine::settle() { return State::snapshot(parts_->inlet.close(Closing::kSettle)); }
 Snapshot Engine::finish() { return State::snapshot(parts_->inlet.close(Closing::kFinish)); }
-void Engine::interrupt() noexcept { parts_->dataflow.stages().keeper().interrupt(); }
+void Engine::interrupt() noexcept { parts_->dataflow.stages().scheduler().interrupt(); }
 
 Snapshot Engine::remove(std::span<const ArticleName> names) {
   return transact(*parts_, [&](const SharedState& state, const Send& send) {

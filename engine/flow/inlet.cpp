@@ -97,7 +97,7 @@ void Inlet::keep_time(const std::stop_token& stop) try {
     if (!lock || !committer_.reached(first_open_)) continue;
     send_loose_articles();
     const bool is_open = first_open_ < next_;
-    if (is_open ? is_overdue() || Clock::now() - last_arrival_ >= kSilence : dataflow_.stages().keeper().has_work()) {
+    if (is_open ? is_overdue() || Clock::now() - last_arrival_ >= kSilence : dataflow_.stages().scheduler().has_work()) {
       cut(Closing::kPublish);
     }
   }

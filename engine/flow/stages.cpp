@@ -26,7 +26,7 @@ Stages::Stages(const SharedState& first, Workspace& workspace, const Resources& 
       parallel_(std::move(parallel)),
       admission_(*first, resources.dictionary_caches()),
       exact_{without_views(*first)},
-      keeper_(first, keep_basis, workspace, parallel_),
+      scheduler_(first, keep_basis, workspace, parallel_),
       committer_(first, commit_steps()) {}
 
 template <class Work>
@@ -91,9 +91,15 @@ std::optional<Recorded> Stages::record(const Draft& draft) {
 
 void Stages::make_views(const Recorded& recorded) {
   run(views_, [&] {
-    // What came before a settle is published while it runs.
-    committer_.offer(keeper_.follow(*recorded.exact, recorded.delta, recorded.closing), recorded.last);
-    committer_.offer(keeper_.conclude(recorded.closing), after(recorded.last));
+    const EpochEnd unless_settled = recorded.closing == Closing::kFinish ? EpochEnd::kFinish : EpochEnd::kPublish;
+    scheduler_.begin(*recorded.exact, recorded.delta, recorded.closing == Closing::kSettle ? EpochEnd::kSettle : unless_settled);
+    while (ViewUpdate* pass = scheduler_.next_pass()) {
+      pass->word_vectors();
+      in_parallel(parallel_, [&] { pass->retrofit_words(); }, [&] { pass->article_vectors(); pass->retrofit_articles(); });
+      // What came before a settle is published while it runs.
+      if (const SharedState early = scheduler_.end_pass()) committer_.offer(early, recorded.last);
+    }
+    committer_.offer(scheduler_.end(), after(recorded.last));
     return recorded.delta.articles.size();
   });
 }
@@ -111,7 +117,7 @@ Committer::Steps Stages::commit_steps() {
 }
 
 void Stages::abandon() {
-  keeper_.interrupt();
+  scheduler_.interrupt();
   committer_.fail(std::make_exception_ptr(StoreError("the writer has been closed")));
 }
 

@@ -6,7 +6,7 @@
 #include "engine/flow/meter.hpp"
 #include "engine/flow/resources.hpp"
 #include "engine/indexing/admission.hpp"
-#include "engine/views/keeper.hpp"
+#include "engine/views/scheduler.hpp"
 
 namespace freshet {
 
@@ -42,7 +42,7 @@ class Stages {
   void abandon();
 
   Committer& committer() { return committer_; }
-  ViewKeeper& keeper() { return keeper_; }
+  ViewScheduler& scheduler() { return scheduler_; }
   const Admission& admission() const { return admission_; }
   EngineStatistics statistics() const;
 
@@ -71,7 +71,7 @@ class Stages {
   mutable std::mutex exact_mutex_;
   Exact exact_;
   Delta provisional_;
-  ViewKeeper keeper_;
+  ViewScheduler scheduler_;
   Committer committer_;
 };
 

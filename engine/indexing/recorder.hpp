@@ -1,7 +1,7 @@
 #pragma once
 
 #include "engine/indexing/batch.hpp"
-#include "engine/indexing/delta.hpp"
+#include "engine/store/delta.hpp"
 #include "operators/primitives/parallel.hpp"
 
 namespace freshet {

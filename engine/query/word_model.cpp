@@ -3,10 +3,10 @@
 #include <algorithm>
 
 #include "engine/query/concept_models.hpp"
-#include "engine/substitution/llr_space.hpp"
-#include "engine/views/projection.hpp"
+#include "engine/views/operands.hpp"
 #include "engine/workers.hpp"
 #include "operators/algebra/kernels.hpp"
+#include "operators/llr.hpp"
 #include "operators/tfidf.hpp"
 
 namespace freshet {
@@ -106,6 +106,54 @@ class RandomIndexModel final : public SummingModel {
   }
 };
 
+// Counted once for a snapshot, since it takes a scan.
+struct LlrSize {
+  std::size_t words = 0;
+};
+
+std::size_t columns_of(const State& state) {
+  const auto count = [&] {
+    LlrSize size;
+    state.views.table(ViewTable::kLlr).scan([&](Key, Bytes) { ++size.words; });
+    return size;
+  };
+  return llr::columns_for(state.memo.get<LlrSize>(count).words);
+}
+
+class LlrModel final : public WordModel {
+ public:
+  explicit LlrModel(const State& state) : rows_(state.views.table(ViewTable::kLlr)), columns_(columns_of(state)) {
+    if (state.settings.preset != "pucci") throw UsageError("the space llr is only in a store made with --preset pucci");
+    if (state.totals.tokens > 0 && rows_.size_bound() == 0) {
+      throw NotFound("the space llr has no words; it is built when the store settles, so run `freshet settle`");
+    }
+  }
+
+  std::vector<float> vector(std::span<const Term> terms) const override {
+    std::vector<float> sum(columns_);
+    for (const Term& term : terms) {
+      if (const auto row = rows_.find(raw(term.word))) {
+        llr::add_scaled(array_of<llr::Cell>(*row), static_cast<float>(term.count), sum);
+      }
+    }
+    normalize(sum);
+    return sum;
+  }
+
+  std::vector<Match> nearest(std::span<const float> query, const Search& search) const override {
+    Top top(search.count);
+    rows_.scan([&](Key key, Bytes row) {
+      const Match match{static_cast<std::uint32_t>(key), llr::dot(query, array_of<llr::Cell>(row))};
+      if (match.score >= top.bar() && search.accepts(match.id)) top.offer(match);
+    });
+    return std::move(top).take();
+  }
+
+ private:
+  TableStack rows_;
+  std::size_t columns_;
+};
+
 }  // namespace
 
 float WordModel::similarity(std::span<const Term> a, std::span<const Term> b) const {
@@ -122,7 +170,7 @@ std::unique_ptr<WordModel> word_model(const State& state, WordSpace space) {
     case WordSpace::kRi:
       return std::make_unique<RandomIndexModel>(state);
     case WordSpace::kLlr:
-      return llr_model(state);
+      return std::make_unique<LlrModel>(state);
     case WordSpace::kEsa:
     case WordSpace::kEsaGraph:
       return esa_model(state, space == WordSpace::kEsaGraph);

@@ -5,7 +5,6 @@
 #include <algorithm>
 
 #include "engine/query/words.hpp"
-#include "engine/substitution/llr_space.hpp"
 #include "operators/substitution/part_of_speech.hpp"
 #include "operators/text/unicode.hpp"
 #include "operators/tokenize.hpp"
@@ -99,7 +98,7 @@ std::vector<ContextWord> context_words(const State& state, const Sentence& sente
       if (lemma.empty()) continue;
       const auto word = state.catalogue.words().find(lemma);
       // To Pucci et al. a content word is one of their space.
-      if (space == WordSpace::kLlr && !(word && has_llr_row(state, *word))) continue;
+      if (space == WordSpace::kLlr && !(word && state.views.table(ViewTable::kLlr).find(raw(*word)))) continue;
       if (++distance > kContextWords) break;
       if (word) words.push_back({*word, 1 / (4 * static_cast<float>(distance))});
     }

@@ -3,26 +3,28 @@
 #include <algorithm>
 #include <mutex>
 
-#include "engine/views/projection.hpp"
-#include "engine/views/shelf.hpp"
+#include "engine/views/operands.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/algebra/pmi.hpp"
 
 namespace freshet {
 namespace {
 
-struct Plan {
+constexpr std::uint64_t kAll = ~std::uint64_t{0};
+
+// How much a fit takes in.
+struct FitLimits {
   std::size_t basis_words;
-  std::size_t projected_words;
-  std::uint64_t occurrences;  // Of each word.
-  std::uint64_t tokens;       // For the slots' totals.
-  FitPlan fit;
+  std::size_t projected_words = kAll;
+  std::uint64_t occurrences = kAllOccurrences;  // Of each word.
+  std::uint64_t tokens = kAll;                  // For the slots' totals.
+  std::size_t dimensions = kAll;
+  std::size_t rounds;
 };
 
 // A basis from more words is worse: the rows of rare ones are mostly noise.
-constexpr Plan kFullPlan{
-    12'000, ~std::size_t{0}, kAllOccurrences, ~std::uint64_t{0}, {.dimensions = ~std::size_t{0}, .rounds = 3}};
-constexpr Plan kRoughPlan{1'536, 8'192, 256, 2'000'000, {.dimensions = 56, .rounds = 1}};
+constexpr FitLimits kFullFit{.basis_words = 12'000, .rounds = 3};
+constexpr FitLimits kRoughFit{.basis_words = 1'536, .projected_words = 8'192, .occurrences = 256, .tokens = 2'000'000, .dimensions = 56, .rounds = 1};
 
 struct CountedWord {
   std::uint64_t count;
@@ -80,18 +82,18 @@ Basis copy_of(const BasisView& view) {
 
 class WordFitter {
  public:
-  WordFitter(const State& state, const Plan& plan, Workspace& workspace, const Parallel& parallel)
-      : state_(state), plan_(plan), workspace_(workspace), parallel_(parallel) {
+  WordFitter(const State& state, const FitLimits& limits, Workspace& workspace, const Parallel& parallel)
+      : state_(state), limits_(limits), workspace_(workspace), parallel_(parallel) {
     state.catalogue.for_each_word([&](WordId id, const WordEntry& entry) {
       if (entry.count >= state.settings.min_count) words_.push_back({entry.count, raw(id)});
     });
-    if (words_.size() > plan.projected_words) {
-      words_.resize(most_frequent(words_, plan.projected_words, state.catalogue.words()).size());
+    if (words_.size() > limits.projected_words) {
+      words_.resize(most_frequent(words_, limits.projected_words, state.catalogue.words()).size());
     }
   }
 
   FittedWords fit() && {
-    const std::span<const CountedWord> frequent = most_frequent(words_, plan_.basis_words, state_.catalogue.words());
+    const std::span<const CountedWord> frequent = most_frequent(words_, limits_.basis_words, state_.catalogue.words());
     fit_and_project(ids_of(frequent));
     sum_and_project(sorted(ids_of(std::span(words_).subspan(frequent.size()))));
     return std::move(fitted_);
@@ -105,17 +107,15 @@ class WordFitter {
 
  private:
   void fit_and_project(std::span<const std::uint32_t> words) {
-    std::vector<float> scales = slot_scales_of(slot_totals(state_, plan_.tokens, parallel_));
-    Shelf shelf(workspace_);
+    std::vector<float> scales = slot_scales_of(slot_totals(state_, limits_.tokens, parallel_));
+    const KeepBlock keep = keep_blocks_in(workspace_);
     RowBlocks rows((words.size() + kBlockRows - 1) / kBlockRows);
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       rows[begin / kBlockRows] =
-          shelf.keep(weighted_rows(state_, words.subspan(begin, end - begin), scales, plan_.occurrences));
+          keep(weighted_rows(state_, words.subspan(begin, end - begin), scales, limits_.occurrences));
     });
-    FitPlan fit = plan_.fit;
-    fit.dimensions = std::min({fit.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
-    adopt(fit_basis(
-        rows, std::move(scales), fit, [&](const OwnedSparseMatrix& block) { return shelf.keep(block); }, parallel_));
+    const std::size_t dimensions = std::min({limits_.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
+    adopt(fit_basis(rows, std::move(scales), dimensions, limits_.rounds, keep, parallel_));
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       store(words.subspan(begin, end - begin), rows[begin / kBlockRows]);
     });
@@ -124,7 +124,7 @@ class WordFitter {
   void sum_and_project(std::span<const std::uint32_t> words) {
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       const auto block = words.subspan(begin, end - begin);
-      store(block, weighted_rows(state_, block, fitted_.basis.slot_scales, plan_.occurrences).view());
+      store(block, weighted_rows(state_, block, fitted_.basis.slot_scales, limits_.occurrences).view());
     });
   }
 
@@ -142,7 +142,7 @@ class WordFitter {
   }
 
   const State& state_;
-  const Plan& plan_;
+  const FitLimits& limits_;
   Workspace& workspace_;
   const Parallel& parallel_;
   std::vector<CountedWord> words_;
@@ -152,7 +152,7 @@ class WordFitter {
 }  // namespace
 
 FittedWords fit_words(const State& state, Effort effort, Workspace& workspace, const Parallel& parallel) {
-  WordFitter fitter(state, effort == Effort::kRough ? kRoughPlan : kFullPlan, workspace, parallel);
+  WordFitter fitter(state, effort == Effort::kRough ? kRoughFit : kFullFit, workspace, parallel);
   return effort == Effort::kKeptBasis ? std::move(fitter).project_in(copy_of(state.views.basis()))
                                       : std::move(fitter).fit();
 }

@@ -11,17 +11,13 @@
 namespace freshet {
 
 /// The vectors of many words or articles, while a rebuild makes them.
-class NodeVectors {
+class NodeVectors : public NodeIndex {
  public:
   NodeVectors() = default;
   /// The ids are in order, and the vectors start as zeros.
   NodeVectors(std::vector<std::uint32_t> ids, std::size_t width, Workspace& workspace);
 
-  std::span<const std::uint32_t> ids() const { return ids_; }
-  Matrix<Half> matrix() const { return {values_.data(), ids_.size(), width_}; }
-  std::optional<std::uint32_t> row_of(std::uint32_t id) const {
-    return id < rows_.size() && rows_[id] != 0 ? std::optional(rows_[id] - 1) : std::nullopt;
-  }
+  Matrix<Half> matrix() const { return {values_.data(), size(), width_}; }
 
   std::vector<float> mean() const;
 
@@ -33,10 +29,11 @@ class NodeVectors {
                       const NodeVectors& preferred) const;
 
  private:
-  std::vector<std::uint32_t> ids_;
-  std::vector<std::uint32_t> rows_;  // By id, plus one.
   std::size_t width_ = 0;
   Scratch<Half> values_;
 };
+
+/// Keeps blocks of sparse rows within the workspace's bound on memory.
+KeepBlock keep_blocks_in(Workspace& workspace);
 
 }  // namespace freshet

@@ -1,12 +1,11 @@
 #include "engine/views/rebuild.hpp"
 
+#include <mutex>
+
 #include "engine/lsm/changes.hpp"
 #include "engine/lsm/table_builder.hpp"
-#include "engine/substitution/llr_space.hpp"
-#include "engine/views/article_graph.hpp"
-#include "engine/views/embedder.hpp"
-#include "engine/views/lexicon_graph.hpp"
-#include "engine/views/solver.hpp"
+#include "engine/views/llr_space.hpp"
+#include "engine/views/operands.hpp"
 #include "operators/algebra/kernels.hpp"
 
 namespace freshet {
@@ -15,23 +14,31 @@ namespace {
 // A rough rebuild leaves a larger link graph alone.
 constexpr std::uint64_t kMostRoughLinks = 20'000;
 
-class Rebuild {
- public:
-  Rebuild(const State& state, Effort effort, Workspace& workspace, const Parallel& parallel)
-      : state_(state),
-        effort_(effort),
-        workspace_(workspace),
-        parallel_(parallel),
-        words_(fit_words(state, effort, workspace, parallel)),
-        file_(workspace) {}
+struct Abandoned : std::exception {};
 
-  Views run() && {
-    // Writing takes one thread, so it goes beside work that takes the rest.
-    in_parallel(
-        parallel_, [&] { write_words(); }, [&] { embed_articles(); });
-    write_articles();
+Parallel unless_abandoned(Parallel parallel, const std::atomic<bool>* abandoned) {
+  if (abandoned == nullptr) return parallel;
+  return [parallel = std::move(parallel), abandoned](std::size_t count, std::size_t grain, const RangeTask& task) {
+    parallel(count, grain, [&](std::size_t begin, std::size_t end) {
+      if (*abandoned) throw Abandoned();
+      task(begin, end);
+    });
+  };
+}
+
+class Rebuild final : public ViewUpdate {
+ public:
+  Rebuild(const State& state, Effort effort, Workspace& workspace, Parallel parallel)
+      : state_(state), effort_(effort), workspace_(workspace), parallel_(std::move(parallel)), file_(workspace) {}
+
+  std::uint64_t word_vectors() override { return attempt(&Rebuild::make_words); }
+  std::uint64_t retrofit_words() override { return attempt(&Rebuild::pull_words); }
+  std::uint64_t article_vectors() override { return attempt(&Rebuild::make_articles); }
+  std::uint64_t retrofit_articles() override { return attempt(&Rebuild::pull_articles); }
+
+  std::optional<Views> finish() override {
+    if (given_up_) return std::nullopt;
     write_basis();
-    if (state_.settings.preset == "pucci" && effort_ != Effort::kRough) write_llr_space();
     if (effort_ == Effort::kKeptBasis) {
       for (const ViewTable removed : {kWordNodes.removed, kArticleNodes.removed}) copy(removed);
     }
@@ -39,33 +46,45 @@ class Rebuild {
                               .rough = effort_ == Effort::kRough,
                               .settled = effort_ != Effort::kRough,
                               .tokens_then = state_.totals.tokens};
-    return {{std::make_shared<const Layer>(file_.finish(), raw(ViewTable::kCount))}, freshness};
+    return Views({std::make_shared<const Layer>(file_.finish(), raw(ViewTable::kCount))}, freshness);
   }
 
  private:
-  void write_words() {
-    const NodeVectors& words = words_.vectors;
-    words.write(file_, kWordNodes.observed, [&](std::size_t row) {
-      return VectorHeader{state_.epoch, state_.catalogue.word(WordId{words.ids()[row]}).turnover};
-    });
-    write_space(kWordNodes, words, retrofit_words());
+  struct Retrofitted {
+    NodeVectors units;
+    std::vector<RetrofitOutcome> outcomes;
+  };
+
+  std::uint64_t attempt(std::size_t (Rebuild::*step)()) {
+    try {
+      if (!given_up_) return (this->*step)();
+    } catch (const Abandoned&) {
+      given_up_ = true;
+    }
+    return 0;
   }
 
-  Retrofitted retrofit_words() const {
+  std::size_t make_words() {
+    words_ = fit_words(state_, effort_, workspace_, parallel_);
+    if (state_.settings.preset == "pucci" && effort_ != Effort::kRough) write_llr_space(state_, parallel_, file_);
+    return words_.vectors.size();
+  }
+
+  std::size_t pull_words() {
     const NodeVectors& words = words_.vectors;
-    LexiconGraph graph(state_,
-                       [&](std::uint32_t word) { return words.row_of(word) ? std::optional(0.0F) : std::nullopt; });
+    const LexiconGraph graph = lexicon_graph(
+        state_, [&](std::uint32_t word) { return words.row_of(word) ? std::optional(0.0F) : std::nullopt; });
     std::vector<std::uint32_t> known;
     std::ranges::copy_if(words.ids(), std::back_inserter(known), [&](std::uint32_t word) { return graph.knows(word); });
     const NodeVectors observed(std::move(known), words.matrix().columns, workspace_);
-    for (std::size_t row = 0; row < observed.ids().size(); ++row) {
+    for (std::size_t row = 0; row < observed.size(); ++row) {
       std::ranges::copy(words.matrix().row(*words.row_of(observed.ids()[row])), observed.matrix().row(row).begin());
     }
-    return retrofit_all(observed, graph, graph.sweeps(), workspace_, parallel_);
+    write_space(kWordNodes, words, retrofit(observed, graph, graph.sweeps()));
+    return observed.size();
   }
 
-  void embed_articles() {
-    constexpr std::size_t kArticlesPerTask = 64;
+  std::size_t make_articles() {
     std::vector<std::uint32_t> ids;
     std::vector<TextId> texts;
     state_.catalogue.for_each_record([&](ArticleId id, const Record& record) {
@@ -74,42 +93,46 @@ class Rebuild {
       texts.push_back(record.text);
     });
     const Matrix<const Half> words = words_.vectors.matrix().view();
-    const ArticleEmbedder embedder(state_, words_.vectors.ids(), words);
     articles_ = NodeVectors(std::move(ids), words.columns, workspace_);
-    parallel_(texts.size(), kArticlesPerTask, [&](std::size_t begin, std::size_t end) {
-      const OwnedMatrix<float> vectors = embedder.embed(std::span(texts).subspan(begin, end - begin));
-      for (std::size_t row = begin; row < end; ++row) scale(vectors.row(row - begin), 1, articles_.matrix().row(row));
-    });
+    embed_texts(state_, words_.vectors.ids(), words, texts, parallel_,
+                [&](std::size_t row, std::span<const float> unit) { scale(unit, 1, articles_.matrix().row(row)); });
+    return articles_.size();
   }
 
-  void write_articles() {
-    articles_.write(file_, kArticleNodes.observed, [&](std::size_t) { return VectorHeader{state_.epoch}; });
-    write_space(kArticleNodes, articles_, retrofit_articles());
+  std::size_t pull_articles() {
+    const std::uint64_t links = state_.totals.links;
+    const bool pulls = links > 0 && (effort_ != Effort::kRough || links <= kMostRoughLinks);
+    const ArticleGraph graph = article_graph(state_, [](std::uint32_t) { return 0.0F; });
+    write_space(kArticleNodes, articles_, pulls ? retrofit(articles_, graph, ArticleGraph::kSweeps) : Retrofitted());
+    return pulls ? articles_.size() : 0;
   }
 
-  Retrofitted retrofit_articles() const {
-    if (state_.totals.links == 0 || (effort_ == Effort::kRough && state_.totals.links > kMostRoughLinks)) return {};
-    ArticleGraph graph(state_.links(), [](std::uint32_t) { return 0.0F; });
-    return retrofit_all(articles_, graph, ArticleGraph::kSweeps, workspace_, parallel_);
+  Retrofitted retrofit(const NodeVectors& observed, const RetrofitGraph& graph, std::size_t sweeps) const {
+    const std::size_t width = observed.matrix().columns;
+    NodeVectors units({observed.ids().begin(), observed.ids().end()}, width, workspace_);
+    const auto spare = workspace_.scratch<Half>(observed.size() * width);
+    auto outcomes = retrofit_all(graph, observed, sweeps,
+                                 {observed.matrix().view(), units.matrix(), {spare.data(), observed.size(), width}},
+                                 keep_blocks_in(workspace_), parallel_);
+    return {std::move(units), std::move(outcomes)};
   }
 
-  // All that follows from the observed vectors.
+  // The words' branch and the articles' take turns at the file.
   void write_space(NodeKind kind, const NodeVectors& observed, const Retrofitted& retrofitted) {
+    const std::lock_guard lock(file_mutex_);
+    observed.write(file_, kind.observed, [&](std::size_t row) {
+      const bool is_word = kind.observed == ViewTable::kWords;
+      return VectorHeader{state_.epoch, is_word ? state_.catalogue.word(WordId{observed.ids()[row]}).turnover : 0};
+    });
     retrofitted.units.write(file_, kind.retrofitted, [&](std::size_t row) {
-      const VectorHeader header{
-          .epoch = state_.epoch, .length = retrofitted.lengths[row], .degree = retrofitted.degrees[row]};
-      return header.degree > 0 ? std::optional(header) : std::nullopt;
+      const auto [length, degree] = retrofitted.outcomes[row];
+      const VectorHeader header{.epoch = state_.epoch, .length = length, .degree = degree};
+      return degree > 0 ? std::optional(header) : std::nullopt;
     });
     const std::vector<float> centre = observed.mean();
     basis_parts_.put(raw(kind.centre), std::as_bytes(std::span(centre)));
     observed.write_sketches(file_, kind.observed, centre, {});
     observed.write_sketches(file_, kind.retrofitted, centre, retrofitted.units);
-  }
-
-  void write_llr_space() {
-    TableBuilder table(file_, raw(ViewTable::kLlr), state_.totals.words);
-    build_llr_space(state_, parallel_, [&](WordId word, Bytes row) { table.add(raw(word), row); });
-    table.finish();
   }
 
   void write_basis() {
@@ -129,17 +152,20 @@ class Rebuild {
   const State& state_;
   Effort effort_;
   Workspace& workspace_;
-  const Parallel& parallel_;
+  Parallel parallel_;
+  std::atomic<bool> given_up_ = false;
   FittedWords words_;
   NodeVectors articles_;
+  std::mutex file_mutex_;
   FileWriter file_;
   TableChanges basis_parts_;
 };
 
 }  // namespace
 
-Views rebuild_views(const State& state, Effort effort, Workspace& workspace, const Parallel& parallel) {
-  return Rebuild(state, effort, workspace, parallel).run();
+std::unique_ptr<ViewUpdate> rebuild_views(const State& state, Effort effort, Workspace& workspace, Parallel parallel,
+                                          const std::atomic<bool>* abandoned) {
+  return std::make_unique<Rebuild>(state, effort, workspace, unless_abandoned(std::move(parallel), abandoned));
 }
 
 }  // namespace freshet

@@ -1,12 +1,17 @@
 #pragma once
 
-#include "engine/store/state.hpp"
+#include <atomic>
+#include <memory>
+
 #include "engine/views/basis_fit.hpp"
+#include "engine/views/update.hpp"
 
 namespace freshet {
 
-/// All the views of a state, from cold, as one layer of the state's epoch. Only Effort::kKeptBasis reads those that
-/// it has, which must then cover its articles and words.
-Views rebuild_views(const State& state, Effort effort, Workspace& workspace, const Parallel& parallel);
+/// A pass that makes all the views of a state, from cold, as one layer of the state's epoch. Only Effort::kKeptBasis
+/// reads those that it has, which must then cover its articles and words. Once `abandoned` is set, if there is one,
+/// the steps give up. All must outlive the pass.
+std::unique_ptr<ViewUpdate> rebuild_views(const State& state, Effort effort, Workspace& workspace, Parallel parallel,
+                                          const std::atomic<bool>* abandoned);
 
 }  // namespace freshet

@@ -1,9 +1,6 @@
 #include "engine/views/refresh.hpp"
 
-#include "engine/views/article_graph.hpp"
-#include "engine/views/embedder.hpp"
-#include "engine/views/lexicon_graph.hpp"
-#include "engine/views/projection.hpp"
+#include "engine/views/operands.hpp"
 #include "engine/views/vector_edits.hpp"
 #include "operators/primitives/sort.hpp"
 
@@ -11,6 +8,9 @@ namespace freshet {
 namespace {
 
 using Queue = Backlog::Queue;
+
+// Of a key in ViewTable::kBacklog, below its queue.
+constexpr unsigned kPlaceBits = 56;
 
 // A word is projected again once one in this many of its occurrences has changed.
 constexpr std::uint64_t kTurnoverDivisor = 50;
@@ -27,32 +27,102 @@ struct Budget {
 constexpr Budget kPromptBudget{1024, 32'768};
 constexpr Budget kThoroughBudget{65'536, 4'000'000};
 
-class Refresh {
+class Refresh final : public ViewUpdate {
  public:
-  Refresh(const State& state, const Delta& delta, Pace pace, Backlog& backlog, const Parallel& parallel)
+  Refresh(const State& state, Delta delta, Pace pace, Backlog& backlog, Workspace& workspace, const Parallel& parallel)
       : state_(state),
-        delta_(delta),
+        delta_(std::move(delta)),
         backlog_(backlog),
+        workspace_(workspace),
         parallel_(parallel),
         budget_(pace == Pace::kPrompt ? kPromptBudget : kThoroughBudget),
-        hasty_(delta.bulk && state.views.freshness().rough),
+        hasty_(delta_.bulk && state.views.freshness().rough),
         words_(state.views, kWordNodes, state.epoch),
         articles_(state.views, kArticleNodes, state.epoch) {}
 
-  LayerChanges<ViewTable> run() && {
-    const std::vector<std::uint32_t> dropped = review_words();
-    const std::vector<Projected> projected = hasty_ ? std::vector<Projected>() : project_due_words();
-    const std::vector<std::uint32_t> embedded = embed_articles();
-    if (hasty_) {
-      for (const std::uint32_t article : embedded) articles_.drop_retrofitted(article);
-    } else {
-      in_parallel(
-          parallel_, [&] { retrofit_words(dropped, projected); }, [&] { retrofit_articles(embedded); });
+  std::uint64_t word_vectors() override {
+    review_words();
+    if (!hasty_) project_due_words();
+    return projected_.size();
+  }
+
+  std::uint64_t retrofit_words() override {
+    if (hasty_) return 0;
+    Worklist& queue = backlog_[Queue::kRetrofitWords];
+    for (const AttachedLexicon& attached : delta_.lexicons) queue_words_of(attached.graph(), queue);
+    if (dropped_.empty() && projected_.empty() && queue.queue().empty()) return 0;
+    const LexiconGraph graph = lexicon_graph(state_, [&](std::uint32_t word) {
+      return words_.has(word) ? std::optional(words_.degree(word)) : std::nullopt;
+    });
+    const bool for_lexicon = !delta_.lexicons.empty();
+    IncrementalRetrofit retrofit(graph, words_, queue, for_lexicon ? kLexiconTolerance : kTolerance);
+    for (const std::uint32_t word : dropped_) retrofit.disturb(word, kJump);
+    for (const auto& [word, is_new] : projected_) {
+      // A word that nothing pulls on has moved already, by a distance that update() cannot see.
+      if (is_new || words_.degree(word) == 0) retrofit.disturb(word, kJump);
+      retrofit.update(word);
     }
+    retrofit.relax(for_lexicon ? ~std::size_t{0} : budget_.edges);
+    return retrofit.updates();
+  }
+
+  std::uint64_t article_vectors() override {
+    std::vector<TextId> texts;
+    for (const ArticleId article : delta_.articles) {
+      if (const auto record = state_.catalogue.record(article); record && record->is_article()) {
+        embedded_.push_back(raw(article));
+        texts.push_back(record->text);
+      } else if (articles_.has(raw(article))) {
+        articles_.remove(raw(article));
+      }
+    }
+    const std::vector<std::uint32_t> words = words_with_vectors(texts);
+    OwnedMatrix<Half> matrix(words.size(), words_.width());
+    for (std::size_t i = 0; i < words.size(); ++i) {
+      std::ranges::copy(words_.observed(words[i])->unit, matrix.row(i).begin());
+    }
+    std::vector<Blob> vectors(texts.size());
+    embed_texts(state_, words, matrix.view(), texts, parallel_,
+                [&](std::size_t i, std::span<const float> unit) { vectors[i] = encode_vector({state_.epoch}, unit); });
+    for (std::size_t i = 0; i < embedded_.size(); ++i) articles_.set_observed(embedded_[i], std::move(vectors[i]));
+    return embedded_.size();
+  }
+
+  std::uint64_t retrofit_articles() override {
+    if (hasty_) {
+      for (const std::uint32_t article : embedded_) articles_.drop_retrofitted(article);
+      return 0;
+    }
+    if (state_.totals.links == 0 && state_.views.table(ViewTable::kRetrofittedArticles).size_bound() == 0) return 0;
+    Worklist& queue = backlog_[Queue::kRetrofitArticles];
+    const ArticleGraph graph = article_graph(state_, [&](std::uint32_t article) { return articles_.degree(article); });
+    IncrementalRetrofit retrofit(graph, articles_, queue, kTolerance);
+    for (const ArticleId article : delta_.relinked) {
+      queue.raise(raw(article), kJump * graph.sensitivity(raw(article)), kTolerance);
+    }
+    std::size_t read = 0;
+    for (const std::uint32_t article : embedded_) {
+      if (read < budget_.edges) {
+        read += retrofit.update(article);
+      } else {
+        articles_.drop_retrofitted(article);
+        queue.add(article);
+      }
+    }
+    retrofit.relax(budget_.edges - std::min(read, budget_.edges));
+    return retrofit.updates();
+  }
+
+  std::optional<Views> finish() override {
     LayerChanges<ViewTable> changes;
     words_.write(changes);
     articles_.write(changes);
-    return changes;
+    backlog_.save(changes[ViewTable::kBacklog]);
+    Freshness freshness = state_.views.freshness();
+    freshness.settled = freshness.settled && !delta_.concerns_views();
+    freshness.tokens_changed += delta_.tokens;
+    freshness.backlog = backlog_.size();
+    return Views(changes.apply(state_.views.layers(), workspace_), freshness);
   }
 
  private:
@@ -63,24 +133,22 @@ class Refresh {
 
   bool is_frequent(const WordEntry& entry) const { return entry.count >= state_.settings.min_count; }
 
-  // Queues the words that are due, and returns those that lose their vector.
-  std::vector<std::uint32_t> review_words() {
-    std::vector<std::uint32_t> dropped;
+  // Queues the words that are due, and drops those that have become too rare.
+  void review_words() {
     for (const WordId word : delta_.words) {
       const auto vector = words_.observed(raw(word));
       if (!vector && hasty_) continue;
       const WordEntry entry = state_.catalogue.word(word);
       if (vector && !is_frequent(entry)) {
         words_.remove(raw(word));
-        dropped.push_back(raw(word));
+        dropped_.push_back(raw(word));
       }
       const bool is_due = !vector || entry.turnover - vector->header.turnover > entry.count / kTurnoverDivisor;
       if (is_frequent(entry) && is_due && !hasty_) backlog_[Queue::kProjectWords].add(raw(word));
     }
-    return dropped;
   }
 
-  std::vector<Projected> project_due_words() {
+  void project_due_words() {
     Worklist& queue = backlog_[Queue::kProjectWords];
     std::vector<std::uint32_t> due;
     while (due.size() < budget_.words && !queue.queue().empty()) {
@@ -96,41 +164,10 @@ class Refresh {
             encode_vector({state_.epoch, state_.catalogue.word(WordId{due[i]}).turnover}, block.row(i - begin));
       }
     });
-    std::vector<Projected> projected;
     for (std::size_t i = 0; i < due.size(); ++i) {
-      projected.push_back({due[i], !words_.has(due[i])});
+      projected_.push_back({due[i], !words_.has(due[i])});
       words_.set_observed(due[i], std::move(vectors[i]));
     }
-    return projected;
-  }
-
-  // Returns those that are still articles.
-  std::vector<std::uint32_t> embed_articles() {
-    std::vector<std::uint32_t> articles;
-    std::vector<TextId> texts;
-    for (const ArticleId article : delta_.articles) {
-      if (const auto record = state_.catalogue.record(article); record && record->is_article()) {
-        articles.push_back(raw(article));
-        texts.push_back(record->text);
-      } else if (articles_.has(raw(article))) {
-        articles_.remove(raw(article));
-      }
-    }
-    const std::vector<std::uint32_t> words = words_with_vectors(texts);
-    OwnedMatrix<Half> matrix(words.size(), words_.width());
-    for (std::size_t i = 0; i < words.size(); ++i) {
-      std::ranges::copy(words_.observed(words[i])->unit, matrix.row(i).begin());
-    }
-    const ArticleEmbedder embedder(state_, words, matrix.view());
-
-    constexpr std::size_t kArticlesPerTask = 64;
-    std::vector<Blob> vectors(texts.size());
-    parallel_(texts.size(), kArticlesPerTask, [&](std::size_t begin, std::size_t end) {
-      const OwnedMatrix<float> block = embedder.embed(std::span(texts).subspan(begin, end - begin));
-      for (std::size_t i = begin; i < end; ++i) vectors[i] = encode_vector({state_.epoch}, block.row(i - begin));
-    });
-    for (std::size_t i = 0; i < articles.size(); ++i) articles_.set_observed(articles[i], std::move(vectors[i]));
-    return articles;
   }
 
   // At least those of the texts: all, if the texts are longer than that list.
@@ -140,30 +177,12 @@ class Refresh {
       words = words_.nodes();
     } else {
       for (const TextId text : texts) {
-        for_each_term(state_.texts.encoded_terms(text), [&](Term term) { words.push_back(raw(term.word)); });
+        for (const Term term : state_.texts.terms(text)) words.push_back(raw(term.word));
       }
     }
     sort_distinct(words);
     std::erase_if(words, [&](std::uint32_t word) { return !words_.has(word); });
     return words;
-  }
-
-  void retrofit_words(std::span<const std::uint32_t> dropped, std::span<const Projected> projected) {
-    Worklist& queue = backlog_[Queue::kRetrofitWords];
-    for (const AttachedLexicon& attached : delta_.lexicons) queue_words_of(attached.graph(), queue);
-    if (dropped.empty() && projected.empty() && queue.queue().empty()) return;
-    const LexiconGraph graph(state_, [&](std::uint32_t word) {
-      return words_.has(word) ? std::optional(words_.degree(word)) : std::nullopt;
-    });
-    const bool for_lexicon = !delta_.lexicons.empty();
-    IncrementalRetrofit retrofit(graph, words_, queue, for_lexicon ? kLexiconTolerance : kTolerance);
-    for (const std::uint32_t word : dropped) retrofit.disturb(word, kJump);
-    for (const auto& [word, is_new] : projected) {
-      // A word that nothing pulls on has moved already, by a distance that update() cannot see.
-      if (is_new || words_.degree(word) == 0) retrofit.disturb(word, kJump);
-      retrofit.update(word);
-    }
-    retrofit.relax(for_lexicon ? ~std::size_t{0} : budget_.edges);
   }
 
   void queue_words_of(const Lexicon& lexicon, Worklist& queue) const {
@@ -173,48 +192,54 @@ class Refresh {
     }
   }
 
-  void retrofit_articles(std::span<const std::uint32_t> embedded) {
-    if (state_.totals.links == 0 && state_.views.table(ViewTable::kRetrofittedArticles).size_bound() == 0) return;
-    Worklist& queue = backlog_[Queue::kRetrofitArticles];
-    const ArticleGraph graph(state_.links(), [&](std::uint32_t article) { return articles_.degree(article); });
-    IncrementalRetrofit retrofit(graph, articles_, queue, kTolerance);
-    for (const ArticleId article : delta_.relinked) {
-      queue.raise(raw(article), kJump * graph.sensitivity(raw(article)), kTolerance);
-    }
-    std::size_t read = 0;
-    for (const std::uint32_t article : embedded) {
-      if (read < budget_.edges) {
-        read += retrofit.update(article);
-      } else {
-        articles_.drop_retrofitted(article);
-        queue.add(article);
-      }
-    }
-    retrofit.relax(budget_.edges - std::min(read, budget_.edges));
-  }
-
   const State& state_;
-  const Delta& delta_;
+  Delta delta_;
   Backlog& backlog_;
+  Workspace& workspace_;
   const Parallel& parallel_;
   Budget budget_;
   // Rough views in the middle of a load will be rebuilt, so they get only what keeps them whole.
   bool hasty_;
   VectorEdits words_;
   VectorEdits articles_;
+  std::vector<std::uint32_t> dropped_;
+  std::vector<Projected> projected_;
+  std::vector<std::uint32_t> embedded_;
 };
 
 }  // namespace
 
-Views refresh_views(const State& state, const Delta& delta, Pace pace, Backlog& backlog, Workspace& workspace,
-                    const Parallel& parallel) {
-  LayerChanges<ViewTable> changes = Refresh(state, delta, pace, backlog, parallel).run();
-  backlog.save(changes[ViewTable::kBacklog]);
-  Freshness freshness = state.views.freshness();
-  freshness.settled = freshness.settled && !delta.concerns_views();
-  freshness.tokens_changed += delta.tokens;
-  freshness.backlog = backlog.size();
-  return {changes.apply(state.views.layers(), workspace), freshness};
+Backlog::Backlog(const Views& views) {
+  for (std::size_t i = 0; i < queues_.size(); ++i) queues_[i].base = Key{i} << kPlaceBits;
+  views.table(ViewTable::kBacklog).scan([&](Key place, Bytes node) {
+    SavedQueue& queue = queues_.at(place >> kPlaceBits);
+    if (queue.saved_end++ == 0) queue.base = place;
+    queue.nodes.add(object_of<std::uint32_t>(node));
+  });
+}
+
+std::uint64_t Backlog::size() const {
+  std::uint64_t total = 0;
+  for (const SavedQueue& queue : queues_) total += queue.nodes.queue().size();
+  return total;
+}
+
+void Backlog::save(TableChanges& table) {
+  for (auto& [nodes, base, saved_begin, saved_end] : queues_) {
+    const std::uint64_t begin = nodes.taken();
+    const std::uint64_t end = begin + nodes.queue().size();
+    for (std::uint64_t place = saved_begin; place < std::min(begin, saved_end); ++place) table.erase(base + place);
+    for (std::uint64_t place = std::max(begin, saved_end); place < end; ++place) {
+      table.put(base + place, object_bytes(nodes.queue()[place - begin]));
+    }
+    saved_begin = begin;
+    saved_end = end;
+  }
+}
+
+std::unique_ptr<ViewUpdate> refresh_views(const State& state, Delta delta, Pace pace, Backlog& backlog,
+                                          Workspace& workspace, const Parallel& parallel) {
+  return std::make_unique<Refresh>(state, std::move(delta), pace, backlog, workspace, parallel);
 }
 
 }  // namespace freshet

@@ -2,8 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
+#include <optional>
 #include <span>
-#include <type_traits>
 #include <vector>
 
 namespace freshet {
@@ -82,6 +83,29 @@ struct OwnedSparseMatrix {
   }
   void end_row() { offsets.push_back(columns.size()); }
   SparseMatrix view() const { return {offsets, {columns, weights}}; }
+};
+
+/// Copies a block of rows to where the caller keeps large things, until it is itself destroyed. Called from any thread.
+using KeepBlock = std::function<SparseMatrix(const OwnedSparseMatrix&)>;
+
+/// Which word or article each row of a matrix belongs to.
+class NodeIndex {
+ public:
+  NodeIndex() = default;
+  /// The ids are in order.
+  explicit NodeIndex(std::vector<std::uint32_t> ids) : ids_(std::move(ids)), rows_(ids_.empty() ? 0 : ids_.back() + 1) {
+    for (std::uint32_t row = 0; row < ids_.size(); ++row) rows_[ids_[row]] = row + 1;
+  }
+
+  std::size_t size() const { return ids_.size(); }
+  std::span<const std::uint32_t> ids() const { return ids_; }
+  std::optional<std::uint32_t> row_of(std::uint32_t id) const {
+    return id < rows_.size() && rows_[id] != 0 ? std::optional(rows_[id] - 1) : std::nullopt;
+  }
+
+ private:
+  std::vector<std::uint32_t> ids_;
+  std::vector<std::uint32_t> rows_;  // By id, plus one.
 };
 
 }  // namespace freshet

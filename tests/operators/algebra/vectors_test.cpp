@@ -164,7 +164,7 @@ OwnedSparseMatrix topic_rows(std::size_t rows, std::uint32_t topics, std::uint32
 OwnedMatrix<float> fit_and_project(const OwnedSparseMatrix& rows, std::size_t columns, std::size_t dimensions) {
   std::deque<OwnedSparseMatrix> kept;
   const auto keep = [&](const OwnedSparseMatrix& block) { return kept.emplace_back(block).view(); };
-  const Basis basis = fit_basis({rows.view()}, std::vector<float>(columns, 1), {dimensions, 3}, keep, in_sequence);
+  const Basis basis = fit_basis({rows.view()}, std::vector<float>(columns, 1), dimensions, 3, keep, in_sequence);
   return project(rows.view(), basis.view());
 }
 

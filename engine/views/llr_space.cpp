@@ -1,10 +1,11 @@
-#include "engine/substitution/llr_space.hpp"
+#include "engine/views/llr_space.hpp"
 
 #include <algorithm>
 #include <limits>
 #include <tuple>
 
-#include "operators/algebra/kernels.hpp"
+#include "engine/lsm/table_builder.hpp"
+#include "operators/algebra/matrix.hpp"
 #include "operators/llr.hpp"
 
 namespace freshet {
@@ -96,75 +97,22 @@ OwnedMatrix<std::uint32_t> count_pairs(const Sentences& sentences, std::size_t f
   return counts;
 }
 
-/// Counted once for a snapshot, since it takes a scan.
-struct LlrSize {
-  std::size_t words = 0;
-};
-
-std::size_t columns_of(const State& state) {
-  const auto count = [&] {
-    LlrSize size;
-    state.views.table(ViewTable::kLlr).scan([&](Key, Bytes) { ++size.words; });
-    return size;
-  };
-  return llr::columns_for(state.memo.get<LlrSize>(count).words);
-}
-
-class LlrModel final : public WordModel {
- public:
-  explicit LlrModel(const State& state) : rows_(state.views.table(ViewTable::kLlr)), columns_(columns_of(state)) {}
-
-  std::vector<float> vector(std::span<const Term> terms) const override {
-    std::vector<float> sum(columns_);
-    for (const Term& term : terms) {
-      if (const auto row = rows_.find(raw(term.word))) {
-        llr::add_scaled(array_of<llr::Cell>(*row), static_cast<float>(term.count), sum);
-      }
-    }
-    normalize(sum);
-    return sum;
-  }
-
-  std::vector<Match> nearest(std::span<const float> query, const Search& search) const override {
-    Top top(search.count);
-    rows_.scan([&](Key key, Bytes row) {
-      const Match match{static_cast<std::uint32_t>(key), llr::dot(query, array_of<llr::Cell>(row))};
-      if (match.score >= top.bar() && search.accepts(match.id)) top.offer(match);
-    });
-    return std::move(top).take();
-  }
-
- private:
-  TableStack rows_;
-  std::size_t columns_;
-};
-
 }  // namespace
 
-void build_llr_space(const State& state, const Parallel& parallel, const std::function<void(WordId, Bytes)>& write) {
+void write_llr_space(const State& state, const Parallel& parallel, FileWriter& file) {
   const std::vector<WordId> words = content_words(state);
   const Sentences sentences(state, words);
   const llr::RowCompressor compressor = make_compressor(state, words, sentences);
+  TableBuilder table(file, raw(ViewTable::kLlr), words.size());
   for (std::size_t first = 0; first < words.size(); first += kRowsPerPass) {
     std::vector<std::vector<llr::Cell>> rows(std::min(kRowsPerPass, words.size() - first));
     const OwnedMatrix<std::uint32_t> counts = count_pairs(sentences, first, rows.size(), words.size());
     parallel(rows.size(), 1, [&](std::size_t begin, std::size_t end) {
       for (std::size_t row = begin; row < end; ++row) rows[row] = compressor.compress(first + row, counts.row(row));
     });
-    for (std::size_t row = 0; row < rows.size(); ++row) write(words[first + row], std::as_bytes(std::span(rows[row])));
+    for (std::size_t row = 0; row < rows.size(); ++row) table.add(raw(words[first + row]), std::as_bytes(std::span(rows[row])));
   }
-}
-
-bool has_llr_row(const State& state, WordId word) {
-  return state.views.table(ViewTable::kLlr).find(raw(word)).has_value();
-}
-
-std::unique_ptr<WordModel> llr_model(const State& state) {
-  if (state.settings.preset != "pucci") throw UsageError("the space llr is only in a store made with --preset pucci");
-  if (state.totals.tokens > 0 && state.views.table(ViewTable::kLlr).size_bound() == 0) {
-    throw NotFound("the space llr has no words; it is built when the store settles, so run `freshet settle`");
-  }
-  return std::make_unique<LlrModel>(state);
+  table.finish();
 }
 
 }  // namespace freshet

@@ -1,16 +1,12 @@
-#include "engine/views/lexicon_graph.hpp"
+#include "operators/retrofit_words.hpp"
 
 #include <algorithm>
 #include <cmath>
 
 namespace freshet {
 
-LexiconGraph::LexiconGraph(const State& state, DegreeOf degree_of)
-    : catalogue_(&state.catalogue), lemmas_(state.catalogue.words()), degree_of_(std::move(degree_of)) {
-  for (const AttachedLexicon& attached : state.lexicons) {
-    const Lexicon lexicon = attached.graph();
-    parts_.push_back({lexicon, kPull * attached.weight, std::vector<std::atomic<Known>>(lexicon.size())});
-  }
+void LexiconGraph::add(const Lexicon& lexicon, float weight) {
+  parts_.push_back({lexicon, kPull * weight, std::vector<std::atomic<Known>>(lexicon.size())});
 }
 
 // A sweep takes off at least 1 / (1 + Σ β) of the error, and most of it falls much faster.
@@ -23,7 +19,7 @@ std::size_t LexiconGraph::sweeps() const {
 }
 
 bool LexiconGraph::knows(std::uint32_t word) const {
-  const std::string_view lemma = lemmas_.text(WordId{word});
+  const std::string_view lemma = words_.lemma_of(WordId{word});
   return std::ranges::any_of(parts_, [&](const Part& part) { return part.lexicon.find(lemma).has_value(); });
 }
 
@@ -32,25 +28,25 @@ void LexiconGraph::for_each_edge(const Part& part, Lexicon::Edges edges, Visit v
   for (const Lexicon::Edge edge : edges) {
     Known known = part.known[edge.node].load(std::memory_order_relaxed);
     if (known.word_plus_two == 0) {
-      const WordId found = lemmas_.find(part.lexicon.lemma(edge.node)).value_or(kNo<WordId>);
+      const WordId found = words_.find(part.lexicon.lemma(edge.node)).value_or(kNo<WordId>);
       known = {raw(found) + 2, trust_in(found)};
       part.known[edge.node].store(known, std::memory_order_relaxed);
     }
     if (known.trust == 0) continue;
     const std::uint32_t word = known.word_plus_two - 2;
-    if (const auto degree = degree_of_(word)) visit(word, edge.weight, known.trust, *degree);
+    if (const auto degree = words_.degree_of(word)) visit(word, edge.weight, known.trust, *degree);
   }
 }
 
 // A rare word's vector is noisy, and often that of a name, so it pulls less.
 float LexiconGraph::trust_in(WordId word) const {
   constexpr float kHalfTrustedCount = 100;
-  const auto count = static_cast<float>(catalogue_->word(word).count);
+  const auto count = static_cast<float>(words_.count_of(word));
   return count / (count + kHalfTrustedCount);
 }
 
 Pulls LexiconGraph::pulls(std::uint32_t word) const {
-  const std::string_view lemma = lemmas_.text(WordId{word});
+  const std::string_view lemma = words_.lemma_of(WordId{word});
   Pulls pulls;
   for (const Part& part : parts_) {
     const auto node = part.lexicon.find(lemma);
@@ -69,7 +65,7 @@ Pulls LexiconGraph::pulls(std::uint32_t word) const {
 }
 
 std::vector<Pull> LexiconGraph::dependents(std::uint32_t word) const {
-  const std::string_view lemma = lemmas_.text(WordId{word});
+  const std::string_view lemma = words_.lemma_of(WordId{word});
   const float trust = trust_in(WordId{word});
   std::vector<Pull> edges;
   for (const Part& part : parts_) {

@@ -7,6 +7,13 @@
 
 namespace freshet {
 
+/// What an epoch asks of the views.
+enum class EpochEnd {
+  kPublish,  ///< To follow its changes promptly.
+  kFinish,   ///< Also to work off their backlog, or to be rebuilt if they are rough or stale.
+  kSettle,   ///< To be rebuilt.
+};
+
 /// What the views have to follow from one exact state to a later one. Each list of ids is distinct and in order.
 struct Delta {
   std::vector<ArticleId> articles;        ///< Whose text has come, changed or gone.

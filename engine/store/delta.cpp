@@ -1,4 +1,4 @@
-#include "engine/indexing/delta.hpp"
+#include "engine/store/delta.hpp"
 
 #include <algorithm>
 #include <iterator>

@@ -5,22 +5,30 @@
 #include <optional>
 #include <vector>
 
-#include "engine/store/state.hpp"
+#include "operators/language/lexicon.hpp"
+#include "operators/primitives/ids.hpp"
 #include "operators/retrofit.hpp"
 
 namespace freshet {
 
-/// The attached lexicons as a graph over the words that have vectors. In each, the weighted mean of a word's
+/// Lexicons as a graph over the words that have vectors. In each, the weighted mean of a word's
 /// neighbours pulls at kPull times the weight of its own vector, times the lexicon's weight. Safe to use from any
 /// thread.
 class LexiconGraph final : public RetrofitGraph {
  public:
   static constexpr float kPull = 2.5F;
 
-  /// A word's last Pulls::degree, or 0; none if it has no vector.
-  using DegreeOf = std::function<std::optional<float>(std::uint32_t)>;
+  /// What it needs to know of the corpus's words.
+  struct Words {
+    std::function<std::string_view(WordId)> lemma_of;
+    std::function<std::optional<WordId>(std::string_view lemma)> find;
+    std::function<std::uint64_t(WordId)> count_of;
+    /// A word's last Pulls::degree, or 0; none if it has no vector.
+    std::function<std::optional<float>(std::uint32_t)> degree_of;
+  };
 
-  LexiconGraph(const State& state, DegreeOf degree_of);
+  explicit LexiconGraph(Words words) : words_(std::move(words)) {}
+  void add(const Lexicon& lexicon, float weight);
 
   /// How many solve it: 8 for one lexicon of weight 1, and more for a harder pull.
   std::size_t sweeps() const;
@@ -29,7 +37,7 @@ class LexiconGraph final : public RetrofitGraph {
   std::vector<Pull> dependents(std::uint32_t word) const override;
 
  private:
-  // What the store has for a node of a lexicon. All zeros until it is looked up.
+  // What the corpus has for a node of a lexicon. All zeros until it is looked up.
   struct alignas(std::uint64_t) Known {
     std::uint32_t word_plus_two;
     float trust;
@@ -46,9 +54,7 @@ class LexiconGraph final : public RetrofitGraph {
   void for_each_edge(const Part& part, Lexicon::Edges edges, Visit visit) const;
   float trust_in(WordId word) const;
 
-  const Catalogue* catalogue_;
-  Dictionary<WordId> lemmas_;
-  DegreeOf degree_of_;
+  Words words_;
   std::vector<Part> parts_;
 };
 

@@ -1,0 +1,65 @@
+#include "engine/views/operands.hpp"
+
+#include "operators/algebra/pmi.hpp"
+#include "operators/article_vectors.hpp"
+
+namespace freshet {
+namespace {
+
+// More occurrences no longer change a word's vector, and in a large corpus they are most of the text.
+constexpr std::uint64_t kEnoughOccurrences = 32'768;
+
+}  // namespace
+
+OwnedSparseMatrix weighted_rows(const State& state, std::span<const std::uint32_t> words,
+                                std::span<const float> slot_scales, std::uint64_t limit) {
+  RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
+  OwnedSparseMatrix rows;
+  for (const std::uint32_t word : words) {
+    const std::uint64_t count = state.catalogue.word(WordId{word}).count;
+    state.texts.accumulate(WordId{word}, row, {limit == kAllOccurrences ? count / kEnoughOccurrences + 1 : 1, limit});
+    append_positive_pmi(row.take(), slot_scales, rows);
+  }
+  return rows;
+}
+
+OwnedMatrix<float> project_words(const State& state, std::span<const std::uint32_t> words) {
+  const BasisView basis = state.views.basis();
+  return project(weighted_rows(state, words, basis.slot_scales).view(), basis);
+}
+
+void embed_texts(const State& state, std::span<const std::uint32_t> words, Matrix<const Half> vectors,
+                 std::span<const TextId> texts, const Parallel& parallel,
+                 const std::function<void(std::size_t, std::span<const float>)>& take) {
+  constexpr std::size_t kTextsPerTask = 64;
+  ArticleEmbedder embedder(vectors, state.totals.articles);
+  for (std::uint32_t row = 0; row < words.size(); ++row) {
+    embedder.set_word(row, WordId{words[row]}, state.catalogue.word(WordId{words[row]}).articles);
+  }
+  parallel(texts.size(), kTextsPerTask, [&](std::size_t begin, std::size_t end) {
+    std::vector<float> unit(vectors.columns);
+    for (std::size_t i = begin; i < end; ++i) {
+      embedder.embed(state.texts.terms(texts[i]), unit);
+      take(i, unit);
+    }
+  });
+}
+
+LexiconGraph lexicon_graph(const State& state, decltype(LexiconGraph::Words::degree_of) degree_of) {
+  const Catalogue& catalogue = state.catalogue;
+  LexiconGraph graph({.lemma_of = [&](WordId word) { return catalogue.words().text(word); },
+                      .find = [&](std::string_view lemma) { return catalogue.words().find(lemma); },
+                      .count_of = [&](WordId word) { return catalogue.word(word).count; },
+                      .degree_of = std::move(degree_of)});
+  for (const AttachedLexicon& attached : state.lexicons) graph.add(attached.graph(), attached.weight);
+  return graph;
+}
+
+ArticleGraph article_graph(const State& state, decltype(ArticleGraph::degree_of) degree_of) {
+  ArticleGraph graph;
+  graph.neighbours_of = [&](ArticleId article) { return state.links().neighbours(article); };
+  graph.degree_of = std::move(degree_of);
+  return graph;
+}
+
+}  // namespace freshet

@@ -1,0 +1,173 @@
+#include "engine/views/scheduler.hpp"
+
+#include <future>
+#include <utility>
+
+namespace freshet {
+namespace {
+
+// Interim rebuilds rest this many times as long as they took.
+constexpr int kRoughRest = 15;
+constexpr int kSlowLoadRest = 50;
+constexpr int kBackgroundRest = 4;
+// No load is thought to be over, and no writer to be staying, before this.
+constexpr std::chrono::milliseconds kCalm{700};
+// Up to this many tokens a rough rebuild takes a moment, and a basis is worth little.
+constexpr std::uint64_t kSmallStore = 100'000;
+
+bool needs_rebuild(const Freshness& freshness) {
+  constexpr std::uint64_t kDriftDivisor = 10;
+  return freshness.rough || freshness.tokens_changed * kDriftDivisor > freshness.tokens_then;
+}
+
+Epoch after(Epoch epoch) { return Epoch{raw(epoch) + 1}; }
+
+}  // namespace
+
+// A full rebuild on one thread of its own, while later epochs go by. Destroying it abandons it.
+class ViewScheduler::BackgroundRebuild {
+ public:
+  struct Result {
+    std::optional<Views> views;
+    Clock::duration took;
+  };
+
+  // Sets `ended` when take() would not block.
+  BackgroundRebuild(SharedState state, Workspace& workspace, std::atomic<bool>& ended)
+      : result_(std::async(std::launch::async, [this, state = std::move(state), &workspace, &ended] {
+          const std::shared_ptr<void> at_exit(nullptr, [&](void*) { ended = true; });
+          const Clock::time_point start = Clock::now();
+          const auto rebuild = rebuild_views(*state, Effort::kFull, workspace, in_sequence, &abandoned_);
+          rebuild->run_steps();
+          return Result{rebuild->finish(), Clock::now() - start};
+        })) {}
+  ~BackgroundRebuild() { abandoned_ = true; }
+
+  Result take() { return result_.get(); }
+
+  Delta missed;  // What has happened to the store since it began.
+
+ private:
+  std::atomic<bool> abandoned_ = false;
+  std::future<Result> result_;
+};
+
+ViewScheduler::ViewScheduler(SharedState first, bool keep_basis, Workspace& workspace, Parallel parallel)
+    : last_(std::move(first)),
+      keep_basis_(keep_basis),
+      workspace_(workspace),
+      parallel_(std::move(parallel)),
+      backlog_(last_->views),
+      next_background_(Clock::now() + kCalm) {
+  schedule_work();
+}
+
+ViewScheduler::~ViewScheduler() = default;
+
+void ViewScheduler::begin(State exact, Delta delta, EpochEnd end) {
+  pass_ = std::make_unique<ViewUpdate>();
+  effort_.reset();
+  next_ = std::move(exact);
+  next_.epoch = after(last_->epoch);
+  next_.views = last_->views;
+  end_ = end;
+  bulk_ = delta.bulk;
+  changed_ = delta.changed;
+
+  if (background_) background_->missed.append(delta);
+  if (background_ended_) {
+    adopt_background();
+  } else if (next_.views.width() == 0) {
+    if (delta.concerns_views()) start_rebuild(Effort::kRough);
+  } else if (end == EpochEnd::kPublish && delta.concerns_views() && has_outgrown_basis()) {
+    start_rebuild(Effort::kRough);
+  } else if (delta.concerns_views() || backlog_.size() > 0) {
+    start_refresh(std::move(delta), Pace::kPrompt);
+  }
+}
+
+SharedState ViewScheduler::end_pass() {
+  std::optional<Views> views = std::exchange(pass_, nullptr)->finish();
+  const std::optional<Effort> effort = std::exchange(effort_, std::nullopt);
+  if (views) next_.views = std::move(*views);
+  if (views && effort) backlog_ = Backlog(next_.views);
+  if (effort == Effort::kRough) rough_ended_ = Clock::now();
+
+  const Freshness freshness = next_.views.freshness();
+  const bool has_settled = effort && effort != Effort::kRough;
+  const bool settles = end_ == EpochEnd::kSettle || (end_ == EpochEnd::kFinish && needs_rebuild(freshness));
+  if (end_ == EpochEnd::kFinish && !settles && backlog_.size() > 0 && !interrupted_) {
+    start_refresh({}, Pace::kThorough);
+    return nullptr;
+  }
+  if (std::exchange(changed_, false) || next_.views.layers() != last_->views.layers()) {
+    last_ = std::make_shared<const State>(next_);
+  }
+  if (!settles || has_settled) return nullptr;
+  next_.epoch = after(last_->epoch);
+  start_rebuild(keeps_basis(freshness) ? Effort::kKeptBasis : Effort::kFull);
+  return last_;
+}
+
+SharedState ViewScheduler::end() {
+  next_ = {};
+  if (bulk_ || end_ != EpochEnd::kPublish) next_background_ = std::max(next_background_, Clock::now() + kCalm);
+  schedule_work();
+  return last_;
+}
+
+bool ViewScheduler::has_outgrown_basis() const {
+  const Freshness& freshness = next_.views.freshness();
+  if (keeps_basis(freshness)) return false;
+  if (freshness.tokens_then < kSmallStore) return next_.totals.tokens >= 2 * freshness.tokens_then;
+  // Outside a load the background does better. Inside one, a full basis stays better than a rough one for longer.
+  if (!bulk_) return false;
+  const std::uint64_t growth = freshness.rough ? 4 : 16;
+  const Clock::duration took = rough_ended_ - rough_began_;
+  const Clock::duration rested = Clock::now() - rough_ended_;
+  if (next_.totals.tokens >= growth * freshness.tokens_then) return rested >= kRoughRest * took;
+  return freshness.rough && rested >= kSlowLoadRest * took;
+}
+
+void ViewScheduler::adopt_background() {
+  const auto [views, took] = background_->take();
+  Delta missed = std::move(background_->missed);
+  stop_background();
+  next_background_ = std::max(next_background_, Clock::now() + kBackgroundRest * took);
+  Freshness freshness = views.value().freshness();
+  freshness.basis = next_.epoch;
+  next_.views = Views(views->layers(), freshness);
+  backlog_ = Backlog(next_.views);
+  start_refresh(std::move(missed), Pace::kPrompt);
+}
+
+void ViewScheduler::start_refresh(Delta delta, Pace pace) {
+  pass_ = refresh_views(next_, std::move(delta), pace, backlog_, workspace_, parallel_);
+}
+
+void ViewScheduler::start_rebuild(Effort effort) {
+  stop_background();
+  effort_ = effort;
+  if (effort == Effort::kRough) rough_began_ = Clock::now();
+  pass_ = rebuild_views(next_, effort, workspace_, parallel_, effort == Effort::kRough ? nullptr : &interrupted_);
+}
+
+void ViewScheduler::stop_background() {
+  background_.reset();
+  background_ended_ = false;
+}
+
+void ViewScheduler::schedule_work() {
+  const Freshness& freshness = last_->views.freshness();
+  const bool wants_background = last_->views.width() > 0 && !keeps_basis(freshness) && needs_rebuild(freshness);
+  if (wants_background && !background_ && Clock::now() >= next_background_) {
+    background_ = std::make_unique<BackgroundRebuild>(last_, workspace_, background_ended_);
+  }
+  if (backlog_.size() > 0) {
+    work_at_ = Clock::time_point::min();
+  } else {
+    work_at_ = wants_background && !background_ ? next_background_ : Clock::time_point::max();
+  }
+}
+
+}  // namespace freshet

@@ -1,0 +1,72 @@
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <memory>
+
+#include "engine/views/rebuild.hpp"
+#include "engine/views/refresh.hpp"
+
+namespace freshet {
+
+/// Makes each exact state an epoch with views: it decides which passes that takes, and when refreshing no longer does.
+/// One epoch is in it at a time:
+///
+///     begin();  while (a pass = next_pass()) { its four steps;  end_pass(); }  end();
+class ViewScheduler {
+ public:
+  /// The workspace must outlive it.
+  ViewScheduler(SharedState first, bool keep_basis, Workspace& workspace, Parallel parallel);
+  ~ViewScheduler();
+
+  void begin(State exact, Delta delta, EpochEnd end);
+  /// Null when the epoch needs no more. The pass lasts until end_pass().
+  ViewUpdate* next_pass() { return pass_.get(); }
+  /// The state to publish while a settle runs, if that is the next pass; otherwise null.
+  SharedState end_pass();
+  /// The new epoch, or the last one again if nothing has changed.
+  SharedState end();
+
+  // These two may be called from any thread.
+
+  /// Whether an epoch would have something to do even without a delta.
+  bool has_work() const { return background_ended_ || Clock::now() >= work_at_.load(); }
+  /// Makes every settle give up.
+  void interrupt() { interrupted_ = true; }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  class BackgroundRebuild;
+
+  bool keeps_basis(const Freshness& freshness) const { return keep_basis_ && !freshness.rough; }
+  bool has_outgrown_basis() const;
+  void adopt_background();
+  void start_refresh(Delta delta, Pace pace);
+  void start_rebuild(Effort effort);
+  void stop_background();
+  void schedule_work();
+
+  SharedState last_;
+  bool keep_basis_;
+  Workspace& workspace_;
+  Parallel parallel_;
+  Backlog backlog_;
+  std::atomic<bool> interrupted_ = false;
+
+  // The epoch in hand.
+  State next_;
+  EpochEnd end_{};
+  bool bulk_ = false;
+  bool changed_ = false;
+  std::unique_ptr<ViewUpdate> pass_;
+  std::optional<Effort> effort_;  // Of the pass, if it is a rebuild.
+
+  Clock::time_point rough_began_;
+  Clock::time_point rough_ended_;
+  Clock::time_point next_background_;  // The earliest for a rebuild there.
+  std::atomic<Clock::time_point> work_at_;
+  std::atomic<bool> background_ended_ = false;
+  std::unique_ptr<BackgroundRebuild> background_;
+};
+
+}  // namespace freshet

@@ -1,0 +1,36 @@
+#pragma once
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <cstdint>
+#include <span>
+
+#include "operators/algebra/matrix.hpp"
+#include "operators/text_index.hpp"
+
+namespace freshet {
+
+/// Makes articles' vectors: the sums of their words' unit vectors, each weighted by (1 + ln count) × √IDF.
+class ArticleEmbedder {
+ public:
+  /// Of a corpus of that many articles. The word vectors must outlive it.
+  ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t articles);
+
+  /// Names the word of a row, and says how many articles have it.
+  void set_word(std::uint32_t row, WordId word, std::uint64_t articles);
+
+  /// Makes `unit` the text's unit vector, or zero. Safe to call from any thread.
+  void embed(std::span<const Term> terms, std::span<float> unit) const;
+
+ private:
+  struct Word {
+    std::uint32_t row;
+    float idf;
+  };
+
+  Matrix<const Half> vectors_;
+  std::uint64_t articles_;
+  boost::unordered_flat_map<std::uint32_t, Word> words_;
+};
+
+}  // namespace freshet
