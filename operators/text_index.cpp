@@ -48,6 +48,7 @@ class Indexer {
   TextIndex take() && { return std::move(index_); }
 
  private:
+  // Encodes each form's id, and ranks the words by id.
   void prepare(std::span<const IndexedForm> forms) {
     std::vector<std::uint64_t> by_word;
     forms_.resize(forms.size());
@@ -68,6 +69,8 @@ class Indexer {
     }
   }
 
+  // Encodes the texts, counts each form, and lists the ranks of the content words. The loop over tokens has no branch:
+  // it always writes, and then advances only over what was wanted.
   void read_tokens() {
     std::size_t tokens = 0;
     for (const TextToIndex& text : texts_) tokens += text.tokens.size();
@@ -86,11 +89,11 @@ class Indexer {
       for (const FormToken token : text.tokens) {
         PreparedForm& form = forms[token / 2];
         ++form.count;
-        *out = std::byte{0};
+        *out = std::byte{0};  // A sentence break.
         out += token % 2;
         std::memcpy(out, &form, sizeof(std::uint64_t));
         out += form.encoded_size;
-        after_break |= token % 2;
+        after_break |= token % 2;  // Carried over stop words to the next content word.
         *content = form.rank * 2 + after_break;
         const std::uint32_t is_content = form.rank != kStopRank ? 1 : 0;
         content += is_content;
@@ -101,11 +104,10 @@ class Indexer {
     index_.forms.assign(encoded.get(), out);
   }
 
+  // Turns the counts into where each rank starts, and then moves each start to its end while filling in.
   void sort_by_word() {
     ends_.resize(words_.size() + 1);
-    index_.form_counts.reserve(forms_.size());
     for (const PreparedForm& form : forms_) {
-      index_.form_counts.push_back(form.count);
       if (form.rank != kStopRank) ends_[form.rank + 1] += form.count;
     }
     for (std::size_t rank = 1; rank < ends_.size(); ++rank) ends_[rank] += ends_[rank - 1];
@@ -130,20 +132,18 @@ class Indexer {
     for (std::uint32_t rank = kFirstWordRank; rank < words_.size(); ++rank) {
       const std::span occurrences(occurrences_.get() + ends_[rank - 1], occurrences_.get() + ends_[rank]);
       if (occurrences.empty()) continue;
-      const std::uint32_t texts = write_word(words_[rank], occurrences, out);
-      index_.words.push_back({words_[rank].word, static_cast<std::uint32_t>(occurrences.size()), texts,
-                              static_cast<std::uint32_t>(out - encoded.get())});
+      write_word(words_[rank], occurrences, out);
+      index_.words.push_back({words_[rank].word, static_cast<std::uint32_t>(out - encoded.get())});
     }
     index_.postings.assign(encoded.get(), out);
     for (std::size_t i = 0; i < index_.contexts.size(); ++i) index_.contexts[i].set_after_break(content_[i] % 2 != 0);
   }
 
-  // Returns the number of texts that have the word.
-  std::uint32_t write_word(const IndexedForm& word, std::span<const Occurrence> occurrences, std::byte*& end) {
+  // Writes one word's postings, and puts its terms and contexts in the places of the texts that have it.
+  void write_word(const IndexedForm& word, std::span<const Occurrence> occurrences, std::byte*& end) {
     std::byte* out = end;
     put_varint(out, occurrences.back().row);
-    std::uint32_t texts = 0;
-    for (std::uint32_t last_row = 0; !occurrences.empty(); ++texts) {
+    for (std::uint32_t last_row = 0; !occurrences.empty();) {
       const std::uint32_t row = occurrences[0].row;
       std::uint32_t count = 1;
       while (count < occurrences.size() && occurrences[count].row == row) ++count;
@@ -162,7 +162,6 @@ class Indexer {
       last_row = row;
     }
     end = out;
-    return texts;
   }
 
   void write_terms() {

@@ -31,8 +31,6 @@ struct TextIndexView {
 /// One word of an index. Its postings start where the last word's end.
 struct IndexedWord {
   WordId word;
-  std::uint32_t count;
-  std::uint32_t texts;
   std::uint32_t postings_end;
 };
 
@@ -45,8 +43,6 @@ struct TextIndex {
   std::vector<Context> contexts;
   std::vector<IndexedWord> words;  ///< In order of id.
   Blob postings;
-  /// How often the texts have each of the IndexedForms.
-  std::vector<std::uint32_t> form_counts;
 
   TextIndexView view() const { return {rows, forms, terms, contexts}; }
   Bytes postings_of(std::size_t rank) const {

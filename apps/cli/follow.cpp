@@ -54,7 +54,6 @@ class FollowCommand {
     Wiki wiki(api, {namespaces.begin(), namespaces.end()});
     try {
       Engine engine(store_, store_options(wiki));
-      const std::stop_callback hurry(session.stop, [&] { engine.interrupt(); });
       const auto server = serving_.start(engine);
       Follower follower(engine, api, wiki, session);
       const Time position = follower.prepare(start);

@@ -20,10 +20,9 @@ namespace {
 
 /// What runs beside the engine.
 struct Attendants {
-  Attendants(Engine& engine, const std::stop_token& stop, const Serving& serving, const input::Progress& progress)
-      : hurry(stop, [&engine] { engine.interrupt(); }), server(serving.start(engine)), bar(engine, progress) {}
+  Attendants(Engine& engine, const std::stop_token& /*stop*/, const Serving& serving, const input::Progress& progress)
+      : server(serving.start(engine)), bar(engine, progress) {}
 
-  std::stop_callback<std::function<void()>> hurry;
   std::unique_ptr<server::Server> server;
   ProgressBar bar;
 };

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "engine/flow/engine_parts.hpp"
+#include "engine/flow/open_store.hpp"
 #include "engine/flow/replay.hpp"
 #include "engine/query/articles.hpp"
 #include "engine/query/words.hpp"
@@ -14,8 +14,8 @@ namespace {
 
 using Send = Inlet::Send;
 
-Snapshot transact(EngineParts& parts, const std::function<void(const SharedState&, const Send&)>& change) {
-  return State::snapshot(parts.inlet.transact(Closing::kPublish, change));
+Snapshot transact(OpenStore& store, const std::function<void(const SharedState&, const Send&)>& change) {
+  return State::snapshot(store.inlet.transact(EpochEnd::kPublish, change));
 }
 
 std::vector<AttachedLexicon> lexicons_but(const State& state, const std::string& name) {
@@ -31,90 +31,101 @@ bool store_exists(const std::filesystem::path& folder) {
   return std::filesystem::exists(manifest_in(folder), unreadable);
 }
 
-Engine::Engine(const std::filesystem::path& folder, const Options& options) {
-  const bool existed = store_exists(folder);
-  parts_ = std::make_unique<EngineParts>(folder, options, StoreFolder::founder_for(options));
-  if (existed) require_agreement(parts_->published()->settings, options);
-}
+Engine::Engine(const std::filesystem::path& folder, const Options& options)
+    : store_(std::make_unique<OpenStore>(folder, options, [&](StoreFolder& locked) {
+        if (SharedState last = locked.resume()) {
+          require_agreement(last->settings, options);
+          return last;
+        }
+        const SharedState empty = std::make_shared<const State>(empty_store(options, locked.workspace()));
+        locked.commit(*empty);
+        return empty;
+      })) {}
 
 Engine::~Engine() = default;
 
-void Engine::submit(InputBatch parcel) { parts_->inlet.submit(std::move(parcel)); }
-void Engine::put(Article article) { parts_->inlet.put(std::move(article)); }
+void Engine::submit(InputBatch input) { store_->inlet.submit(std::move(input)); }
+void Engine::put(Article article) { store_->inlet.put(std::move(article)); }
 
-Snapshot Engine::publish() { return State::snapshot(parts_->inlet.publish()); }
-Snapshot Engine::settle() { return State::snapshot(parts_->inlet.close(Closing::kSettle)); }
-Snapshot Engine::finish() { return State::snapshot(parts_->inlet.close(Closing::kFinish)); }
-void Engine::interrupt() noexcept { parts_->dataflow.stages().scheduler().interrupt(); }
+Snapshot Engine::publish() { return State::snapshot(store_->inlet.publish()); }
+Snapshot Engine::settle(std::stop_token stop) { return State::snapshot(store_->inlet.close({EpochEnd::kSettle, std::move(stop)})); }
+Snapshot Engine::finish(std::stop_token stop) { return State::snapshot(store_->inlet.close({EpochEnd::kFinish, std::move(stop)})); }
+void Engine::begin_prune() { store_->inlet.begin_prune(); }
 
 Snapshot Engine::remove(std::span<const ArticleName> names) {
-  return transact(*parts_, [&](const SharedState& state, const Send& send) {
+  return transact(*store_, [&](const SharedState& state, const Send& send) {
     std::vector<ArticleId> records;
     for (const ArticleName& name : names) records.push_back(require_record(*state, name));
-    send_records(state, records, Entry::Effect::kErase, send);
+    send_erasures(state, records, send);
   });
 }
 
 Snapshot Engine::prune() {
-  return transact(*parts_, [&](const SharedState& state, const Send& send) {
-    const Admission& admission = parts_->dataflow.stages().admission();
+  return transact(*store_, [&](const SharedState& state, const Send& send) {
+    const Admission& admission = store_->graph.admission();
     std::vector<ArticleId> records;
     state->catalogue.for_each_record([&](ArticleId id, const Record& record) {
       if (record.kind != RecordKind::kTombstone && !admission.was_sent(id)) records.push_back(id);
     });
-    send_records(state, records, Entry::Effect::kErase, send);
+    send_erasures(state, records, send);
   });
 }
 
 Snapshot Engine::remove_words(std::span<const std::string> words) {
-  return transact(*parts_, [&](const SharedState& state, const Send& send) {
-    Amendment amendment;
+  return transact(*store_, [&](const SharedState& state, const Send& send) {
+    MetadataChange metadata;
     std::vector<ArticleId> articles;
     for (const std::string& written : words) {
       if (is_removed_word(*state, written)) continue;
       const WordId word = require_word(*state, written);
-      amendment.removed_words.emplace_back(state->catalogue.words().text(word));
+      metadata.removed_words.emplace_back(state->catalogue.words().text(word));
       for (const Posting& posting : state->texts.postings(word)) articles.push_back(posting.article);
     }
     sort_distinct(articles);
-    send({.amendment = std::move(amendment)});
-    send_records(state, articles, Entry::Effect::kReindex, send);
+    send({{.metadata = std::move(metadata)}});
+    send_records(state, articles, Precedence::kReindex, send);
   });
 }
 
 Snapshot Engine::import_links(ArticleLinks links) {
-  return State::snapshot(parts_->inlet.transact(Closing::kFinish, [&](const SharedState&, const Send& send) {
-    send({.amendment = {.imported_links = [all = std::make_shared<ArticleLinks>(std::move(links))](const Catalogue&) {
-            return std::move(*all);
-          }}});
+  const auto take = [all = std::make_shared<ArticleLinks>(std::move(links))](const Catalogue&) { return std::move(*all); };
+  return State::snapshot(store_->inlet.transact(EpochEnd::kFinish, [&](const SharedState&, const Send& send) {
+    send({{.metadata = {.imported_links = take}}});
   }));
 }
 
 Snapshot Engine::add_lexicon(CompiledLexicon lexicon, float weight) {
-  return transact(*parts_, [&](const SharedState& state, const Send& send) {
+  return transact(*store_, [&](const SharedState& state, const Send& send) {
     std::vector<AttachedLexicon> lexicons = lexicons_but(*state, lexicon.name);
-    lexicons.push_back(store_lexicon(lexicon, weight, parts_->folder.workspace()));
+    lexicons.push_back(store_lexicon(lexicon, weight, store_->folder.workspace()));
     std::ranges::sort(lexicons, {}, &AttachedLexicon::name);
-    send({.amendment = {.lexicons = std::move(lexicons)}});
+    send({{.metadata = {.lexicons = std::move(lexicons)}}});
   });
 }
 
 Snapshot Engine::remove_lexicon(const std::string& name) {
-  return transact(*parts_, [&](const SharedState& state, const Send& send) {
+  return transact(*store_, [&](const SharedState& state, const Send& send) {
     std::vector<AttachedLexicon> lexicons = lexicons_but(*state, name);
     if (lexicons.size() == state->lexicons.size()) {
       std::vector<std::string> names;
       for (const AttachedLexicon& lexicon : lexicons) names.push_back(lexicon.name);
       throw NotFound(fmt::format("the store has no lexicon \"{}\"", name), std::move(names));
     }
-    send({.amendment = {.lexicons = std::move(lexicons)}});
+    send({{.metadata = {.lexicons = std::move(lexicons)}}});
   });
 }
 
-Snapshot Engine::snapshot() const { return State::snapshot(parts_->published()); }
-Bookmarks Engine::bookmarks() const { return parts_->published()->bookmarks; }
-EngineStatistics Engine::statistics() const { return parts_->dataflow.stages().statistics(); }
-unsigned Engine::threads() const noexcept { return parts_->resources.threads; }
-void Engine::enqueue(std::function<void()> task) { parts_->dataflow.enqueue(std::move(task)); }
+Snapshot Engine::snapshot() const { return State::snapshot(store_->graph.committer().published()); }
+Bookmarks Engine::bookmarks() const { return store_->graph.committer().published()->bookmarks; }
+EngineStatistics Engine::statistics() const { return store_->graph.statistics(); }
+std::optional<std::string> Engine::failure() const try {
+  store_->graph.committer().throw_if_failed();
+  return std::nullopt;
+} catch (const std::exception& error) {
+  return error.what();
+}
+
+unsigned Engine::threads() const noexcept { return store_->resources.threads; }
+void Engine::enqueue(const std::function<void()>& task) { store_->graph.enqueue(task); }
 
 }  // namespace freshet

@@ -4,7 +4,9 @@
 #include <filesystem>
 #include <functional>
 #include <memory>
+#include <optional>
 #include <span>
+#include <stop_token>
 #include <string>
 #include <utility>
 #include <vector>
@@ -19,7 +21,7 @@
 namespace freshet {
 
 class Writer;
-struct EngineParts;
+struct OpenStore;
 
 bool store_exists(const std::filesystem::path& folder);
 
@@ -36,24 +38,24 @@ class Engine {
   static Engine& of(Writer& writer);
 
   /// Blocks while the flow graph is full. What is submitted is published within about a second.
-  void submit(InputBatch parcel);
+  void submit(InputBatch input);
   /// As submit(), for one record that has passed validate().
   void put(Article article);
 
   /// Returns once all that came before is durable and visible. Callers that wait together share an epoch.
   Snapshot publish();
-  /// Publishes, and recomputes every view from the counts.
-  Snapshot settle();
+  /// Publishes, and recomputes every view from the counts, unless `stop` makes it give that up.
+  Snapshot settle(std::stop_token stop = {});
   /// Ends a run: settles if a tenth of the store has changed since it last did, and otherwise publishes.
-  Snapshot finish();
-  /// Makes any settle, now or later, give up and only publish. Does not block.
-  void interrupt() noexcept;
+  Snapshot finish(std::stop_token stop = {});
+  /// Forgets which keys have been sent.
+  void begin_prune();
 
   // Each of these publishes. Those that throw NotFound have then changed nothing.
 
   /// Retracts records, and leaves no tombstones. A title names its own record, even if that is a redirect.
   Snapshot remove(std::span<const ArticleName> names);
-  /// Retracts every record whose key this engine has not been sent.
+  /// Retracts every record whose key has not been sent since begin_prune(), or since the engine was opened.
   Snapshot prune();
   /// Takes words out of the counts and keeps them out.
   Snapshot remove_words(std::span<const std::string> words);
@@ -68,17 +70,19 @@ class Engine {
   /// As of the last published epoch.
   Bookmarks bookmarks() const;
   EngineStatistics statistics() const;
+  /// Why every write fails, if it does.
+  std::optional<std::string> failure() const;
   unsigned threads() const noexcept;
 
   /// Runs a task that never blocks on the engine's threads, for a source that decodes in parallel.
-  void enqueue(std::function<void()> task);
+  void enqueue(const std::function<void()>& task);
 
  private:
-  std::unique_ptr<EngineParts> parts_;
+  std::unique_ptr<OpenStore> store_;
 };
 
 /// Makes in `folder` the store that one ingest of all the inputs of `stores` would have made. Without `settle` it has
-/// only rough views, which suits a store that will be merged again.
+/// only rough views, which suits a store that will be merged again. It appears whole or not at all.
 Snapshot merge_stores(const std::filesystem::path& folder, std::span<const std::filesystem::path> stores,
                       const Options& options, bool settle);
 

@@ -19,19 +19,41 @@ constexpr std::uint64_t kEpochsInFlight = 3;
 // About half a second of input.
 constexpr std::uint64_t kSteadyEpochBytes = 64 << 20;
 
+SourceBatch source_batch(InputBatch input, const std::string& language) {
+  const auto entries = [parse = std::move(input.parse), authoritative = input.authoritative, language] {
+    std::vector<Entry> all;
+    if (!parse) return all;
+    for (Article& article : parse()) all.push_back(Entry::of(std::move(article), authoritative, language));
+    return all;
+  };
+  return {{.bytes = input.bytes,
+           .metadata = {std::move(input.bookmarks)},
+           .replaces_stored = input.replaces_stored,
+           .skip = std::move(input.skip),
+           .proceed = std::move(input.proceed)},
+          entries};
+}
+
 }  // namespace
 
-Inlet::Inlet(Dataflow& dataflow, const Resources& resources)
-    : dataflow_(dataflow),
-      committer_(dataflow.stages().committer()),
+Inlet::Inlet(FlowGraph& graph, const Resources& resources)
+    : graph_(graph),
+      committer_(graph.committer()),
+      language_(committer_.published()->settings.language),
       largest_epoch_(resources.largest_epoch()),
       clock_([this](const std::stop_token& stop) { keep_time(stop); }) {}
 
-void Inlet::submit(InputBatch parcel) {
+void Inlet::submit(InputBatch input) {
   committer_.throw_if_failed();
   const std::lock_guard lock(mutex_);
   send_loose_articles();
-  send({.parcel = std::move(parcel)});
+  send(source_batch(std::move(input), language_));
+}
+
+void Inlet::begin_prune() {
+  const std::lock_guard lock(mutex_);
+  send_loose_articles();
+  send({{.begins_prune = true}});
 }
 
 void Inlet::put(Article article) {
@@ -43,47 +65,48 @@ void Inlet::put(Article article) {
 }
 
 SharedState Inlet::publish() {
+  committer_.throw_if_failed();
   std::unique_lock lock(mutex_);
   send_loose_articles();
-  const Ticket mine = next_;
+  const SequenceNumber mine = next_;
   if (first_open_ < mine) {
     // Whatever arrives while the epoch before is on its way joins this one.
-    const Ticket before = first_open_;
+    const SequenceNumber before = first_open_;
     lock.unlock();
     committer_.wait_for(before);
     lock.lock();
-    if (first_open_ < mine) cut(Closing::kPublish);
+    if (first_open_ < mine) cut({});
   }
   lock.unlock();
   return committer_.wait_for(mine);
 }
 
-SharedState Inlet::close(Closing closing) {
+SharedState Inlet::close(EpochBoundary boundary) {
   std::unique_lock lock(mutex_);
   send_loose_articles();
-  cut(closing);
-  const Ticket mine = next_;
+  cut(std::move(boundary));
+  const SequenceNumber mine = next_;
   lock.unlock();
   return committer_.wait_for(mine);
 }
 
-SharedState Inlet::transact(Closing closing, const std::function<void(const SharedState&, const Send&)>& change) {
+SharedState Inlet::transact(EpochEnd end, const std::function<void(const SharedState&, const Send&)>& change) {
   std::unique_lock lock(mutex_);
   send_loose_articles();
-  if (first_open_ < next_) cut(Closing::kPublish);
-  const Ticket first = next_;
+  if (first_open_ < next_) cut({});
+  const SequenceNumber first = next_;
   try {
-    change(committer_.wait_for(first), [&](Batch batch) {
+    change(committer_.wait_for(first), [&](SourceBatch batch) {
       committer_.throw_if_failed();
-      batch.provisional = true;
+      batch.header.provisional = true;
       send(std::move(batch));
     });
   } catch (...) {
     if (next_ != first) committer_.fail(std::current_exception());
     throw;
   }
-  cut(closing);
-  const Ticket mine = next_;
+  cut({end});
+  const SequenceNumber mine = next_;
   lock.unlock();
   return committer_.wait_for(mine);
 }
@@ -97,42 +120,42 @@ void Inlet::keep_time(const std::stop_token& stop) try {
     if (!lock || !committer_.reached(first_open_)) continue;
     send_loose_articles();
     const bool is_open = first_open_ < next_;
-    if (is_open ? is_overdue() || Clock::now() - last_arrival_ >= kSilence : dataflow_.stages().scheduler().has_work()) {
-      cut(Closing::kPublish);
+    if (is_open ? is_overdue() || Clock::now() - last_arrival_ >= kSilence : graph_.has_work()) {
+      cut({});
     }
   }
 } catch (...) {
   committer_.fail(std::current_exception());
 }
 
-void Inlet::send(Batch batch) {
-  if (dataflow_.stages().admission().is_full()) {
-    if (first_open_ < next_) cut(Closing::kPublish, batch.provisional);
-    dataflow_.drain();
+void Inlet::send(SourceBatch batch) {
+  if (graph_.admission().is_full()) {
+    if (first_open_ < next_) cut({}, batch.header.provisional);
+    graph_.drain();
   }
   last_arrival_ = Clock::now();
   if (first_open_ == next_) opened_ = last_arrival_;
-  open_bytes_ += batch.parcel.bytes;
-  if (open_bytes_ >= epoch_bytes() || (!batch.provisional && is_overdue())) batch.closing = Closing::kPublish;
+  open_bytes_ += batch.header.bytes;
+  if (open_bytes_ >= epoch_bytes() || (!batch.header.provisional && is_overdue())) batch.header.boundary.emplace();
   pass_on(std::move(batch));
 }
 
 void Inlet::send_loose_articles() {
   if (loose_.empty()) return;
   const auto articles = std::make_shared<std::vector<Article>>(std::exchange(loose_, {}));
-  send({.parcel = {.bytes = std::exchange(loose_bytes_, 0), .parse = [articles] { return std::move(*articles); }}});
+  send(source_batch({std::exchange(loose_bytes_, 0), [articles] { return std::move(*articles); }}, language_));
 }
 
-void Inlet::cut(Closing closing, bool provisional) { pass_on({.closing = closing, .provisional = provisional}); }
+void Inlet::cut(EpochBoundary boundary, bool provisional) { pass_on({{.boundary = std::move(boundary), .provisional = provisional}}); }
 
-void Inlet::pass_on(Batch batch) {
-  batch.ticket = std::exchange(next_, Ticket{raw(next_) + 1});
-  if (batch.closing != Closing::kNone) {
+void Inlet::pass_on(SourceBatch batch) {
+  batch.header.sequence = std::exchange(next_, after(next_));
+  if (batch.header.boundary) {
     first_open_ = next_;
     cut_bytes_ += std::exchange(open_bytes_, 0);
   }
   const std::uint64_t epoch = std::max(epoch_bytes(), std::min(kSteadyEpochBytes, largest_epoch_));
-  dataflow_.send(std::make_shared<Batch>(std::move(batch)), kEpochsInFlight * epoch);
+  graph_.send(std::move(batch), kEpochsInFlight * epoch);
 }
 
 bool Inlet::is_overdue() const {

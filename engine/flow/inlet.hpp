@@ -7,28 +7,30 @@
 #include <thread>
 #include <vector>
 
-#include "engine/flow/dataflow.hpp"
+#include "engine/flow/graph.hpp"
+#include "engine/flow/input_batch.hpp"
 
 namespace freshet {
 
 /// Puts what any threads send into one order, and decides where each epoch ends: by size, by the clock or on demand.
 class Inlet {
  public:
-  using Send = std::function<void(Batch)>;
+  using Send = std::function<void(SourceBatch)>;
 
-  /// The dataflow must outlive it.
-  Inlet(Dataflow& dataflow, const Resources& resources);
+  /// The graph must outlive it.
+  Inlet(FlowGraph& graph, const Resources& resources);
 
-  void submit(InputBatch parcel);
+  void submit(InputBatch input);
   void put(Article article);
+  void begin_prune();
 
   /// Waits for an epoch with all that came before. Callers that wait together share it.
   SharedState publish();
   /// Ends an epoch in that way, and waits for it.
-  SharedState close(Closing closing);
+  SharedState close(EpochBoundary boundary);
 
   /// Gives `change` the state with all that came before. What it sends is published as one epoch, which is returned.
-  SharedState transact(Closing closing, const std::function<void(const SharedState&, const Send&)>& change);
+  SharedState transact(EpochEnd end, const std::function<void(const SharedState&, const Send&)>& change);
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -36,23 +38,24 @@ class Inlet {
   void keep_time(const std::stop_token& stop);
 
   // These need the mutex.
-  void send(Batch batch);
+  void send(SourceBatch batch);
   void send_loose_articles();
-  void pass_on(Batch batch);
-  void cut(Closing closing, bool provisional = false);
+  void pass_on(SourceBatch batch);
+  void cut(EpochBoundary boundary, bool provisional = false);
   bool is_overdue() const;
 
   std::uint64_t epoch_bytes() const;
 
-  Dataflow& dataflow_;
+  FlowGraph& graph_;
   Committer& committer_;
+  std::string language_;
   std::uint64_t largest_epoch_;
 
   std::mutex mutex_;
   std::vector<Article> loose_;
   std::size_t loose_bytes_ = 0;
-  Ticket next_{};
-  Ticket first_open_{};  // All batches before it are in epochs that have been cut.
+  SequenceNumber next_{};
+  SequenceNumber first_open_{};  // All batches before it are in epochs that have been cut.
   std::uint64_t open_bytes_ = 0;
   std::uint64_t cut_bytes_ = 0;
   Clock::time_point opened_;

@@ -5,9 +5,9 @@
 #include <map>
 
 #include "engine/flow/engine.hpp"
-#include "engine/flow/engine_parts.hpp"
+#include "engine/flow/open_store.hpp"
 #include "engine/flow/replay.hpp"
-#include "engine/lsm/file_writer.hpp"
+#include "engine/lsm/workspace.hpp"
 #include "engine/store/manifest.hpp"
 
 namespace freshet {
@@ -72,21 +72,20 @@ ArticleLinks imported_links(const Sources& sources, const Catalogue& merged) {
 }
 
 void send_all(const Sources& sources, std::vector<AttachedLexicon> lexicons, const Inlet::Send& send) {
-  Amendment amendment{.lexicons = std::move(lexicons)};
+  MetadataChange metadata{.lexicons = std::move(lexicons)};
   for (const SharedState& source : sources) {
-    amendment.removed_words.insert(amendment.removed_words.end(), source->removed_words.begin(),
+    metadata.removed_words.insert(metadata.removed_words.end(), source->removed_words.begin(),
                                    source->removed_words.end());
   }
-  send({.amendment = std::move(amendment)});
+  send({{.metadata = std::move(metadata)}});
   for (const SharedState& source : sources) {
     std::vector<ArticleId> records;
     source->catalogue.for_each_record([&](ArticleId id, const Record&) { records.push_back(id); });
-    send_records(source, records, Entry::Effect::kByRevision, send);
+    send_records(source, records, Precedence::kByRevision, send);
   }
-  send({.closing = Closing::kPublish});
-  send({.parcel = {.bookmarks = merged_bookmarks(sources)},
-        .amendment = {
-            .imported_links = [sources](const Catalogue& merged) { return imported_links(sources, merged); }}});
+  send({{.boundary = EpochBoundary()}});
+  const auto links = [sources](const Catalogue& merged) { return imported_links(sources, merged); };
+  send({{.metadata = {.bookmarks = merged_bookmarks(sources), .imported_links = links}}});
 }
 
 }  // namespace
@@ -94,19 +93,22 @@ void send_all(const Sources& sources, std::vector<AttachedLexicon> lexicons, con
 Snapshot merge_stores(const std::filesystem::path& folder, std::span<const std::filesystem::path> stores,
                       const Options& options, bool settle) {
   const Sources sources = open_all(stores);
-  EngineParts parts(folder, options, [&](State& state, Workspace& workspace) {
-    state.settings = sources[0]->settings;
-    state.language = copy_of(*sources[0]->language, 1, workspace);
+  // The first state is never committed, so the store appears only with all its records.
+  OpenStore merged(folder, options, [&](StoreFolder& locked) {
+    const SharedState last = locked.resume();
+    if (last && (last->epoch != Epoch{} || last->settings.difference_from(sources[0]->settings))) {
+      throw StoreError(fmt::format("{} is a store already; a merge makes a new one", folder.string()));
+    }
+    const auto first = std::make_shared<State>();
+    first->folder = locked.workspace().folder().path();
+    first->settings = sources[0]->settings;
+    first->language = copy_of(*sources[0]->language, 1, locked.workspace());
+    return first;
   });
-  // A merge that was killed leaves a store at its first epoch, which the same command can fill.
-  const SharedState out = parts.published();
-  if (out->epoch != Epoch{} || out->settings.difference_from(sources[0]->settings)) {
-    throw StoreError(fmt::format("{} is a store already; a merge makes a new one", folder.string()));
-  }
   const auto fill = [&](const SharedState&, const Inlet::Send& send) {
-    send_all(sources, copy_lexicons(sources, parts.folder.workspace()), send);
+    send_all(sources, copy_lexicons(sources, merged.folder.workspace()), send);
   };
-  return State::snapshot(parts.inlet.transact(settle ? Closing::kSettle : Closing::kPublish, fill));
+  return State::snapshot(merged.inlet.transact(settle ? EpochEnd::kSettle : EpochEnd::kPublish, fill));
 }
 
 }  // namespace freshet

@@ -1,31 +1,37 @@
 #include "engine/flow/replay.hpp"
 
+#include <algorithm>
+
 namespace freshet {
 namespace {
 
-std::vector<Entry> entries_for(const State& state, std::span<const ArticleId> records, Entry::Effect effect) {
-  std::vector<Entry> entries;
-  for (const ArticleId id : records) {
-    entries.push_back(effect == Entry::Effect::kErase ? Entry::erasure(std::string(state.catalogue.keys().text(id)))
-                                                      : Entry::replay(state, id, effect));
-  }
-  return entries;
-}
-
-}  // namespace
-
-void send_records(const SharedState& state, std::span<const ArticleId> records, Entry::Effect effect,
-                  const Inlet::Send& send) {
+void send_entries(const State& state, std::span<const ArticleId> records, const Inlet::Send& send,
+                  const std::function<Entry(ArticleId)>& entry_of) {
   for (auto next = records.begin(); next != records.end();) {
     std::vector<ArticleId> ids;
     std::size_t bytes = 0;
     for (; next != records.end() && bytes < kBatchBytes; ++next) {
       ids.push_back(*next);
-      bytes += source_bytes(state->catalogue.record(*next).value());
+      bytes += source_bytes(state.catalogue.record(*next).value());
     }
-    send({.parcel = {.bytes = bytes},
-          .make_entries = [state, ids = std::move(ids), effect] { return entries_for(*state, ids, effect); }});
+    send({{.bytes = bytes}, [ids = std::move(ids), entry_of] {
+            std::vector<Entry> entries(ids.size());
+            std::ranges::transform(ids, entries.begin(), entry_of);
+            return entries;
+          }});
   }
+}
+
+}  // namespace
+
+void send_records(const SharedState& state, std::span<const ArticleId> records, Precedence precedence,
+                  const Inlet::Send& send) {
+  send_entries(*state, records, send, [=](ArticleId id) { return Entry::replay(*state, id, precedence); });
+}
+
+void send_erasures(const SharedState& state, std::span<const ArticleId> records, const Inlet::Send& send) {
+  send_entries(*state, records, send,
+               [=](ArticleId id) { return Entry::erasure(std::string(state->catalogue.keys().text(id))); });
 }
 
 }  // namespace freshet

@@ -1,3 +1,5 @@
+// Stored records, sent through the flow graph again in batches of the usual size. Their entries are made inside the
+// graph, in parallel.
 #pragma once
 
 #include <span>
@@ -6,9 +8,8 @@
 
 namespace freshet {
 
-/// Sends an entry with one effect for each of the stored records, in batches of the usual size. The entries are made
-/// inside the flow graph, in parallel.
-void send_records(const SharedState& state, std::span<const ArticleId> records, Entry::Effect effect,
+void send_records(const SharedState& state, std::span<const ArticleId> records, Precedence precedence,
                   const Inlet::Send& send);
+void send_erasures(const SharedState& state, std::span<const ArticleId> records, const Inlet::Send& send);
 
 }  // namespace freshet

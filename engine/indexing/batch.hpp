@@ -1,25 +1,34 @@
+// What travels through the front of the flow graph. Each stage takes one of these types and returns the next.
 #pragma once
 
 #include <functional>
-#include <memory>
 #include <optional>
+#include <stop_token>
 #include <string>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
 #include "engine/indexing/entry.hpp"
-#include "engine/lsm/changes.hpp"
-#include "engine/store/committer.hpp"
-#include "operators/primitives/string_index.hpp"
-#include "operators/text_index.hpp"
+#include "engine/store/delta.hpp"
 
 namespace freshet {
+
+/// Counts the batches that have been sent through the flow graph, in order.
+enum class SequenceNumber : std::uint64_t {};
+
+constexpr SequenceNumber after(SequenceNumber number) { return SequenceNumber{raw(number) + 1}; }
+
+/// The amount of text that makes a batch cheap to pass on, while its words still fit a core's cache.
+inline constexpr std::size_t kBatchBytes = 2 << 20;
+/// An epoch with this much input is part of a load, not an edit that someone waits for.
+inline constexpr std::uint64_t kBulkBytes = 1 << 20;
 
 using ArticleLinks = std::vector<std::pair<ArticleId, ArticleId>>;
 
 /// A change to the store that is not a record.
-struct Amendment {
+struct MetadataChange {
+  /// An empty value erases the bookmark.
+  Bookmarks bookmarks;
   /// Lemmas that no later text counts.
   std::vector<std::string> removed_words;
   /// Edges between the articles of the epoch before. May be empty.
@@ -27,79 +36,39 @@ struct Amendment {
   std::optional<std::vector<AttachedLexicon>> lexicons;
 };
 
-/// How a batch ends its epoch.
-enum class Closing {
-  kNone,
-  kPublish,
-  kFinish,  ///< With a settle if a tenth of the store has changed, and otherwise with no backlog.
-  kSettle,
+/// How an epoch ends.
+struct EpochBoundary {
+  EpochEnd end = EpochEnd::kPublish;
+  /// Makes a settle give up.
+  std::stop_token stop;
 };
 
-/// An entry's words and titles, by their numbers in its batch.
-struct TokenizedEntry {
-  static constexpr std::uint32_t kNoTitle = ~0U;
-
-  Digest content;
-  std::size_t first_token = 0;
-  std::size_t token_count = 0;
-  std::uint32_t title = kNoTitle;
-  std::uint32_t redirect = kNoTitle;
-  std::vector<std::uint32_t> links;
-  std::vector<std::uint32_t> aliases;
-};
-
-/// What lets a batch be tokenised without asking the store for a single id.
-struct TokenizedEntries {
-  std::vector<std::optional<TokenizedEntry>> entries;  ///< None for one that seemed not to need it.
-  std::vector<FormToken> tokens;
-  StringIndex forms;
-  std::vector<std::uint64_t> form_hashes;
-  std::unordered_map<std::uint32_t, std::string> composed_forms;  ///< The NFC of those that are not in it.
-  StringIndex titles;
-};
-
-/// An entry that has won its key.
-struct Change {
-  ArticleId article;
-  std::string key;
-  std::optional<Record> record;  ///< None if it is erased.
-  std::vector<TitleId> links;
-  std::vector<TitleId> aliases;
-  bool revision_only = false;  ///< Nothing else of the record holds.
-  bool reindexed = false;
-};
-
-/// What travels through the front of the flow graph. Each stage fills the next fields, and frees what it has used up.
-struct Batch {
-  Ticket ticket{};
-  InputBatch parcel;
-  /// Takes the place of InputBatch::parse for entries that the engine makes itself.
-  std::function<std::vector<Entry>()> make_entries;
-  Amendment amendment;
-  Closing closing = Closing::kNone;
+/// What a batch carries beside its records, unchanged until it is admitted. InputBatch explains the last three.
+struct BatchHeader {
+  SequenceNumber sequence{};
+  std::size_t bytes = 0;
+  MetadataChange metadata;
+  /// Set if it is the last of an epoch.
+  std::optional<EpochBoundary> boundary;
   /// If it ends an epoch, that epoch is published only together with the next.
   bool provisional = false;
+  /// The keys that were sent before it are forgotten.
+  bool begins_prune = false;
 
-  std::vector<Entry> entries;
-  TokenizedEntries tokenized;
-
-  std::vector<Change> changes;
-  std::vector<TextToIndex> texts;
-  std::vector<IndexedForm> forms;
-  LayerChanges<CatalogueTable> new_names;  ///< The dictionaries' new entries.
-
-  TextIndex index;
+  bool replaces_stored = false;
+  std::function<bool()> skip;
+  std::function<bool()> proceed;
 };
 
-using SharedBatch = std::shared_ptr<Batch>;
+struct SourceBatch {
+  BatchHeader header;
+  /// Called once, on any thread. May be empty.
+  std::function<std::vector<Entry>()> parse;
+};
 
-/// An epoch with this much input is part of a load, not an edit that someone waits for.
-inline constexpr std::uint64_t kBulkBytes = 1 << 20;
-
-/// The batches of one epoch, in order. The last says how it ends.
-struct Draft {
-  std::vector<SharedBatch> batches;
-  std::uint64_t bytes = 0;
+struct ParsedBatch {
+  BatchHeader header;
+  std::vector<Entry> entries;
 };
 
 }  // namespace freshet

@@ -47,18 +47,18 @@ Entry Entry::of(Article article, bool authoritative, std::string_view language) 
   Entry entry;
   entry.key = article.id.empty() ? key_of_title(normalize_title(article.title, article.case_sensitive_titles))
                                  : key_of_id(article.id);
-  if (authoritative || (article.deleted && article.revision == 0)) entry.effect = Effect::kAlways;
+  if (authoritative || (article.deleted && article.revision == 0)) entry.precedence = Precedence::kAlways;
   entry.kind = kind_of(article);
   entry.source = source_digest(article, entry.kind);
   entry.article = std::move(article);
   return entry;
 }
 
-Entry Entry::replay(const State& state, ArticleId id, Effect effect) {
+Entry Entry::replay(const State& state, ArticleId id, Precedence precedence) {
   const Catalogue& catalogue = state.catalogue;
   const Record record = catalogue.record(id).value();
-  if (record.kind == RecordKind::kTombstone && record.revision == 0) effect = Effect::kAlways;
-  Entry entry{std::string(catalogue.keys().text(id)), effect, record.kind, record.source, {}, true};
+  if (record.kind == RecordKind::kTombstone && record.revision == 0) precedence = Precedence::kAlways;
+  Entry entry{std::string(catalogue.keys().text(id)), precedence, record.kind, record.source, {}, true};
   Article& article = entry.article;
   article.revision = record.revision;
   article.title = catalogue.title_of(record);

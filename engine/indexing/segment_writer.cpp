@@ -2,9 +2,9 @@
 
 #include <utility>
 
-#include "engine/lsm/file_writer.hpp"
 #include "engine/lsm/layers.hpp"
-#include "engine/lsm/table_builder.hpp"
+#include "engine/lsm/table.hpp"
+#include "engine/lsm/workspace.hpp"
 #include "operators/primitives/sort.hpp"
 
 namespace freshet {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <numeric>
 
-#include "engine/lsm/table_builder.hpp"
+#include "engine/lsm/table.hpp"
 #include "operators/primitives/sort.hpp"
 
 namespace freshet {
@@ -27,12 +27,6 @@ SharedLayer merge_layers(std::span<const SharedLayer> layers, bool at_bottom, Wo
 
 }  // namespace
 
-void TableChanges::append(const TableChanges& later) {
-  keys_.insert(keys_.end(), later.keys_.begin(), later.keys_.end());
-  for (const Value& value : later.values_) values_.push_back({value.start + bytes_.size(), value.size, value.erased});
-  freshet::append(bytes_, later.bytes_);
-}
-
 void TableChanges::write(FileWriter& file, TableId id) const {
   const std::vector<std::uint32_t> order = sorted_order(keys_);
   TableBuilder table(file, id, order.size());
@@ -40,7 +34,11 @@ void TableChanges::write(FileWriter& file, TableId id) const {
     const Key key = keys_[order[i]];
     if (i + 1 < order.size() && keys_[order[i + 1]] == key) continue;
     const Value& value = values_[order[i]];
-    value.erased ? table.erase(key) : table.add(key, Bytes(bytes_).subspan(value.start, value.size));
+    if (value.erased) {
+      table.erase(key);
+    } else {
+      table.add(key, Bytes(bytes_).subspan(value.start, value.size));
+    }
   }
   table.finish();
 }

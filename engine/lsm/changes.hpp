@@ -5,8 +5,8 @@
 #include <span>
 #include <vector>
 
-#include "engine/lsm/file_writer.hpp"
 #include "engine/lsm/layers.hpp"
+#include "engine/lsm/workspace.hpp"
 #include "operators/primitives/ids.hpp"
 
 namespace freshet {
@@ -16,7 +16,8 @@ class TableChanges {
  public:
   void put(Key key, Bytes value = {}) { add(key, value, false); }
   void erase(Key key) { add(key, {}, true); }
-  void append(const TableChanges& later);
+  /// Erases the key unless it is to be `present`.
+  void set(Key key, bool present, Bytes value = {}) { add(key, present ? value : Bytes(), !present); }
 
   bool empty() const { return keys_.empty(); }
   void write(FileWriter& file, TableId id) const;
@@ -31,7 +32,7 @@ class TableChanges {
   void add(Key key, Bytes value, bool erased) {
     keys_.push_back(key);
     values_.push_back({bytes_.size(), static_cast<std::uint32_t>(value.size()), erased});
-    freshet::append(bytes_, value);
+    append(bytes_, value);
   }
 
   std::vector<Key> keys_;
@@ -52,9 +53,13 @@ class LayerChanges {
  public:
   TableChanges& operator[](Name table) { return tables_[raw(table)]; }
 
-  void append(const LayerChanges& later) {
-    for (std::size_t i = 0; i < tables_.size(); ++i) tables_[i].append(later.tables_[i]);
+  /// Takes over changes to other tables.
+  void join(LayerChanges&& other) {
+    for (std::size_t i = 0; i < tables_.size(); ++i) {
+      if (!other.tables_[i].empty()) tables_[i] = std::move(other.tables_[i]);
+    }
   }
+
   Layers apply(Layers layers, Workspace& workspace) const {
     return apply_changes(std::move(layers), tables_, workspace);
   }

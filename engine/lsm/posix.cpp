@@ -1,5 +1,6 @@
 #include "engine/lsm/posix.hpp"
 
+#include <dirent.h>
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
@@ -15,8 +16,13 @@
 
 namespace freshet {
 
-Descriptor::Descriptor(std::filesystem::path path, int flags)
-    : path_(std::move(path)), descriptor_(::open(path_.c_str(), flags | O_CLOEXEC, DEFFILEMODE)) {
+Descriptor::Descriptor(const std::filesystem::path& path, int flags)
+    : path_(path), descriptor_(::open(path.c_str(), flags | O_CLOEXEC, DEFFILEMODE)) {
+  if (descriptor_ < 0) fail("open");
+}
+
+Descriptor::Descriptor(const Directory& directory, const std::string& name, int flags)
+    : path_(directory.path() / name), descriptor_(::openat(directory.get(), name.c_str(), flags | O_CLOEXEC, DEFFILEMODE)) {
   if (descriptor_ < 0) fail("open");
 }
 
@@ -54,8 +60,32 @@ bool Descriptor::try_lock() const {
 }
 
 void Descriptor::fail(std::string_view action) const {
-  throw StoreError(fmt::format("cannot {} {}: {}", action, path_.string(), std::generic_category().message(errno)));
+  const std::string cause = errno == EFBIG ? "No space left under the limit on a file's size (ulimit -f)"
+                                           : std::generic_category().message(errno);
+  throw StoreError(fmt::format("cannot {} {}: {}", action, path_.string(), cause));
 }
+
+Directory::Directory(const std::filesystem::path& path, Use use)
+    : Descriptor(path, O_DIRECTORY | (use == Use::kReading ? O_PATH : O_RDONLY)) {}
+
+bool Directory::has(const std::string& name) const { return ::faccessat(get(), name.c_str(), F_OK, 0) == 0; }
+
+std::vector<std::string> Directory::names() const {
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::fdopendir(::openat(get(), ".", O_RDONLY | O_CLOEXEC)), ::closedir);
+  if (!listing) fail("list");
+  std::vector<std::string> names;
+  while (const dirent* entry = ::readdir(listing.get())) {
+    const std::string_view name = entry->d_name;
+    if (name != "." && name != "..") names.emplace_back(name);
+  }
+  return names;
+}
+
+void Directory::rename(const std::string& from, const std::string& to) const {
+  if (::renameat(get(), from.c_str(), get(), to.c_str()) != 0) fail("write");
+}
+
+void Directory::remove(const std::string& name) const noexcept { ::unlinkat(get(), name.c_str(), 0); }
 
 Mapping Mapping::for_reading(const Descriptor& file, std::size_t bytes) { return of(file, bytes, PROT_READ); }
 

@@ -5,16 +5,21 @@
 #include <filesystem>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "operators/primitives/bytes.hpp"
 
 namespace freshet {
 
+class Directory;
+
 /// An open file of a store. Every failure is a StoreError that names it.
 class Descriptor {
  public:
-  Descriptor(std::filesystem::path path, int flags);
+  Descriptor(const std::filesystem::path& path, int flags);
+  Descriptor(const Directory& directory, const std::string& name, int flags);
   Descriptor(const Descriptor&) = delete;
   Descriptor& operator=(const Descriptor&) = delete;
   ~Descriptor();
@@ -33,9 +38,29 @@ class Descriptor {
   /// Reports errno.
   [[noreturn]] void fail(std::string_view action) const;
 
- private:
+ protected:
   std::filesystem::path path_;
+
+ private:
   int descriptor_;
+};
+
+/// An open folder. Its files are reached through it, and so stay the same ones whatever takes its path meanwhile.
+class Directory : public Descriptor {
+ public:
+  enum class Use { kReading, kWriting };
+
+  Directory(const std::filesystem::path& path, Use use);
+
+  /// What messages call it.
+  const std::filesystem::path& path() const { return path_; }
+  void set_path(std::filesystem::path path) { path_ = std::move(path); }
+
+  bool has(const std::string& name) const;
+  std::vector<std::string> names() const;
+  void rename(const std::string& from, const std::string& to) const;
+  /// A file that cannot be removed is left for the next writer.
+  void remove(const std::string& name) const noexcept;
 };
 
 /// Mapped memory.

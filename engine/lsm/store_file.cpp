@@ -11,16 +11,13 @@
 
 namespace freshet {
 
-std::optional<std::uint64_t> FileName::number_at(const std::filesystem::path& path) {
-  const std::string name = path.filename();
+std::optional<std::uint64_t> FileName::number_in(const std::string& name) {
   FileName file;
   std::from_chars(name.data(), name.data() + name.size(), file.number);
-  return file.in({}) == name ? std::optional(file.number) : std::nullopt;
+  return file.text() == name ? std::optional(file.number) : std::nullopt;
 }
 
-std::filesystem::path FileName::in(const std::filesystem::path& folder) const {
-  return folder / fmt::format("{:06}.data", number);
-}
+std::string FileName::text() const { return fmt::format("{:06}.data", number); }
 
 void report_damage(const std::filesystem::path& path, std::string_view reason) {
   throw StoreError(fmt::format("{} is damaged: {}. Restore the store from a backup, or ingest into a new one.",
@@ -30,9 +27,9 @@ void report_damage(const std::filesystem::path& path, std::string_view reason) {
 Section::Section(const StoreFile* file, std::uint64_t offset, std::uint64_t size)
     : file_(file->checked_ ? file : nullptr), data_(file->data_.data() + offset), offset_(offset), size_(size) {}
 
-StoreFile::StoreFile(const std::filesystem::path& folder, FileName name, Origin origin)
-    : path_(name.in(folder)), name_(name) {
-  const Descriptor file(path_, O_RDONLY);
+StoreFile::StoreFile(const Directory& folder, FileName name, Origin origin)
+    : path_(folder.path() / name.text()), name_(name) {
+  const Descriptor file(folder, name.text(), O_RDONLY);
   if (file.size() != name.bytes || name.bytes < sizeof(FileFooter)) {
     report_damage(path_, fmt::format("it has {} bytes, not {}", file.size(), name.bytes));
   }

@@ -35,9 +35,10 @@ struct FileName {
   std::uint64_t bytes = 0;
   std::uint64_t checksum = 0;  ///< Of the section entries and the footer.
 
-  /// The number of the file at that path, if it is a store's.
-  static std::optional<std::uint64_t> number_at(const std::filesystem::path& path);
-  std::filesystem::path in(const std::filesystem::path& folder) const;
+  /// The number of the file of that name, if it is a store's.
+  static std::optional<std::uint64_t> number_in(const std::string& name);
+  /// In the store's folder.
+  std::string text() const;
   bool operator==(const FileName&) const = default;
 };
 
@@ -75,7 +76,7 @@ class StoreFile {
   enum class Origin { kDisk, kJustWritten };
 
   /// Throws StoreError if the file is missing or is not what the name says.
-  StoreFile(const std::filesystem::path& folder, FileName name, Origin origin);
+  StoreFile(const Directory& folder, FileName name, Origin origin);
 
   const FileName& name() const { return name_; }
   /// Empty if there is none.

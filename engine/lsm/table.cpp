@@ -1,5 +1,7 @@
 #include "engine/lsm/table.hpp"
 
+#include <bit>
+
 namespace freshet {
 
 Table::Table(const StoreFile& file, TableId id) {
@@ -20,12 +22,7 @@ std::size_t Table::lower_bound(Key wanted) const {
   if (wanted > shape_.last) return size();
   if (consecutive()) return wanted - shape_.first;
   const auto ends = buckets_.items<std::uint32_t>((wanted - shape_.first) >> shape_.shift, 2);
-  std::size_t low = ends[0];
-  for (std::size_t high = ends[1]; low < high;) {
-    const std::size_t middle = (low + high) / 2;
-    key(middle) < wanted ? low = middle + 1 : high = middle;
-  }
-  return low;
+  return first_rank(ends[0], ends[1], [&](std::size_t rank) { return key(rank) >= wanted; });
 }
 
 std::optional<Bytes> Table::find(Key wanted) const {
@@ -35,17 +32,52 @@ std::optional<Bytes> Table::find(Key wanted) const {
 }
 
 std::size_t Table::erasures_before(Key wanted) const {
-  std::size_t low = 0;
-  for (std::size_t high = erasures(); low < high;) {
-    const std::size_t middle = (low + high) / 2;
-    erased_key(middle) < wanted ? low = middle + 1 : high = middle;
-  }
-  return low;
+  return first_rank(0, erasures(), [&](std::size_t rank) { return erased_key(rank) >= wanted; });
 }
 
 bool Table::erases(Key wanted) const {
   const std::size_t rank = erasures_before(wanted);
   return rank < erasures() && erased_key(rank) == wanted;
+}
+
+TableBuilder::TableBuilder(FileWriter& file, TableId id, std::size_t capacity)
+    : file_(&file), id_(id), keys_(file.workspace().scratch<Key>(capacity)) {
+  file.begin_section(section_of(id, TablePart::kValues));
+}
+
+void TableBuilder::add(Key key, Bytes value) {
+  if (size_ == 0) first_width_ = value.size();
+  if (offsets_.empty() && value.size() != first_width_) {
+    offsets_ = file_->workspace().scratch<std::uint64_t>(keys_.size() + 1);
+    for (std::size_t rank = 0; rank <= size_; ++rank) offsets_[rank] = rank * first_width_;
+  }
+  if (!offsets_.empty()) offsets_[size_ + 1] = offsets_[size_] + value.size();
+  keys_[size_++] = key;
+  file_->append(value);
+}
+
+void TableBuilder::finish() {
+  TableShape shape;
+  if (size_ > 0) shape = {.size = size_, .first = keys_[0], .last = keys_[size_ - 1]};
+  if (size_ > 0 && shape.last - shape.first != size_ - 1) {
+    file_->add_section(section_of(id_, TablePart::kKeys), std::as_bytes(keys_.first(size_)));
+    write_buckets(shape);
+  }
+  if (!offsets_.empty()) {
+    file_->add_section(section_of(id_, TablePart::kOffsets), std::as_bytes(offsets_.first(size_ + 1)));
+  }
+  if (!erased_.empty()) file_->add_section(section_of(id_, TablePart::kErased), std::as_bytes(std::span(erased_)));
+  file_->add_section(section_of(id_, TablePart::kShape), object_bytes(shape));
+}
+
+void TableBuilder::write_buckets(TableShape& shape) {
+  constexpr std::size_t kKeysPerBucket = 4;
+  const auto range_bits = std::bit_width(shape.last - shape.first);
+  shape.shift = range_bits - std::min(range_bits, std::bit_width(size_ / kKeysPerBucket + 1));
+  const auto buckets = file_->workspace().scratch<std::uint32_t>(((shape.last - shape.first) >> shape.shift) + 2);
+  for (const Key key : keys_.first(size_)) ++buckets[((key - shape.first) >> shape.shift) + 1];
+  for (std::size_t i = 1; i < buckets.size(); ++i) buckets[i] += buckets[i - 1];
+  file_->add_section(section_of(id_, TablePart::kBuckets), std::as_bytes(buckets));
 }
 
 }  // namespace freshet

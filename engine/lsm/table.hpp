@@ -4,9 +4,12 @@
 #include <cstdint>
 #include <optional>
 #include <span>
+#include <vector>
 
 #include "engine/lsm/store_file.hpp"
+#include "engine/lsm/workspace.hpp"
 #include "operators/primitives/bytes.hpp"
+#include "operators/primitives/ids.hpp"
 
 namespace freshet {
 
@@ -28,6 +31,20 @@ struct TableShape {
   /// Bucket (key - first) >> shift holds the rank of the first key that could be in it.
   std::uint64_t shift = 0;
 };
+
+/// The first of the ranks [low, high) from which on `reached` holds; `high` if there is none.
+template <class Reached>
+std::size_t first_rank(std::size_t low, std::size_t high, Reached reached) {
+  while (low < high) {
+    const std::size_t middle = (low + high) / 2;
+    if (reached(middle)) {
+      high = middle;
+    } else {
+      low = middle + 1;
+    }
+  }
+  return low;
+}
 
 /// A view of sorted keys with their values, and of the keys that it erases from older tables.
 class Table {
@@ -65,6 +82,28 @@ class Table {
   Section buckets_;
   Section offsets_;
   Section erased_;
+};
+
+/// Writes one table, in order of key. A file takes one at a time.
+class TableBuilder {
+ public:
+  /// There will be at most `capacity` entries.
+  TableBuilder(FileWriter& file, TableId id, std::size_t capacity);
+
+  void add(Key key, Bytes value);
+  void erase(Key key) { erased_.push_back(key); }
+  void finish();
+
+ private:
+  void write_buckets(TableShape& shape);
+
+  FileWriter* file_;
+  TableId id_;
+  Scratch<Key> keys_;
+  Scratch<std::uint64_t> offsets_;  // Empty until values differ in size.
+  std::vector<Key> erased_;
+  std::size_t size_ = 0;
+  std::size_t first_width_ = 0;
 };
 
 }  // namespace freshet

@@ -3,8 +3,11 @@
 #include <fcntl.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
+
+#include "operators/primitives/hash.hpp"
 
 namespace freshet {
 namespace {
@@ -28,18 +31,18 @@ std::shared_ptr<void> Workspace::allocate(std::size_t bytes) {
     return {memory, memory->bytes().data()};
   }
   memory_left_ += signed_bytes;
-  const std::filesystem::path path = FileName{.number = next_file_number()}.in(folder_);
-  const Descriptor file(path, O_RDWR | O_CREAT | O_EXCL);
-  std::filesystem::remove(path);
+  const std::string name = FileName{.number = next_file_number()}.text();
+  const Descriptor file(folder_, name, O_RDWR | O_CREAT | O_EXCL);
+  folder_.remove(name);
   const auto memory = std::make_shared<Mapping>(Mapping::for_writing(file, bytes));
   return {memory, memory->bytes().data()};
 }
 
 void Workspace::resume(std::span<const SharedFile> committed) {
   for (const SharedFile& file : committed) files_[file->name().number] = {file, true};
-  for (const auto& entry : std::filesystem::directory_iterator(folder_)) {
-    const auto number = FileName::number_at(entry.path());
-    if (number && !files_.contains(*number)) std::filesystem::remove(entry.path());
+  for (const std::string& name : folder_.names()) {
+    const auto number = FileName::number_in(name);
+    if (number && !files_.contains(*number)) folder_.remove(name);
   }
   if (!files_.empty()) next_number_ = files_.rbegin()->first + 1;
 }
@@ -52,16 +55,16 @@ SharedFile Workspace::adopt(FileName name) {
 }
 
 void Workspace::sync(std::span<const SharedFile> files) {
-  std::vector<std::filesystem::path> paths;
+  std::vector<std::string> names;
   {
     const std::lock_guard lock(mutex_);
     for (const SharedFile& file : files) {
-      if (!std::exchange(files_.at(file->name().number).durable, true)) paths.push_back(file->name().in(folder_));
+      if (!std::exchange(files_.at(file->name().number).durable, true)) names.push_back(file->name().text());
     }
   }
   // Starting them all first lets the file system finish them in one transaction.
-  for (const auto& path : paths) Descriptor(path, O_WRONLY).start_sync();
-  for (const auto& path : paths) Descriptor(path, O_WRONLY).sync();
+  for (const std::string& name : names) Descriptor(folder_, name, O_WRONLY).start_sync();
+  for (const std::string& name : names) Descriptor(folder_, name, O_WRONLY).sync();
 }
 
 void Workspace::sweep(std::span<const SharedFile> committed) {
@@ -79,8 +82,72 @@ void Workspace::sweep(std::span<const SharedFile> committed) {
       return true;
     });
   }
-  std::error_code left_for_the_next_writer;
-  for (const FileName& name : obsolete) std::filesystem::remove(name.in(folder_), left_for_the_next_writer);
+  for (const FileName& name : obsolete) folder_.remove(name.text());
+}
+
+namespace {
+
+// A long file goes to disk while it is written, so that its commit has little to wait for.
+constexpr std::uint64_t kSyncBytes = 8 << 20;
+
+}  // namespace
+
+FileWriter::FileWriter(Workspace& workspace)
+    : workspace_(&workspace),
+      name_{.number = workspace.next_file_number()},
+      file_(workspace.folder(), name_.text(), O_WRONLY | O_CREAT | O_EXCL),
+      buffer_(std::make_unique_for_overwrite<std::byte[]>(kBufferBytes + 1)) {}
+
+FileWriter::~FileWriter() {
+  if (!finished_) workspace_->folder().remove(name_.text());
+}
+
+void FileWriter::begin_section(std::uint64_t id) {
+  end_section();
+  sections_.push_back({id, written_ + buffered_, 0});
+}
+
+void FileWriter::end_section() {
+  static constexpr std::array<std::byte, kSectionAlignment> kZeros{};
+  if (sections_.empty()) return;
+  sections_.back().size = written_ + buffered_ - sections_.back().offset;
+  append(Bytes(kZeros).first(-buffered_ % kSectionAlignment));
+}
+
+void FileWriter::append_long(Bytes bytes) {
+  const std::size_t room = kBufferBytes - buffered_;
+  append(bytes.first(room));
+  write_blocks({buffer_.get(), std::exchange(buffered_, 0)});
+  for (bytes = bytes.subspan(room); bytes.size() >= kBufferBytes; bytes = bytes.subspan(kBufferBytes)) {
+    write_blocks(bytes.first(kBufferBytes));
+  }
+  append(bytes);
+}
+
+void FileWriter::write_blocks(Bytes bytes) {
+  for (std::size_t at = 0; at < bytes.size(); at += kBlockBytes) {
+    checksums_.push_back(hash64(bytes.subspan(at, std::min(kBlockBytes, bytes.size() - at))));
+  }
+  file_.write(bytes);
+  written_ += bytes.size();
+  if (written_ % kSyncBytes == 0) file_.start_sync();
+}
+
+SharedFile FileWriter::finish() {
+  end_section();
+  write_blocks({buffer_.get(), buffered_});
+  std::ranges::sort(sections_, {}, &SectionEntry::id);
+  const Bytes checksums = std::as_bytes(std::span(checksums_));
+  Blob tail(checksums.begin(), checksums.end());
+  freshet::append(tail, std::as_bytes(std::span(sections_)));
+  freshet::append(tail, object_bytes(FileFooter{written_, sections_.size(), hash64(checksums)}));
+  file_.write(tail);
+
+  name_.bytes = written_ + tail.size();
+  name_.checksum = hash64(Bytes(tail).subspan(checksums.size()));
+  SharedFile file = workspace_->adopt(name_);
+  finished_ = true;
+  return file;
 }
 
 }  // namespace freshet

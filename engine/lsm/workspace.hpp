@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
@@ -8,6 +9,7 @@
 #include <memory>
 #include <mutex>
 #include <span>
+#include <vector>
 
 #include "engine/lsm/posix.hpp"
 #include "engine/lsm/store_file.hpp"
@@ -30,9 +32,10 @@ class Scratch : public std::span<T> {
 class Workspace {
  public:
   /// Arrays beyond `memory` bytes in all are mapped files, which the kernel can evict.
-  Workspace(std::filesystem::path folder, std::uint64_t memory) : folder_(std::move(folder)), memory_left_(memory) {}
+  /// The folder must outlive it.
+  Workspace(const Directory& folder, std::uint64_t memory) : folder_(folder), memory_left_(memory) {}
 
-  const std::filesystem::path& folder() const { return folder_; }
+  const Directory& folder() const { return folder_; }
 
   /// Must not outlive this.
   template <class T>
@@ -60,11 +63,52 @@ class Workspace {
 
   std::shared_ptr<void> allocate(std::size_t bytes);
 
-  std::filesystem::path folder_;
+  const Directory& folder_;
   std::atomic<std::int64_t> memory_left_;
   std::atomic<std::uint64_t> next_number_ = 1;
   std::mutex mutex_;
   std::map<std::uint64_t, Known> files_;
+};
+
+/// Writes a StoreFile, section by section. A file that is not finished is removed.
+class FileWriter {
+ public:
+  explicit FileWriter(Workspace& workspace);
+  ~FileWriter();
+
+  Workspace& workspace() const { return *workspace_; }
+
+  /// Ends the last section.
+  void begin_section(std::uint64_t id);
+  void append(Bytes bytes) {
+    if (bytes.size() > kBufferBytes - buffered_) return append_long(bytes);
+    std::ranges::copy(bytes, &buffer_[buffered_]);
+    buffered_ += bytes.size();
+  }
+  void add_section(std::uint64_t id, Bytes bytes) {
+    begin_section(id);
+    append(bytes);
+  }
+
+  /// The file can be read at once, but is durable only when a commit names it.
+  SharedFile finish();
+
+ private:
+  static constexpr std::size_t kBufferBytes = 64 * kBlockBytes;
+
+  void append_long(Bytes bytes);
+  void end_section();
+  void write_blocks(Bytes bytes);
+
+  Workspace* workspace_;
+  FileName name_;
+  Descriptor file_;
+  std::unique_ptr<std::byte[]> buffer_;
+  std::size_t buffered_ = 0;
+  std::uint64_t written_ = 0;
+  std::vector<std::uint64_t> checksums_;
+  std::vector<SectionEntry> sections_;
+  bool finished_ = false;
 };
 
 }  // namespace freshet

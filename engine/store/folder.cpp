@@ -3,7 +3,6 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 
-#include "engine/lsm/file_writer.hpp"
 #include "engine/store/manifest.hpp"
 #include "freshet/errors.hpp"
 
@@ -12,16 +11,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Until its first manifest takes that file's place, the next manifest marks a folder as a store in the making.
-void found_in(const fs::path& folder, const StoreFolder::Founder& found) {
-  const Descriptor mark(next_manifest_in(folder), O_WRONLY | O_CREAT);
-  Workspace workspace(folder, 0);
-  workspace.resume({});
-  State state;
-  state.folder = folder;
-  found(state, workspace);
-  workspace.sync(state.files());
-  write_manifest(state);
+std::optional<fs::path> make_hidden_if_missing(const fs::path& folder) {
+  if (fs::exists(folder)) return std::nullopt;
+  const fs::path hidden = folder.parent_path() / ("." + folder.filename().string() + ".freshet-draft");
+  fs::create_directories(hidden);
+  return hidden;
 }
 
 }  // namespace
@@ -33,60 +27,66 @@ AttachedLexicon store_lexicon(const CompiledLexicon& lexicon, float weight, Work
   return {lexicon.name, weight, file.finish()};
 }
 
-StoreFolder::Founder StoreFolder::founder_for(const Options& options) {
-  return [options](State& state, Workspace& workspace) {
-    auto [settings, compiled_language] = make_settings(options);
-    state.settings = std::move(settings);
-    FileWriter file(workspace);
-    file.add_section(0, compiled_language);
-    state.language = file.finish();
-    if (state.settings.language == "en") {
-      state.lexicons.push_back(store_lexicon(built_in_wordnet(state.lemmatizer()), 1, workspace));
-    }
-  };
+State empty_store(const Options& options, Workspace& workspace) {
+  State state;
+  state.folder = workspace.folder().path();
+  auto [settings, compiled_language] = make_settings(options);
+  state.settings = std::move(settings);
+  FileWriter file(workspace);
+  file.add_section(0, compiled_language);
+  state.language = file.finish();
+  if (state.settings.language == "en") {
+    state.lexicons.push_back(store_lexicon(built_in_wordnet(state.lemmatizer()), 1, workspace));
+  }
+  return state;
 }
 
-StoreFolder::StoreFolder(const fs::path& folder, std::uint64_t scratch_memory, const Founder& found) try
-    : workspace_((fs::absolute(folder) / "").parent_path(), scratch_memory) {
-  if (!fs::exists(folder)) {
-    create(found);
-  } else {
-    lock(folder);
-    if (!fs::exists(manifest_in(folder))) {
-      if (!fs::is_empty(folder) && !fs::exists(next_manifest_in(folder))) {
-        throw StoreError(fmt::format("{} is neither empty nor a store: {} is missing", folder.string(),
-                                     manifest_in(folder).string()));
-      }
-      found_in(folder, found);
-    }
+StoreFolder::StoreFolder(const fs::path& path, std::uint64_t scratch_memory) try
+    : path_((fs::absolute(path) / "").parent_path()),
+      hidden_(make_hidden_if_missing(path_)),
+      directory_(hidden_.value_or(path_), Directory::Use::kWriting),
+      workspace_(directory_, scratch_memory) {
+  directory_.set_path(path_);
+  if (!directory_.try_lock() || (hidden_ && fs::exists(path_))) {
+    throw StoreError(fmt::format("{} is locked by another writer; a store has one at a time", path_.string()));
   }
-  first_ = read_manifest(workspace_.folder());
-  workspace_.resume(first_->files());
+  is_store_ = !hidden_ && directory_.has(kManifest);
+  if (!is_store_ && !hidden_ && !directory_.has(kNextManifest) && !directory_.names().empty()) {
+    throw StoreError(
+        fmt::format("{} is neither empty nor a store: {} is missing", path.string(), manifest_in(path).string()));
+  }
 } catch (const fs::filesystem_error& error) {
   throw StoreError(fmt::format("cannot use {}: {}", error.path1().string(), error.code().message()));
 }
 
-void StoreFolder::lock(const fs::path& folder) {
-  if (!lock_.emplace(folder, O_RDONLY | O_DIRECTORY).try_lock()) {
-    throw StoreError(
-        fmt::format("{} is locked by another writer; a store has one at a time", workspace_.folder().string()));
-  }
+StoreFolder::~StoreFolder() {
+  if (is_store_ || (!hidden_ && directory_.has(kManifest))) return;
+  workspace_.sweep({});
+  directory_.remove(kNextManifest);
+  std::error_code left_for_the_next_writer;
+  if (hidden_) fs::remove_all(*hidden_, left_for_the_next_writer);
 }
 
-// A store is made beside its place and moved there, so that whatever happens the folder is a whole store or absent.
-void StoreFolder::create(const Founder& found) {
-  const fs::path& folder = workspace_.folder();
-  const fs::path draft = folder.parent_path() / ("." + folder.filename().string() + ".freshet-draft");
-  fs::create_directories(draft);
-  lock(draft);
-  try {
-    found_in(draft, found);
-    fs::rename(draft, folder);
-  } catch (...) {
-    fs::remove_all(draft);
-    throw;
+SharedState StoreFolder::resume() {
+  if (!is_store_) {
+    const Descriptor mark(directory_, kNextManifest, O_WRONLY | O_CREAT);
+    workspace_.resume({});
+    return nullptr;
   }
-  Descriptor(folder.parent_path(), O_RDONLY | O_DIRECTORY).sync();
+  SharedState last = read_manifest(directory_);
+  workspace_.resume(last->files());
+  return last;
+}
+
+void StoreFolder::commit(const State& state) {
+  workspace_.sync(state.files());
+  write_manifest(state, directory_);
+  if (!is_store_ && hidden_) {
+    const Directory parent(path_.parent_path(), Directory::Use::kWriting);
+    parent.rename(hidden_->filename(), path_.filename());
+    parent.sync();
+  }
+  is_store_ = true;
 }
 
 }  // namespace freshet

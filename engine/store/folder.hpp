@@ -1,8 +1,6 @@
 #pragma once
 
-#include <cstdint>
 #include <filesystem>
-#include <functional>
 #include <optional>
 
 #include "engine/language/compile.hpp"
@@ -13,27 +11,31 @@ namespace freshet {
 
 AttachedLexicon store_lexicon(const CompiledLexicon& lexicon, float weight, Workspace& workspace);
 
-/// A store's folder, held by its one writer.
+/// The first epoch of a new store: its settings, language and built-in lexicon.
+State empty_store(const Options& options, Workspace& workspace);
+
+/// A store's folder, held by its one writer. All work goes through the folder that was locked, wherever it is moved.
+///
+/// A new store appears with its first commit, and leaves nothing behind if that never comes.
 class StoreFolder {
  public:
-  /// Gives the state of a new store its settings, language and lexicons.
-  using Founder = std::function<void(State&, Workspace&)>;
-  static Founder founder_for(const Options& options);
-
-  /// Opens the store, or makes one if the folder is missing or empty. Throws StoreError at once if it has a writer.
-  StoreFolder(const std::filesystem::path& folder, std::uint64_t scratch_memory, const Founder& found);
+  /// The folder is a store, empty or missing. Throws StoreError at once if it has a writer.
+  StoreFolder(const std::filesystem::path& path, std::uint64_t scratch_memory);
+  ~StoreFolder();
 
   Workspace& workspace() { return workspace_; }
-  /// The epoch at which it was opened. Can be taken once.
-  SharedState take_first_state() { return std::move(first_); }
+
+  /// The store's last epoch, or null if there is no store yet. Removes what a killed writer left. Comes first, once.
+  SharedState resume();
+  /// Makes the state the last epoch, atomically and durably.
+  void commit(const State& state);
 
  private:
-  void lock(const std::filesystem::path& folder);
-  void create(const Founder& found);
-
-  std::optional<Descriptor> lock_;
+  std::filesystem::path path_;
+  std::optional<std::filesystem::path> hidden_;  // Where a missing folder is made, until its first commit.
+  Directory directory_;
   Workspace workspace_;
-  SharedState first_;
+  bool is_store_ = false;
 };
 
 }  // namespace freshet

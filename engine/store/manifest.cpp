@@ -64,13 +64,8 @@ const std::string& text_of(const State& state) {
   return state.memo.get<ManifestText>([&] { return ManifestText{encode(state)}; }).text;
 }
 
-std::string read_text(const std::filesystem::path& folder) {
-  std::error_code unreadable;
-  if (!std::filesystem::exists(manifest_in(folder), unreadable) && !unreadable) {
-    throw StoreError(fmt::format("{} is not a store: {} is missing. `freshet ingest` makes a store.", folder.string(),
-                                 manifest_in(folder).string()));
-  }
-  const Descriptor file(manifest_in(folder), O_RDONLY);
+std::string read_text(const Directory& folder) {
+  const Descriptor file(folder, kManifest, O_RDONLY);
   return std::string(freshet::text_of(Mapping::for_reading(file, file.size()).bytes()));
 }
 
@@ -89,7 +84,7 @@ json verified_body(const std::filesystem::path& folder, const std::string& text)
 // Opens the files that a manifest names, unless an earlier epoch has them open.
 class Opener {
  public:
-  Opener(std::filesystem::path folder, const SharedState& known) : folder_(std::move(folder)) {
+  Opener(const Directory& folder, const SharedState& known) : folder_(folder) {
     if (!known) return;
     for (const SharedFile& open : known->files()) open_[open->name().number] = open;
   }
@@ -121,7 +116,7 @@ class Opener {
   }
 
  private:
-  std::filesystem::path folder_;
+  const Directory& folder_;
   std::map<std::uint64_t, SharedFile> open_;
 };
 
@@ -146,24 +141,29 @@ SharedState decode(const std::filesystem::path& folder, const json& root, const 
 
 }  // namespace
 
-std::filesystem::path manifest_in(const std::filesystem::path& folder) { return folder / "manifest"; }
-std::filesystem::path next_manifest_in(const std::filesystem::path& folder) { return folder / "manifest.next"; }
-
-void write_manifest(const State& state) {
-  const Descriptor folder(state.folder, O_RDONLY | O_DIRECTORY);
-  const Descriptor next(next_manifest_in(state.folder), O_WRONLY | O_CREAT | O_TRUNC);
+void write_manifest(const State& state, const Directory& folder) {
+  const Descriptor next(folder, kNextManifest, O_WRONLY | O_CREAT | O_TRUNC);
   next.write(bytes_of(text_of(state)));
   next.sync();
   folder.sync();  // The names of the new files, before a manifest can depend on them.
-  if (std::rename(next_manifest_in(state.folder).c_str(), manifest_in(state.folder).c_str()) != 0) next.fail("rename");
+  folder.rename(kNextManifest, kManifest);
   folder.sync();
 }
 
 SharedState read_manifest(const std::filesystem::path& folder, const SharedState& known) {
+  std::error_code unreadable;
+  if (!std::filesystem::exists(manifest_in(folder), unreadable) && !unreadable) {
+    throw StoreError(fmt::format("{} is not a store: {} is missing. `freshet ingest` makes a store.", folder.string(),
+                                 manifest_in(folder).string()));
+  }
+  return read_manifest(Directory(folder, Directory::Use::kReading), known);
+}
+
+SharedState read_manifest(const Directory& folder, const SharedState& known) {
   for (std::string text = read_text(folder);;) {
     if (known && text == text_of(*known)) return known;
     try {
-      return decode(folder, verified_body(folder, text), Opener(folder, known));
+      return decode(folder.path(), verified_body(folder.path(), text), Opener(folder, known));
     } catch (const StoreError&) {
       // A writer removes an epoch's files once it has published the next.
       if (const std::string tried = std::exchange(text, read_text(folder)); tried == text) throw;

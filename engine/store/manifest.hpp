@@ -9,14 +9,19 @@ namespace freshet {
 /// Of the manifest and all that it names. docs/store.md describes it.
 inline constexpr unsigned kStoreFormat = 1;
 
-std::filesystem::path manifest_in(const std::filesystem::path& folder);
-/// Where the next manifest is written before it takes the place of the last.
-std::filesystem::path next_manifest_in(const std::filesystem::path& folder);
+inline constexpr const char* kManifest = "manifest";
+/// Where the next manifest is written before it takes the place of the last. Without a manifest beside it, it marks a
+/// folder as a store in the making.
+inline constexpr const char* kNextManifest = "manifest.next";
+
+inline std::filesystem::path manifest_in(const std::filesystem::path& folder) { return folder / kManifest; }
+inline std::filesystem::path next_manifest_in(const std::filesystem::path& folder) { return folder / kNextManifest; }
 
 /// Makes the state the store's last epoch, atomically and durably. Its files must be durable already.
-void write_manifest(const State& state);
+void write_manifest(const State& state, const Directory& folder);
 
 /// The store's last epoch. It shares what it can with `known`, an earlier one, and is that one if nothing has changed.
 SharedState read_manifest(const std::filesystem::path& folder, const SharedState& known = nullptr);
+SharedState read_manifest(const Directory& folder, const SharedState& known = nullptr);
 
 }  // namespace freshet

@@ -10,7 +10,6 @@
 #include <typeindex>
 #include <vector>
 
-#include "engine/flow/input_batch.hpp"
 #include "engine/store/catalogue.hpp"
 #include "engine/store/link_graph.hpp"
 #include "engine/store/settings.hpp"
@@ -55,6 +54,12 @@ class Memo {
   mutable std::mutex mutex_;
   mutable std::map<std::type_index, Slot> slots_;
 };
+
+/// Named notes on where the sources stand, committed with each epoch.
+using Bookmarks = std::map<std::string, std::string, std::less<>>;
+
+/// The bookmark behind Info::source_time, in decimal.
+inline constexpr const char* kSourceTimeBookmark = "source_time";
 
 struct Totals {
   std::uint64_t articles = 0;

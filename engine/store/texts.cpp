@@ -49,12 +49,9 @@ TextIndexView Segment::view() const {
 Texts::Place Texts::locate(TextId text) const {
   const auto first_text = [](const LiveSegment& live) { return live.segment->row(0).id; };
   const auto live = std::ranges::upper_bound(segments_, text, {}, first_text) - 1;
-  std::uint32_t low = 0;
-  for (std::uint32_t high = live->segment->size(); low < high;) {
-    const std::uint32_t middle = (low + high) / 2;
-    live->segment->row(middle).id < text ? low = middle + 1 : high = middle;
-  }
-  return {static_cast<std::size_t>(live - segments_.begin()), low};
+  const Segment& segment = *live->segment;
+  const std::size_t row = first_rank(0, segment.size(), [&](std::uint32_t at) { return segment.row(at).id >= text; });
+  return {static_cast<std::size_t>(live - segments_.begin()), static_cast<std::uint32_t>(row)};
 }
 
 std::vector<FormId> Texts::forms(TextId text) const {

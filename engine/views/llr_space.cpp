@@ -4,7 +4,7 @@
 #include <limits>
 #include <tuple>
 
-#include "engine/lsm/table_builder.hpp"
+#include "engine/lsm/table.hpp"
 #include "operators/algebra/matrix.hpp"
 #include "operators/llr.hpp"
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "engine/lsm/file_writer.hpp"
+#include "engine/lsm/workspace.hpp"
 #include "engine/store/state.hpp"
 #include "operators/primitives/parallel.hpp"
 

@@ -3,7 +3,7 @@
 #include <mutex>
 #include <utility>
 
-#include "engine/lsm/table_builder.hpp"
+#include "engine/lsm/table.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/algebra/sketch.hpp"
 

@@ -5,7 +5,7 @@
 #include <optional>
 #include <vector>
 
-#include "engine/lsm/file_writer.hpp"
+#include "engine/lsm/workspace.hpp"
 #include "engine/store/views.hpp"
 
 namespace freshet {

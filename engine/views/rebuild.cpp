@@ -3,7 +3,7 @@
 #include <mutex>
 
 #include "engine/lsm/changes.hpp"
-#include "engine/lsm/table_builder.hpp"
+#include "engine/lsm/table.hpp"
 #include "engine/views/llr_space.hpp"
 #include "engine/views/operands.hpp"
 #include "operators/algebra/kernels.hpp"
@@ -16,11 +16,11 @@ constexpr std::uint64_t kMostRoughLinks = 20'000;
 
 struct Abandoned : std::exception {};
 
-Parallel unless_abandoned(Parallel parallel, const std::atomic<bool>* abandoned) {
-  if (abandoned == nullptr) return parallel;
-  return [parallel = std::move(parallel), abandoned](std::size_t count, std::size_t grain, const RangeTask& task) {
+Parallel unless_abandoned(Parallel parallel, const std::stop_token& stop) {
+  if (!stop.stop_possible()) return parallel;
+  return [parallel = std::move(parallel), stop](std::size_t count, std::size_t grain, const RangeTask& task) {
     parallel(count, grain, [&](std::size_t begin, std::size_t end) {
-      if (*abandoned) throw Abandoned();
+      if (stop.stop_requested()) throw Abandoned();
       task(begin, end);
     });
   };
@@ -164,8 +164,8 @@ class Rebuild final : public ViewUpdate {
 }  // namespace
 
 std::unique_ptr<ViewUpdate> rebuild_views(const State& state, Effort effort, Workspace& workspace, Parallel parallel,
-                                          const std::atomic<bool>* abandoned) {
-  return std::make_unique<Rebuild>(state, effort, workspace, unless_abandoned(std::move(parallel), abandoned));
+                                          const std::stop_token& stop) {
+  return std::make_unique<Rebuild>(state, effort, workspace, unless_abandoned(std::move(parallel), stop));
 }
 
 }  // namespace freshet

@@ -37,18 +37,18 @@ class ViewScheduler::BackgroundRebuild {
       : result_(std::async(std::launch::async, [this, state = std::move(state), &workspace, &ended] {
           const std::shared_ptr<void> at_exit(nullptr, [&](void*) { ended = true; });
           const Clock::time_point start = Clock::now();
-          const auto rebuild = rebuild_views(*state, Effort::kFull, workspace, in_sequence, &abandoned_);
+          const auto rebuild = rebuild_views(*state, Effort::kFull, workspace, in_sequence, abandon_.get_token());
           rebuild->run_steps();
           return Result{rebuild->finish(), Clock::now() - start};
         })) {}
-  ~BackgroundRebuild() { abandoned_ = true; }
+  ~BackgroundRebuild() { abandon_.request_stop(); }
 
   Result take() { return result_.get(); }
 
   Delta missed;  // What has happened to the store since it began.
 
  private:
-  std::atomic<bool> abandoned_ = false;
+  std::stop_source abandon_;
   std::future<Result> result_;
 };
 
@@ -64,7 +64,8 @@ ViewScheduler::ViewScheduler(SharedState first, bool keep_basis, Workspace& work
 
 ViewScheduler::~ViewScheduler() = default;
 
-void ViewScheduler::begin(State exact, Delta delta, EpochEnd end) {
+void ViewScheduler::begin(State exact, Delta delta, EpochEnd end, std::stop_token stop) {
+  stop_ = std::move(stop);
   pass_ = std::make_unique<ViewUpdate>();
   effort_.reset();
   next_ = std::move(exact);
@@ -96,7 +97,7 @@ SharedState ViewScheduler::end_pass() {
   const Freshness freshness = next_.views.freshness();
   const bool has_settled = effort && effort != Effort::kRough;
   const bool settles = end_ == EpochEnd::kSettle || (end_ == EpochEnd::kFinish && needs_rebuild(freshness));
-  if (end_ == EpochEnd::kFinish && !settles && backlog_.size() > 0 && !interrupted_) {
+  if (end_ == EpochEnd::kFinish && !settles && backlog_.size() > 0 && !stop_.stop_requested()) {
     start_refresh({}, Pace::kThorough);
     return nullptr;
   }
@@ -149,7 +150,7 @@ void ViewScheduler::start_rebuild(Effort effort) {
   stop_background();
   effort_ = effort;
   if (effort == Effort::kRough) rough_began_ = Clock::now();
-  pass_ = rebuild_views(next_, effort, workspace_, parallel_, effort == Effort::kRough ? nullptr : &interrupted_);
+  pass_ = rebuild_views(next_, effort, workspace_, parallel_, effort == Effort::kRough ? std::stop_token() : stop_);
 }
 
 void ViewScheduler::stop_background() {

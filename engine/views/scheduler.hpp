@@ -19,7 +19,8 @@ class ViewScheduler {
   ViewScheduler(SharedState first, bool keep_basis, Workspace& workspace, Parallel parallel);
   ~ViewScheduler();
 
-  void begin(State exact, Delta delta, EpochEnd end);
+  /// `stop` makes a settle give up.
+  void begin(State exact, Delta delta, EpochEnd end, std::stop_token stop = {});
   /// Null when the epoch needs no more. The pass lasts until end_pass().
   ViewUpdate* next_pass() { return pass_.get(); }
   /// The state to publish while a settle runs, if that is the next pass; otherwise null.
@@ -27,12 +28,8 @@ class ViewScheduler {
   /// The new epoch, or the last one again if nothing has changed.
   SharedState end();
 
-  // These two may be called from any thread.
-
-  /// Whether an epoch would have something to do even without a delta.
+  /// Whether an epoch would have something to do even without a delta. May be called from any thread.
   bool has_work() const { return background_ended_ || Clock::now() >= work_at_.load(); }
-  /// Makes every settle give up.
-  void interrupt() { interrupted_ = true; }
 
  private:
   using Clock = std::chrono::steady_clock;
@@ -51,11 +48,11 @@ class ViewScheduler {
   Workspace& workspace_;
   Parallel parallel_;
   Backlog backlog_;
-  std::atomic<bool> interrupted_ = false;
 
   // The epoch in hand.
   State next_;
   EpochEnd end_{};
+  std::stop_token stop_;
   bool bulk_ = false;
   bool changed_ = false;
   std::unique_ptr<ViewUpdate> pass_;

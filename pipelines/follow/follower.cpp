@@ -85,7 +85,7 @@ void Follower::read_whole_wiki() {
     } while (!reading.rest.empty());
   }
   submit({}, {{kReadingBookmark, ""}, {kSourceTimeBookmark, decimal(parse_time(reading.began))}});
-  const Info info = engine_.finish().info();
+  const Info info = engine_.finish(session_.stop).info();
   session_.report(fmt::format("read {} articles and {} redirects", info.articles, info.redirects));
 }
 
@@ -95,7 +95,7 @@ void Follower::follow(Feed& feed) {
     news = feed.next();
     apply(news);
   } while (!news.last);
-  engine_.finish();
+  engine_.finish(session_.stop);
 }
 
 void Follower::apply(const News& news) {

@@ -35,7 +35,7 @@ class Ingest {
     progress_.finishing = true;
     Engine& engine = destination_.engine();
     if (job_.prune) prune(engine);
-    const Snapshot finished = job_.settle && !job_.stop.stop_requested() ? engine.finish() : engine.publish();
+    const Snapshot finished = job_.settle && !job_.stop.stop_requested() ? engine.finish(job_.stop) : engine.publish();
     judge();
     if (failure_.empty() && !reader_.has_resumed()) warn_of_gaps();
     const Info info = failure_.empty() ? conclude(engine, finished.info(), date) : finished.info();

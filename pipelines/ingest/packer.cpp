@@ -93,7 +93,8 @@ InputBatch Packer::pack() {
   const auto load = std::make_shared<Load>(*this);
   return {.bytes = std::exchange(bytes_, 0),
           .parse = [load] { return load->parse(); },
-          .proceed = [load] { return load->report(); }};
+          .proceed = [load] { return load->report(); },
+          .skip = [tally = tally_] { return tally->halted.load(); }};
 }
 
 }  // namespace freshet::input

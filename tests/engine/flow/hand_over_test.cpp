@@ -1,12 +1,16 @@
-// For ThreadSanitizer, which does not understand Debian's build of oneTBB: the engine's stages run on plain threads.
+#include <gmock/gmock.h>
 
-#include <gtest/gtest.h>
-
+#include <future>
 #include <thread>
 
+#include "engine/flow/commit.hpp"
+#include "engine/flow/engine.hpp"
 #include "engine/flow/plain_store.hpp"
-#include "engine/flow/stages.hpp"
-#include "engine/store/folder.hpp"
+#include "engine/indexing/admit.hpp"
+#include "engine/indexing/link_graph.hpp"
+#include "engine/indexing/random_index.hpp"
+#include "engine/indexing/tfidf.hpp"
+#include "engine/views/scheduler.hpp"
 #include "scratch_folder.hpp"
 
 namespace freshet {
@@ -14,19 +18,12 @@ namespace {
 
 constexpr std::uint64_t kEpochs = 60;
 
-// Each adds one article, which has "otter" twice.
-Draft through_the_front(Stages& stages, std::uint64_t number) {
-  const Article article{.title = "T" + std::to_string(number), .text = "otter river otter fish", .links_out = {"T0"}};
-  const auto batch = std::make_shared<Batch>();
-  batch->ticket = Ticket{number};
-  batch->parcel.parse = [article] { return std::vector{article}; };
-  batch->closing = number % 20 == 19 ? Closing::kSettle : Closing::kPublish;
-  stages.parse(*batch);
-  stages.tokenize(*batch);
-  stages.admit(*batch);
-  stages.index(*batch);
-  return {{batch}};
+// Each epoch adds one article, which has "otter" twice.
+Article article_of(std::uint64_t epoch) {
+  return {.title = "T" + std::to_string(epoch), .text = "otter river otter fish", .links_out = {"T0"}};
 }
+
+bool settles(std::uint64_t epoch) { return epoch % 20 == 19; }
 
 void ask_until_the_last(const std::function<Snapshot()>& latest) {
   for (std::uint64_t articles = 0; articles < kEpochs;) {
@@ -42,24 +39,86 @@ void ask_until_the_last(const std::function<Snapshot()>& latest) {
   }
 }
 
-TEST(HandOver, ReadersSeeWholeEpochsWhileTheWriterGoesOn) {
-  const ScratchFolder scratch;
-  StoreFolder folder(scratch / "store", 0, StoreFolder::founder_for(plain_options()));
-  Stages stages(folder.take_first_state(), folder.workspace(), Resources({.threads = 1}), false, in_sequence);
+std::array<std::jthread, 3> start_readers(const std::function<Snapshot()>& from_memory,
+                                          const std::filesystem::path& store) {
+  const auto from_disk = [last = Snapshot::open(store)]() mutable { return last = last.latest(); };
+  return {std::jthread(ask_until_the_last, from_memory), std::jthread(ask_until_the_last, from_memory),
+          std::jthread(ask_until_the_last, from_disk)};
+}
 
-  const auto from_memory = [&] { return State::snapshot(stages.committer().published()); };
-  const auto from_disk = [&, last = Snapshot::open(scratch / "store")]() mutable { return last = last.latest(); };
-  const std::jthread readers[] = {std::jthread(ask_until_the_last, from_memory),
-                                  std::jthread(ask_until_the_last, from_memory),
-                                  std::jthread(ask_until_the_last, from_disk)};
+TEST(HandOver, ReadersSeeWholeEpochsWhileTheGraphRuns) {
+  const ScratchFolder scratch;
+  Options options = plain_options();
+  options.threads = 4;
+  Engine engine(scratch / "store", options);
+  const auto readers = start_readers([&] { return engine.snapshot(); }, scratch / "store");
+  for (std::uint64_t epoch = 0; epoch < kEpochs; ++epoch) {
+    // A batch that claims this many bytes ends its epoch, and nobody waits for it.
+    engine.submit({.bytes = 16 * kBulkBytes, .parse = [epoch] { return std::vector{article_of(epoch)}; }});
+    if (settles(epoch)) engine.settle();
+  }
+  EXPECT_EQ(engine.publish().info().links, kEpochs - 1);
+}
+
+TEST(HandOver, TheGraphTellsItsOwnStagesAndEdges) {
+  const ScratchFolder scratch;
+  Engine engine(scratch / "store", plain_options());
+  for (std::uint64_t epoch = 0; epoch < 3; ++epoch) engine.put(article_of(epoch));
+  engine.settle();
+  std::map<std::string, std::vector<std::string>> after;
+  for (const StageStatistics& stage : engine.statistics().stages) {
+    after[stage.name] = stage.after;
+    EXPECT_GT(stage.busy_seconds, 0) << stage.name;
+  }
+  EXPECT_EQ(after, (decltype(after){{"parse", {}},
+                                    {"tokenize", {"parse"}},
+                                    {"admit", {"tokenize"}},
+                                    {"random_index", {"admit"}},
+                                    {"tfidf", {"admit"}},
+                                    {"link_graph", {"admit"}},
+                                    {"word_vectors", {"random_index", "tfidf", "link_graph"}},
+                                    {"retrofit_words", {"word_vectors"}},
+                                    {"article_vectors", {"word_vectors"}},
+                                    {"retrofit_articles", {"article_vectors"}},
+                                    {"commit", {"retrofit_words", "retrofit_articles"}}}));
+}
+
+// For ThreadSanitizer, which does not understand Debian's build of oneTBB.
+TEST(HandOver, ReadersSeeWholeEpochsOnPlainThreads) {
+  const ScratchFolder scratch;
+  StoreFolder folder(scratch / "store", 0);
+  folder.resume();
+  Workspace& workspace = folder.workspace();
+  SharedState exact = std::make_shared<const State>(empty_store(plain_options(), workspace));
+  folder.commit(*exact);
+  Admission admission(*exact, 1 << 20);
+  ViewScheduler scheduler(exact, false, workspace, in_sequence);
+  Meter meter("commit", "epochs");
+  Committer committer(exact, folder, meter, [] {});
+  const auto readers = start_readers([&] { return State::snapshot(committer.published()); }, scratch / "store");
+
   std::jthread views;
   for (std::uint64_t number = 0; number < kEpochs; ++number) {
-    Recorded recorded = stages.record(through_the_front(stages, number)).value();
+    const SequenceNumber sequence{number};
+    ParsedBatch batch{{.sequence = sequence, .boundary = EpochBoundary()}, {Entry::of(article_of(number), false, "it")}};
+    EpochChanges changes(admission.admit_batch(tokenize_batch(batch, *exact), *exact, sequence).value(), exact);
+    auto index = std::async([&] { return index_epoch(changes, workspace, in_sequence); });
+    auto counts = std::async([&] { return count_epoch(changes, in_sequence); });
+    const LinkChanges links = link_epoch(changes);
+    index.wait();
+    counts.wait();
+    ExactEpoch epoch = apply_epoch(std::move(changes), index.get(), counts.get(), links, workspace, in_sequence);
+    exact = epoch.state;
+
     if (views.joinable()) views.join();
-    views = std::jthread([&, recorded = std::move(recorded)] { stages.make_views(recorded); });
-    if (number % 3 == 0) stages.committer().wait_for(Ticket{number});
+    views = std::jthread([&, number, epoch] {
+      scheduler.begin(*epoch.state, epoch.delta, settles(number) ? EpochEnd::kSettle : EpochEnd::kPublish);
+      for (; ViewUpdate* pass = scheduler.next_pass(); scheduler.end_pass()) pass->run_steps();
+      committer.offer(scheduler.end(), after(epoch.extent.last));
+    });
+    if (number % 3 == 0) committer.wait_for(sequence);
   }
-  EXPECT_EQ(stages.committer().wait_for(Ticket{kEpochs})->totals.links, kEpochs - 1);
+  EXPECT_EQ(committer.wait_for(SequenceNumber{kEpochs})->totals.links, kEpochs - 1);
 }
 
 }  // namespace

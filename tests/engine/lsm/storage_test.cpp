@@ -27,11 +27,12 @@ class Storage : public testing::TestWithParam<unsigned> {
     return file.finish();
   }
   auto names(const FileName& name) const {
-    return testing::ThrowsMessage<StoreError>(testing::HasSubstr(name.in(folder_.path()).string()));
+    return testing::ThrowsMessage<StoreError>(testing::HasSubstr((folder_ / name.text()).string()));
   }
 
   ScratchFolder folder_;
-  Workspace workspace_{folder_.path(), 0};
+  Directory directory_{folder_.path(), Directory::Use::kWriting};
+  Workspace workspace_{directory_, 0};
 };
 INSTANTIATE_TEST_SUITE_P(Seeds, Storage, testing::Range(0U, 4U));
 
@@ -70,11 +71,11 @@ TEST_F(Storage, AFlippedByteIsNeverAnsweredFrom) {
   const std::string text(3 * kBlockBytes, 'a');
   const FileName name = write_file(text)->name();
   const auto flip = [&](std::uint64_t at) {
-    std::fstream file(name.in(folder_.path()), std::ios::in | std::ios::out | std::ios::binary);
+    std::fstream file(folder_ / name.text(), std::ios::in | std::ios::out | std::ios::binary);
     const auto byte = static_cast<char>(file.seekg(static_cast<std::streamoff>(at)).get() ^ 1);
     file.seekp(static_cast<std::streamoff>(at)).put(byte);
   };
-  const auto read = [&] { StoreFile(folder_.path(), name, StoreFile::Origin::kDisk).section(7).all(); };
+  const auto read = [&] { StoreFile(directory_, name, StoreFile::Origin::kDisk).section(7).all(); };
   for (std::uint64_t at = 0; at < name.bytes; at += at < text.size() ? 1024 : 1) {
     flip(at);
     EXPECT_THAT(read, names(name)) << "byte " << at;
@@ -85,12 +86,12 @@ TEST_F(Storage, AFlippedByteIsNeverAnsweredFrom) {
 
 TEST_F(Storage, ATruncatedFileIsNamed) {
   const FileName name = write_file("otter")->name();
-  std::filesystem::resize_file(name.in(folder_.path()), name.bytes - 1);
-  EXPECT_THAT([&] { StoreFile(folder_.path(), name, StoreFile::Origin::kDisk); }, names(name));
+  std::filesystem::resize_file(folder_ / name.text(), name.bytes - 1);
+  EXPECT_THAT([&] { StoreFile(directory_, name, StoreFile::Origin::kDisk); }, names(name));
 }
 
 TEST_F(Storage, ASweepSparesFilesOnTheirWayToACommit) {
-  const auto exists = [&](const FileName& name) { return std::filesystem::exists(name.in(folder_.path())); };
+  const auto exists = [&](const FileName& name) { return std::filesystem::exists(folder_ / name.text()); };
   const std::vector<SharedFile> old{write_file("old")};
   const std::vector<SharedFile> current{write_file("current")};
   const SharedFile coming = write_file("coming");

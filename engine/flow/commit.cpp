@@ -1,11 +1,16 @@
-#include "engine/store/committer.hpp"
+#include "engine/flow/commit.hpp"
 
 #include <utility>
 
 namespace freshet {
 
-Committer::Committer(SharedState first, Steps steps)
-    : steps_(std::move(steps)), offered_{std::move(first)}, published_(offered_), thread_([this] { run(); }) {}
+Committer::Committer(SharedState first, StoreFolder& folder, Meter& meter, std::function<void()> on_failure)
+    : folder_(folder),
+      meter_(meter),
+      on_failure_(std::move(on_failure)),
+      offered_{std::move(first)},
+      published_(offered_),
+      thread_([this] { run(); }) {}
 
 Committer::~Committer() {
   {
@@ -16,7 +21,7 @@ Committer::~Committer() {
   thread_.join();
 }
 
-void Committer::offer(SharedState state, Ticket next) {
+void Committer::offer(SharedState state, SequenceNumber next) {
   Offer offer{std::move(state), next};  // The one that it replaces is freed outside the lock.
   const std::lock_guard lock(mutex_);
   std::swap(offered_, offer);
@@ -26,6 +31,7 @@ void Committer::offer(SharedState state, Ticket next) {
 void Committer::fail(std::exception_ptr failure) {
   const std::lock_guard lock(mutex_);
   if (!failure_) failure_ = std::move(failure);
+  on_failure_();
   changed_.notify_all();
 }
 
@@ -34,15 +40,15 @@ SharedState Committer::published() const {
   return published_.state;
 }
 
-bool Committer::reached(Ticket next) const {
+bool Committer::reached(SequenceNumber next) const {
   const std::lock_guard lock(mutex_);
   return published_.next >= next;
 }
 
-SharedState Committer::wait_for(Ticket next) const {
+SharedState Committer::wait_for(SequenceNumber next) const {
   std::unique_lock lock(mutex_);
   changed_.wait(lock, [&] { return failure_ || published_.next >= next; });
-  if (failure_) std::rethrow_exception(failure_);
+  if (published_.next < next) std::rethrow_exception(failure_);
   return published_.state;
 }
 
@@ -51,7 +57,10 @@ bool Committer::failed() const {
   return failure_ != nullptr;
 }
 
-void Committer::throw_if_failed() const { wait_for(Ticket{0}); }
+void Committer::throw_if_failed() const {
+  const std::lock_guard lock(mutex_);
+  if (failure_) std::rethrow_exception(failure_);
+}
 
 void Committer::run() try {
   while (true) {
@@ -61,14 +70,17 @@ void Committer::run() try {
     const Offer offer = offered_;
     const bool is_new = offer.state != published_.state;
     lock.unlock();
-    if (is_new) steps_.commit(*offer.state);
+    if (is_new) {
+      meter_.measure([&] { folder_.commit(*offer.state); });
+      ++meter_.items;
+    }
 
     lock.lock();
     Offer last = std::exchange(published_, offer);
     lock.unlock();
     changed_.notify_all();
     last = {};
-    if (is_new) steps_.clean_up(*offer.state);
+    if (is_new) folder_.workspace().sweep(offer.state->files());
   }
 } catch (...) {
   fail(std::current_exception());

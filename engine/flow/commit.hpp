@@ -7,48 +7,43 @@
 #include <mutex>
 #include <thread>
 
-#include "engine/store/state.hpp"
+#include "engine/flow/meter.hpp"
+#include "engine/indexing/batch.hpp"
+#include "engine/store/folder.hpp"
 
 namespace freshet {
-
-/// Counts what has been sent through the flow graph, in order.
-enum class Ticket : std::uint64_t {};
 
 /// Hands epochs from the writer to the disk and then to readers, on a thread of its own, so that no worker waits for
 /// the disk. An epoch that is overtaken while it waits is skipped. Safe to use from any thread.
 class Committer {
  public:
-  struct Steps {
-    /// Makes a state durable.
-    std::function<void(const State&)> commit;
-    /// Follows once its waiters have been woken.
-    std::function<void(const State&)> clean_up;
-  };
-
-  Committer(SharedState first, Steps steps);
+  /// The folder and the meter must outlive it. `on_failure` is called on whichever thread fails.
+  Committer(SharedState first, StoreFolder& folder, Meter& meter, std::function<void()> on_failure);
   ~Committer();
 
   /// The state holds all that came before `next`.
-  void offer(SharedState state, Ticket next);
-  /// Nothing more is committed, and every wait throws the first failure.
+  void offer(SharedState state, SequenceNumber next);
+  /// Nothing more is committed, and every wait for more throws the first failure.
   void fail(std::exception_ptr failure);
 
   SharedState published() const;
   /// Whether all that came before `next` is published.
-  bool reached(Ticket next) const;
-  SharedState wait_for(Ticket next) const;
+  bool reached(SequenceNumber next) const;
+  SharedState wait_for(SequenceNumber next) const;
   bool failed() const;
   void throw_if_failed() const;
 
  private:
   struct Offer {
     SharedState state;
-    Ticket next{};
+    SequenceNumber next{};
   };
 
   void run();
 
-  Steps steps_;
+  StoreFolder& folder_;
+  Meter& meter_;
+  std::function<void()> on_failure_;
   mutable std::mutex mutex_;
   mutable std::condition_variable changed_;
   Offer offered_;

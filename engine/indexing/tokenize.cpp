@@ -1,4 +1,4 @@
-#include "engine/indexing/tokenizing.hpp"
+#include "engine/indexing/tokenize.hpp"
 
 #include <array>
 #include <utility>
@@ -19,7 +19,7 @@ constexpr std::size_t kBytesPerForm = 64;
 bool is_stored(const Entry& entry, const Catalogue& catalogue) {
   const auto id = catalogue.keys().find(entry.key);
   const auto record = id ? catalogue.record(*id) : std::nullopt;
-  return record && record->source == entry.source && entry.effect != Entry::Effect::kReindex;
+  return record && record->source == entry.source && entry.precedence != Precedence::kReindex;
 }
 
 // Probes are made a group ahead of their lookups, so that the table's cache misses overlap.
@@ -40,7 +40,7 @@ void number_tokens(std::string_view text, std::span<const Token> tokens, StringI
   }
 }
 
-void hash_new_forms(TokenizedEntries& into) {
+void hash_new_forms(TokenizedBatch& into) {
   for (auto number = static_cast<std::uint32_t>(into.form_hashes.size()); number < into.forms.size(); ++number) {
     std::string_view form = into.forms[number];
     if (!is_ascii(form)) {
@@ -52,7 +52,7 @@ void hash_new_forms(TokenizedEntries& into) {
   }
 }
 
-std::span<const FormToken> add_text(const Entry& entry, TokenizedEntries& into) {
+std::span<const FormToken> add_text(const Entry& entry, TokenizedBatch& into) {
   thread_local Tokenizer tokenizer;
   const std::string& text = entry.article.text;
   const std::span<const Token> tokens = entry.replayed ? tokenizer.split_joined(text) : tokenizer.split(text);
@@ -105,16 +105,8 @@ class TitleNumbers {
 
 }  // namespace
 
-void parse_batch(Batch& batch, std::string_view language) {
-  if (const auto make_entries = std::exchange(batch.make_entries, {})) batch.entries = make_entries();
-  if (const auto parse = std::exchange(batch.parcel.parse, {})) {
-    for (Article& article : parse()) {
-      batch.entries.push_back(Entry::of(std::move(article), batch.parcel.authoritative, language));
-    }
-  }
-}
-
-void tokenize_batch(Batch& batch, const State& recent) {
+TokenizedBatch tokenize_batch(ParsedBatch parsed, const State& recent) {
+  TokenizedBatch batch{std::move(parsed)};
   std::vector<std::size_t> needed;
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < batch.entries.size(); ++i) {
@@ -122,18 +114,18 @@ void tokenize_batch(Batch& batch, const State& recent) {
     needed.push_back(i);
     bytes += batch.entries[i].article.text.size();
   }
-  TokenizedEntries& tokenized = batch.tokenized;
-  tokenized.entries.resize(batch.entries.size());
-  tokenized.tokens.reserve(bytes / kBytesPerToken * 5 / 4);
-  tokenized.forms = StringIndex(std::min(bytes, kBatchBytes) / kBytesPerForm * 7 / 8);
+  batch.tokenized.resize(batch.entries.size());
+  batch.tokens.reserve(bytes / kBytesPerToken * 5 / 4);
+  batch.forms = StringIndex(std::min(bytes, kBatchBytes) / kBytesPerForm * 7 / 8);
   for (const std::size_t i : needed) {
-    tokenized.entries[i] = tokenize_entry(batch.entries[i], recent.settings, tokenized);
-    batch.entries[i].article = {.revision = batch.entries[i].article.revision,
-                                .case_sensitive_titles = batch.entries[i].article.case_sensitive_titles};
+    batch.tokenized[i] = tokenize_entry(batch.entries[i], recent.settings, batch);
+    Article& article = batch.entries[i].article;
+    article = {.revision = article.revision, .case_sensitive_titles = article.case_sensitive_titles};
   }
+  return batch;
 }
 
-TokenizedEntry tokenize_entry(const Entry& entry, const Settings& settings, TokenizedEntries& into) {
+TokenizedEntry tokenize_entry(const Entry& entry, const Settings& settings, TokenizedBatch& into) {
   TokenizedEntry tokenized;
   if (entry.kind != RecordKind::kArticle && entry.kind != RecordKind::kRedirect) return tokenized;
   TitleNumbers titles(entry, into.titles);

@@ -1,4 +1,4 @@
-#include "engine/indexing/text_changes.hpp"
+#include "engine/indexing/random_index.hpp"
 
 #include <map>
 
@@ -47,18 +47,6 @@ std::size_t start_of_merge(std::span<const LiveSegment> segments) {
   return first_small + first_to_merge(sizes);
 }
 
-}  // namespace
-
-Texts with_new_texts(const Texts& texts, std::span<const SharedBatch> batches, Workspace& workspace) {
-  std::vector<SegmentPiece> pieces;
-  for (const SharedBatch& batch : batches) {
-    if (batch->index.rows.size() > 1) pieces.emplace_back(batch->index);
-  }
-  std::vector<LiveSegment> segments = texts.segments();
-  if (!pieces.empty()) segments.push_back({write_segment(pieces, workspace)});
-  return Texts(std::move(segments));
-}
-
 Texts without_texts(const Texts& texts, std::span<const TextId> retracted, TableChanges& dead_rows,
                     Workspace& workspace) {
   const auto forget = [&](const LiveSegment& live) {
@@ -80,6 +68,33 @@ Texts without_texts(const Texts& texts, std::span<const TextId> retracted, Table
     kept.push_back(std::move(merged));
   }
   return Texts(std::move(kept));
+}
+
+}  // namespace
+
+IndexChanges index_epoch(const EpochChanges& epoch, Workspace& workspace, const Parallel& parallel) {
+  const std::vector<NewTexts>& batches = epoch.admitted.batches;
+  std::vector<TextIndex> indexes(batches.size());
+  parallel(batches.size(), 1, [&](std::size_t i, std::size_t) {
+    indexes[i] = index_texts(batches[i].texts, batches[i].forms);
+  });
+
+  IndexChanges changes;
+  std::vector<SegmentPiece> pieces;
+  for (const TextIndex& index : indexes) {
+    if (index.rows.size() > 1) pieces.emplace_back(index);
+    changes.tokens += index.contexts.size();
+  }
+  std::vector<LiveSegment> segments = epoch.before->texts.segments();
+  if (!pieces.empty()) segments.push_back({write_segment(pieces, workspace)});
+
+  std::vector<TextId> retracted;
+  for (const Replacement& replacement : epoch.replacements) {
+    if (replacement.retracts_text()) retracted.push_back(replacement.text_before());
+  }
+  changes.texts =
+      without_texts(Texts(std::move(segments)), retracted, changes.tables[CatalogueTable::kDeadRows], workspace);
+  return changes;
 }
 
 }  // namespace freshet

@@ -1,0 +1,152 @@
+// What graph.cpp builds with: threads, nodes that cannot cancel the graph, and edges that can be read back.
+#pragma once
+
+#include <oneapi/tbb/flow_graph.h>
+#include <oneapi/tbb/task_arena.h>
+#include <oneapi/tbb/task_group.h>
+
+#include <algorithm>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <thread>
+#include <vector>
+
+#include "engine/flow/commit.hpp"
+#include "engine/flow/meter.hpp"
+
+namespace freshet {
+
+namespace flow = tbb::flow;
+
+/// A thread that runs an arena's tasks, by waiting in it for one that never comes. oneTBB's own pool is one thread
+/// short of the cores, since it counts on the caller, and only a setting of the whole process would enlarge it.
+class ArenaThread {
+ public:
+  explicit ArenaThread(tbb::task_arena& arena) : thread_([&] { arena.execute([&] { group_.wait(); }); }) {}
+  ~ArenaThread() { awaited_ = {}; }
+
+ private:
+  tbb::task_group group_;
+  tbb::task_handle awaited_ = group_.defer([] {});
+  std::jthread thread_;
+};
+
+/// oneTBB copies what it passes on.
+template <class T>
+using Message = std::shared_ptr<T>;
+
+/// A node with its statistics and the nodes that feed it. One without a name only joins or sorts messages.
+struct MeteredNode : Meter {
+  using Meter::Meter;
+
+  /// The named stages that feed it.
+  std::vector<std::string> after() const {
+    std::vector<std::string> names;
+    for (const MeteredNode* feeder : feeders) {
+      const std::string name = feeder->read().name;
+      std::ranges::copy(name.empty() ? feeder->after() : std::vector{name}, std::back_inserter(names));
+    }
+    return names;
+  }
+
+  std::vector<const MeteredNode*> feeders;
+};
+
+/// A flow graph that can list its stages and their edges.
+struct Graph : flow::graph {
+  explicit Graph(Committer& failures) : committer(failures) {}
+
+  /// In the order in which the stages were made.
+  std::vector<StageStatistics> statistics() const {
+    std::vector<StageStatistics> stages;
+    for (const flow::graph_node& each : *this) {
+      const auto* node = dynamic_cast<const MeteredNode*>(&each);
+      if (node != nullptr && !node->read().name.empty()) stages.emplace_back(node->read()).after = node->after();
+    }
+    return stages;
+  }
+
+  Committer& committer;
+};
+
+struct NodeOptions {
+  const char* name = "";
+  const char* unit = "";
+  bool parallel = false;
+};
+
+/// What a node takes: its one message, or a tuple of one from each of its ports.
+template <class First, class... Rest>
+using NodeInput = std::conditional_t<sizeof...(Rest) == 0, Message<First>, std::tuple<Message<First>, Message<Rest>...>>;
+
+template <class Signature>
+class Node;
+
+/// Makes an Out, or nothing, of one message of each In. A serial node keeps order, which oneTBB's function_node does
+/// not, and goes before the parallel ones, since all else ends up waiting for it. An exception would cancel the graph,
+/// so it goes to the committer, and after that every node drops its messages.
+template <class Out, class... In>
+class Node<Out(In...)> : public MeteredNode, public flow::multifunction_node<NodeInput<In...>, std::tuple<Message<Out>>> {
+  using Input = NodeInput<In...>;
+  static constexpr bool kJoins = sizeof...(In) > 1;
+
+ public:
+  Node(Graph& graph, NodeOptions options, std::function<std::optional<Out>(In&...)> body)
+      : MeteredNode(options.name, options.unit),
+        flow::multifunction_node<Input, std::tuple<Message<Out>>>(
+            graph, options.parallel ? flow::unlimited : flow::serial,
+            [this, &graph](const Input& input, auto& /*ports*/) { run(input, graph.committer); },
+            options.parallel ? flow::no_priority : 1),
+        body_(std::move(body)),
+        join_(graph) {
+    if constexpr (kJoins) flow::make_edge(join_, *this);
+  }
+
+  /// Feeds each of its first ports from one node.
+  template <class... From>
+  void follows(From&... from) {
+    [&]<std::size_t... kPort>(std::index_sequence<kPort...>) {
+      (flow::make_edge(from, port<kPort>()), ...);
+    }(std::index_sequence_for<From...>());
+    feeders = {&from...};
+  }
+
+  template <std::size_t kPort>
+  auto& port() {
+    if constexpr (kJoins) {
+      return flow::input_port<kPort>(join_);
+    } else {
+      return static_cast<flow::receiver<Input>&>(*this);
+    }
+  }
+
+ private:
+  void run(const Input& input, Committer& committer) try {
+    if (committer.failed()) return;
+    std::optional<Out> out;
+    measure([&] { out = std::apply([&](const auto&... message) { return body_(*message...); }, std::tuple(input)); });
+    if (out) flow::output_port<0>(*this).try_put(std::make_shared<Out>(std::move(*out)));
+  } catch (...) {
+    committer.fail(std::current_exception());
+  }
+
+  std::function<std::optional<Out>(In&...)> body_;
+  std::conditional_t<kJoins, flow::join_node<Input>, std::reference_wrapper<Graph>> join_;
+};
+
+/// Puts batches back in the order of their sequence numbers.
+template <class Batch>
+struct Sequencer : MeteredNode, flow::sequencer_node<Message<Batch>> {
+  explicit Sequencer(Graph& graph)
+      : MeteredNode("", ""),
+        flow::sequencer_node<Message<Batch>>(graph, [](const auto& batch) { return raw(batch->header.sequence); }) {}
+
+  template <class From>
+  void follows(From& from) {
+    flow::make_edge(from, *this);
+    feeders = {&from};
+  }
+};
+
+}  // namespace freshet

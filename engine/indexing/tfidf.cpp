@@ -1,0 +1,163 @@
+#include "engine/indexing/tfidf.hpp"
+
+#include <boost/unordered/unordered_flat_map.hpp>
+
+#include <algorithm>
+
+#include "operators/primitives/sort.hpp"
+#include "operators/tfidf.hpp"
+
+namespace freshet {
+namespace {
+
+// The forms on each side of an edit that count as disturbed: about the default window.
+constexpr std::size_t kMargin = 20;
+
+// Visits the entries in order of id, in which the tables that they are looked up in are read fastest.
+template <class Map, class Visit>
+void for_each_in_order(const Map& map, Visit visit) {
+  std::vector<std::uint64_t> keys;
+  std::vector<typename Map::mapped_type> values;
+  keys.reserve(map.size());
+  values.reserve(map.size());
+  for (const auto& [id, value] : map) {
+    keys.push_back(pair_key(id, static_cast<std::uint32_t>(values.size())));
+    values.push_back(value);
+  }
+  sort_keys(keys);
+  for (const std::uint64_t key : keys) {
+    visit(static_cast<std::uint32_t>(key >> 32), values[static_cast<std::uint32_t>(key)]);
+  }
+}
+
+std::vector<FormId> forms_of(const TextToIndex& text, std::span<const IndexedForm> forms) {
+  std::vector<FormId> ids;
+  for (const FormToken token : text.tokens) {
+    if (token % 2 != 0) ids.push_back(kSentenceBreak);
+    ids.push_back(forms[token / 2].id);
+  }
+  return ids;
+}
+
+// What one epoch adds to the counts of forms and words, and takes from them.
+class CountDeltas {
+ public:
+  void add(std::span<const IndexedForm> forms, const TermCounts& counts) {
+    for (std::size_t i = 0; i < forms.size(); ++i) {
+      FormDelta& form = forms_[raw(forms[i].id)];
+      form.count += counts.forms[i];
+      form.word = forms[i].word;
+    }
+    for (const TermCounts::Word& counted : counts.words) {
+      WordDelta& word = words_[raw(counted.id)];
+      word.count += counted.count;
+      word.articles += counted.texts;
+      word.turnover += counted.count;
+    }
+  }
+
+  // For a text that is replaced by the one with `new_forms`, or by none. A word whose surroundings are the same in both
+  // has no turnover.
+  void retract(const Texts& texts, TextId text, std::span<const FormId> new_forms) {
+    for_each_term(texts.encoded_terms(text), [&](Term term) {
+      WordDelta& word = words_[raw(term.word)];
+      word.count -= term.count;
+      word.articles -= 1;
+      word.turnover += term.count;
+    });
+    const std::vector<FormId> forms = texts.forms(text);
+    const std::size_t shorter = std::min(forms.size(), new_forms.size());
+    std::size_t head = 0;
+    while (head < shorter && forms[head] == new_forms[head]) ++head;
+    std::size_t tail = 0;
+    while (head + tail < shorter && forms.rbegin()[tail] == new_forms.rbegin()[tail]) ++tail;
+    for (std::size_t i = 0; i < forms.size(); ++i) {
+      if (forms[i] == kSentenceBreak) continue;
+      FormDelta& form = forms_[raw(forms[i])];
+      form.count -= 1;
+      form.undisturbed += i + kMargin < head || i + tail >= forms.size() + kMargin ? 1 : 0;
+    }
+  }
+
+  void write_forms(const Catalogue& before, TableChanges& table) {
+    const std::uint32_t known = before.forms().size();
+    for_each_in_order(forms_, [&](std::uint32_t id, const FormDelta& delta) {
+      if (delta.undisturbed > 0) {
+        const auto word = words_.find(raw(delta.word));
+        if (word != words_.end()) word->second.turnover -= 2 * std::int64_t{delta.undisturbed};
+      }
+      if (delta.count == 0 && id < known) return;
+      FormEntry entry = id < known ? before.form(FormId{id}) : FormEntry{.word = delta.word};
+      entry.count += delta.count;
+      table.put(id, object_bytes(entry));
+    });
+  }
+
+  // After the forms.
+  void write_words(const Catalogue& before, CountChanges& changes) const {
+    const std::uint32_t known = before.words().size();
+    for_each_in_order(words_, [&](std::uint32_t id, const WordDelta& delta) {
+      if (delta.count == 0 && delta.articles == 0 && delta.turnover <= 0) return;
+      WordEntry entry = id < known ? before.word(WordId{id}) : WordEntry{};
+      changes.words_gained -= entry.count > 0 ? 1 : 0;
+      entry.count += delta.count;
+      entry.articles += delta.articles;
+      entry.turnover += std::max<std::int64_t>(delta.turnover, 0);
+      changes.words_gained += entry.count > 0 ? 1 : 0;
+      changes.tables[CatalogueTable::kWords].set(id, entry.count > 0, object_bytes(entry));
+      changes.words.push_back(WordId{id});
+    });
+  }
+
+ private:
+  struct FormDelta {
+    std::int64_t count = 0;
+    std::uint32_t undisturbed = 0;
+    WordId word = kNo<WordId>;
+  };
+  struct WordDelta {
+    std::int64_t count = 0;
+    std::int64_t articles = 0;
+    std::int64_t turnover = 0;
+  };
+
+  boost::unordered_flat_map<std::uint32_t, FormDelta> forms_;
+  boost::unordered_flat_map<std::uint32_t, WordDelta> words_;
+};
+
+}  // namespace
+
+CountChanges count_epoch(const EpochChanges& epoch, const Parallel& parallel) {
+  const State& before = *epoch.before;
+  const std::vector<NewTexts>& batches = epoch.admitted.batches;
+  std::vector<TermCounts> counts(batches.size());
+  parallel(batches.size(), 1, [&](std::size_t i, std::size_t) {
+    counts[i] = count_terms(batches[i].texts, batches[i].forms);
+  });
+
+  CountDeltas deltas;
+  CountChanges changes{.lengths = std::vector<std::uint32_t>(raw(epoch.admitted.next_text) - raw(before.next_text))};
+  std::vector<std::pair<const TextToIndex*, const NewTexts*>> texts(changes.lengths.size());
+  for (std::size_t i = 0; i < batches.size(); ++i) {
+    deltas.add(batches[i].forms, counts[i]);
+    for (std::size_t row = 0; row < batches[i].texts.size(); ++row) {
+      const std::size_t place = raw(batches[i].texts[row].id) - raw(before.next_text);
+      changes.lengths[place] = counts[i].lengths[row];
+      texts[place] = {&batches[i].texts[row], &batches[i]};
+    }
+  }
+  for (const Replacement& replacement : epoch.replacements) {
+    if (!replacement.retracts_text()) continue;
+    std::vector<FormId> new_forms;
+    if (replacement.text() != kNo<TextId> && !replacement.change.reindexed) {
+      const auto [text, batch] = texts[raw(replacement.text()) - raw(before.next_text)];
+      new_forms = forms_of(*text, batch->forms);
+    }
+    deltas.retract(before.texts, replacement.text_before(), new_forms);
+  }
+  deltas.write_forms(before.catalogue, changes.tables[CatalogueTable::kForms]);
+  deltas.write_words(before.catalogue, changes);
+  return changes;
+}
+
+}  // namespace freshet
