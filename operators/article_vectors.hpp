@@ -6,7 +6,7 @@
 #include <span>
 
 #include "operators/algebra/matrix.hpp"
-#include "operators/text_index.hpp"
+#include "operators/postings.hpp"
 
 namespace freshet {
 

@@ -32,6 +32,7 @@ std::size_t count_below(std::span<const std::uint32_t> columns, std::size_t limi
   return count + static_cast<std::size_t>(std::ranges::count_if(last, [&](auto column) { return column < limit; }));
 }
 
+// product += rows × dense
 void add_sparse_product(SparseMatrix rows, Matrix<const Half> dense, Matrix<float> product) {
   const std::size_t stripe = std::max<std::size_t>(kStripeBytes / (dense.columns * sizeof(Half)), 1);
   std::vector<std::size_t> done(rows.rows());
@@ -49,6 +50,7 @@ void add_sparse_product(SparseMatrix rows, Matrix<const Half> dense, Matrix<floa
 // Transposes the entries before column `first + count`, and takes them off the rows, which have none before `first`.
 OwnedSparseMatrix take_columns(std::span<SparseRow> rows, std::size_t first, std::size_t count) {
   constexpr std::size_t kAhead = 8;
+  // A counting sort by column: count the entries, sum the counts into offsets, and then scatter.
   std::vector<SparseRow> parts(rows.size());
   OwnedSparseMatrix result;
   result.offsets.assign(count + 2, 0);
@@ -197,6 +199,7 @@ Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size
   const std::vector<float> common = common_direction(columns);
   OwnedMatrix<float> by_word = random_signs(words, padded(dimensions + kSpareColumns));
   OwnedMatrix<float> by_slot;
+  // With A the rows, each round makes by_slot an orthonormal basis of (AᵀA − shift) by_slot, and by_word = A by_slot.
   for (std::size_t round = 0; round < rounds; ++round) {
     OwnedMatrix<float> next = products.sparse_times(columns, slots, halves_of(by_word.view()).view());
     const float shift = round == 0 ? 0 : kShift * least_column_square(by_word.view());

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/query/concept_models.hpp"
+#include "engine/query/concept_spaces.hpp"
 #include "engine/views/operands.hpp"
 #include "engine/workers.hpp"
 #include "operators/algebra/kernels.hpp"

@@ -69,7 +69,7 @@ struct StoredVector {
 
   VectorHeader header;
   /// Of unit length, or zero. It has Views::width() components, which may be more or fewer than the dimensions.
-  std::span<const Half> unit;
+  UnitVector unit;
 };
 
 /// A view of the vectors of words or of articles, by raw id.

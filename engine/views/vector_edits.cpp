@@ -50,7 +50,8 @@ void VectorEdits::add_observed(std::uint32_t node, float weight, std::span<float
 
 void VectorEdits::add_current(std::uint32_t node, float weight, std::span<float> sum) const {
   const auto vector = retrofitted_.find(node);
-  vector ? add_scaled(vector->unit, weight * vector->header.length, sum) : add_observed(node, weight, sum);
+  if (!vector) return add_observed(node, weight, sum);
+  add_scaled(vector->unit, weight * vector->header.length, sum);
 }
 
 void VectorEdits::set_current(std::uint32_t node, std::span<const float> vector, float degree) {
@@ -99,7 +100,13 @@ std::optional<StoredVector> VectorEdits::EditedTable::find(std::uint32_t node) c
 }
 
 void VectorEdits::EditedTable::write(TableChanges& table) const {
-  for (const auto& [node, value] : edits) value.empty() ? table.erase(node) : table.put(node, value);
+  for (const auto& [node, value] : edits) {
+    if (value.empty()) {
+ table.erase(node);
+ } else {
+ table.put(node, value);
+ }
+  }
 }
 
 }  // namespace freshet

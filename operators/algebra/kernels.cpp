@@ -56,6 +56,7 @@ float dot_of(std::span<const float> a, std::span<const T> b) {
   return sum;
 }
 
+// out = weight × x, or with kAdds, out += weight × x
 template <bool kAdds, class From, class To>
 void scale_of(std::span<const From> x, float weight, std::span<To> out) {
   const auto step = [&](auto d, std::size_t i) HWY_ATTR {
@@ -116,6 +117,7 @@ struct Factor {
   std::size_t depth_step;
 };
 
+// product += a × b, for a block of the product that stays in registers while the whole depth of b goes by.
 template <std::size_t kRows, std::size_t kRegisters>
 void add_block(Factor a, Matrix<const float> b, float* product, std::size_t stride) {
   const Wide d;
@@ -148,6 +150,7 @@ void add_panel(Factor a, Matrix<const float> b, Matrix<float> product) {
   for (; i < product.rows; ++i) add_block<1, kRegisters>(from(), b, &product.row(i)[0], product.stride);
 }
 
+// product += a × b, one panel of b at a time.
 void multiply(Factor a, Matrix<const float> b, Matrix<float> product) {
   constexpr std::size_t kRegisters = kWidth == 16 ? 4 : 2;
   constexpr std::size_t kDepth = 80;  // A panel of b this deep stays in the first-level cache.
@@ -158,7 +161,8 @@ void multiply(Factor a, Matrix<const float> b, Matrix<float> product) {
       const std::size_t width = wide ? kRegisters * kWidth : kWidth;
       const Matrix<const float> panel{&b.row(k)[column], std::min(kDepth, b.rows - k), width, b.stride};
       const Matrix<float> out{product.data + column, product.rows, width, product.stride};
-      (wide ? add_panel<kRegisters> : add_panel<1>)(left, panel, out);
+      const auto add = wide ? add_panel<kRegisters> : add_panel<1>;
+      add(left, panel, out);
       column += width;
     }
   }

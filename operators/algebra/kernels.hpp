@@ -31,6 +31,8 @@ inline void normalize(std::span<float> x) { scale(x, inverse_length(x), x); }
 void add_rows(SparseRow terms, Matrix<const Half> matrix, std::span<float> sum);
 void add_rows(SparseRow terms, Matrix<const float> matrix, std::span<float> sum);
 
+// Eigen picks its instructions when it is compiled, so in a portable binary these are faster: docs/performance.md.
+
 /// product += a × b
 void add_product(Matrix<const float> a, Matrix<const float> b, Matrix<float> product);
 /// product += aᵀ × b

@@ -1,128 +1,90 @@
 #include "operators/algebra/logistic_regression.hpp"
 
-#include <algorithm>
-#include <cmath>
-#include <numeric>
-#include <utility>
+#include <Eigen/Core>
 
-#include "operators/algebra/kernels.hpp"
+#include <iterator>
 
 namespace freshet {
 namespace {
 
-using Vector = std::vector<double>;
+using Eigen::ArrayXd;
+using Eigen::VectorXd;
 
-constexpr int kMaxNewtonSteps = 50;
-constexpr int kMaxConjugateSteps = 100;
-constexpr int kMaxHalvings = 20;
-/// Of the gradient's length, relative to the first. Single-precision sums allow little better.
-constexpr double kTolerance = 1e-5;
-/// The share of the residual at which a Newton direction is good enough.
-constexpr double kForcing = 0.1;
+// The loss of weights on examples, whose features get a last column of ones for the intercept.
+struct LogLoss {
+  LogLoss(const Examples& examples, double inverse_penalty)
+      : x(examples.features.data(), static_cast<Eigen::Index>(examples.dimensions), std::ssize(examples.labels)),
+        y(ArrayXd::NullaryExpr(x.cols(), [&](Eigen::Index i) { return examples.labels[i] ? 1.0 : 0.0; })),
+        c(inverse_penalty) {}
 
-double inner(const Vector& a, const Vector& b) { return std::inner_product(a.begin(), a.end(), b.begin(), 0.0); }
-
-Vector plus(Vector sum, double scale, const Vector& term) {
-  for (std::size_t i = 0; i < sum.size(); ++i) sum[i] += scale * term[i];
-  return sum;
-}
-
-std::span<const float> row_of(const Examples& examples, std::size_t i) {
-  return std::span(examples.features).subspan(i * examples.dimensions, examples.dimensions);
-}
-
-/// X w, where X has a last column of ones.
-Vector margins(const Examples& examples, const Vector& weights) {
-  const std::vector<float> slopes(weights.begin(), weights.end() - 1);
-  Vector result(examples.labels.size());
-  for (std::size_t i = 0; i < result.size(); ++i) result[i] = dot(row_of(examples, i), slopes) + weights.back();
-  return result;
-}
-
-/// The penalised part of `weights`, plus X' r.
-Vector pulled_back(const Examples& examples, Vector weights, const Vector& residuals) {
-  std::vector<float> sum(examples.dimensions);
-  for (std::size_t i = 0; i < residuals.size(); ++i) {
-    add_scaled(row_of(examples, i), static_cast<float>(residuals[i]), sum);
+  ArrayXd margins(const VectorXd& w) const {
+    const Eigen::VectorXf slopes = w.head(x.rows()).cast<float>();
+    return (x.transpose() * slopes).cast<double>().array() + w[x.rows()];
   }
-  for (std::size_t j = 0; j < sum.size(); ++j) weights[j] += sum[j];
-  weights.back() = std::reduce(residuals.begin(), residuals.end());
-  return weights;
-}
 
-/// The objective, and its derivatives by each example's margin.
-struct Point {
-  Vector weights;
-  double loss = 0;
-  Vector slopes;
-  Vector curvatures;
+  // The penalised part of w, plus c Xᵀ r: the gradient if r is the errors, and the Hessian's product if it is D X w.
+  VectorXd pulled_back(VectorXd w, const ArrayXd& r) const {
+    const Eigen::VectorXf shares = (c * r).cast<float>();
+    w.head(x.rows()) += (x * shares).cast<double>();
+    w[x.rows()] = c * r.sum();
+    return w;
+  }
+
+  double operator()(const VectorXd& w) const {
+    const ArrayXd errors = (1 - 2 * y) * margins(w);
+    return w.head(x.rows()).squaredNorm() / 2 + c * (errors.max(0) + (-errors.abs()).exp().log1p()).sum();
+  }
+
+  Eigen::Map<const Eigen::MatrixXf> x;  // A column for each example.
+  ArrayXd y;
+  double c;
 };
 
-Point point_at(const Examples& examples, double c, Vector weights) {
-  Point point{.loss = (inner(weights, weights) - weights.back() * weights.back()) / 2};
-  const Vector scores = margins(examples, weights);
-  for (std::size_t i = 0; i < scores.size(); ++i) {
-    const double error = examples.labels[i] ? -scores[i] : scores[i];
-    const double probability = 1 / (1 + std::exp(-scores[i]));
-    point.loss += c * (std::max(error, 0.0) + std::log1p(std::exp(-std::abs(error))));
-    point.slopes.push_back(c * (probability - examples.labels[i]));
-    point.curvatures.push_back(c * probability * (1 - probability));
+// Solves Hessian × step = gradient roughly, by conjugate gradients, so that the Hessian never exists.
+VectorXd newton_step(const LogLoss& loss, const ArrayXd& curvatures, VectorXd residual) {
+  constexpr int kMostRounds = 100;
+  const double enough = 0.01 * residual.squaredNorm();
+  VectorXd step = VectorXd::Zero(residual.size());
+  VectorXd search = residual;
+  for (int round = 0; round < kMostRounds && residual.squaredNorm() > enough; ++round) {
+    const double before = residual.squaredNorm();
+    const VectorXd image = loss.pulled_back(search, curvatures * loss.margins(search));
+    const double length = before / search.dot(image);
+    step += length * search;
+    residual -= length * image;
+    search = residual + residual.squaredNorm() / before * search;
   }
-  point.weights = std::move(weights);
-  return point;
-}
-
-/// Solves Hessian * direction = gradient roughly, by conjugate gradients.
-Vector newton_direction(const Examples& examples, const Point& point, const Vector& gradient) {
-  Vector direction(gradient.size());
-  Vector residual = gradient;
-  Vector search = gradient;
-  double remaining = inner(residual, residual);
-  const double enough = kForcing * kForcing * remaining;
-  for (int step = 0; step < kMaxConjugateSteps && remaining > enough; ++step) {
-    Vector bent = margins(examples, search);
-    for (std::size_t i = 0; i < bent.size(); ++i) bent[i] *= point.curvatures[i];
-    const Vector image = pulled_back(examples, search, bent);
-    const double length = remaining / inner(search, image);
-    direction = plus(std::move(direction), length, search);
-    residual = plus(std::move(residual), -length, image);
-    const double before = std::exchange(remaining, inner(residual, residual));
-    search = plus(residual, remaining / before, search);
-  }
-  return direction;
-}
-
-/// Moves against the direction as far as lowers the loss. False if no step does.
-bool descend(const Examples& examples, double c, Point& point, const Vector& direction) {
-  for (int halvings = 0; halvings < kMaxHalvings; ++halvings) {
-    Point next = point_at(examples, c, plus(point.weights, -std::ldexp(1.0, -halvings), direction));
-    if (next.loss < point.loss) {
-      point = std::move(next);
-      return true;
-    }
-  }
-  return false;
+  return step;
 }
 
 }  // namespace
 
 LogisticRegression::LogisticRegression(const Examples& examples, double c) {
-  Point point = point_at(examples, c, Vector(examples.dimensions + 1));
-  double enough = 0;
-  for (int step = 0; step < kMaxNewtonSteps; ++step) {
-    const Vector gradient = pulled_back(examples, point.weights, point.slopes);
-    const double length = std::sqrt(inner(gradient, gradient));
-    if (step == 0) enough = kTolerance * length;
-    if (length <= enough || !descend(examples, c, point, newton_direction(examples, point, gradient))) break;
+  constexpr int kMostSteps = 50;
+  constexpr int kMostHalvings = 20;
+  constexpr double kTolerance = 1e-5;  // Of the first gradient's length. Single-precision sums allow little better.
+  const LogLoss loss(examples, c);
+  VectorXd w = VectorXd::Zero(loss.x.rows() + 1);
+  const double enough = kTolerance * loss.pulled_back(w, 0.5 - loss.y).norm();
+  for (int steps = 0; steps < kMostSteps; ++steps) {
+    const ArrayXd p = 1 / (1 + (-loss.margins(w)).exp());
+    const VectorXd gradient = loss.pulled_back(w, p - loss.y);
+    if (gradient.norm() <= enough) break;
+    VectorXd step = newton_step(loss, p * (1 - p), gradient);
+    const double before = loss(w);
+    int halvings = 0;
+    for (; halvings < kMostHalvings && loss(w - step) >= before; ++halvings) step /= 2;
+    if (halvings == kMostHalvings) break;
+    w -= step;
   }
-  weights_ = std::move(point.weights);
+  weights_.assign(w.begin(), w.end());
 }
 
 double LogisticRegression::accuracy(const Examples& examples) const {
-  const Vector scores = margins(examples, weights_);
-  double right = 0;
-  for (std::size_t i = 0; i < scores.size(); ++i) right += (scores[i] > 0) == examples.labels[i];
-  return scores.empty() ? 0 : right / static_cast<double>(scores.size());
+  if (examples.labels.empty()) return 0;
+  const LogLoss loss(examples, 0);
+  const ArrayXd margins = loss.margins(Eigen::Map<const VectorXd>(weights_.data(), std::ssize(weights_)));
+  return ((margins > 0) == (loss.y > 0)).cast<double>().mean();
 }
 
 }  // namespace freshet

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <cstddef>
-#include <span>
 #include <vector>
 
 namespace freshet {
@@ -21,11 +20,8 @@ class LogisticRegression {
   /// The share of the examples that it gets right.
   double accuracy(const Examples& examples) const;
 
-  /// The last is the intercept.
-  std::span<const double> weights() const { return weights_; }
-
  private:
-  std::vector<double> weights_;
+  std::vector<double> weights_;  // The last is the intercept.
 };
 
 }  // namespace freshet

@@ -12,6 +12,9 @@ namespace freshet {
 /// An IEEE 16-bit float.
 enum class Half : std::uint16_t {};
 
+/// The components of a stored vector.
+using UnitVector = std::span<const Half>;
+
 /// Rows that kernels combine are padded with zeros to a multiple of the widest vector register.
 inline constexpr std::size_t kLanes = 16;
 constexpr std::size_t padded(std::size_t columns) { return (columns + kLanes - 1) / kLanes * kLanes; }

@@ -48,6 +48,7 @@ HWY_INLINE float total_of(std::span<const float> row) {
                          hn::GetLane(hn::SumOfLanes(kFloats, hn::Add(even, odd))));
 }
 
+// Keeps the columns whose share of the row times their scale is above 1, and then takes the logarithms of those.
 // The outputs have room for a register beyond the row. Returns how many weights are positive.
 std::size_t positive_pmi(std::span<const float> row, const float* scales, std::uint32_t* columns, float* weights) {
   const float total = total_of(row);

@@ -1,11 +1,13 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <span>
 #include <string>
 #include <unordered_map>
 #include <vector>
 
+#include "engine/query/word_model.hpp"
 #include "engine/store/state.hpp"
 #include "operators/esa.hpp"
 
@@ -38,5 +40,12 @@ class ConceptIndex {
   mutable std::unordered_map<std::string, ConceptVector> texts_;  ///< By the bytes of their terms.
   mutable std::size_t remembered_bytes_ = 0;
 };
+
+/// kEsa or kEsaGraph. A vector has a component for each article, in order of id. Serves one thread.
+std::unique_ptr<WordModel> esa_model(const State& state, bool with_graph);
+
+/// kNesa, whose concepts correlate as the cosines of their articles' vectors. With A the matrix of those, uᵀ A Aᵀ v is
+/// the product of the two short vectors Aᵀu and Aᵀv.
+std::unique_ptr<WordModel> nesa_model(const State& state);
 
 }  // namespace freshet
