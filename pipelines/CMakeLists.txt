@@ -1,10 +1,9 @@
 find_package(CURL 7.85 REQUIRED)
 find_package(LibArchive REQUIRED)
-find_package(LibXml2 REQUIRED)
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(simdjson REQUIRED)
 
 freshet_add_layer(pipelines)
 target_link_libraries(freshet_pipelines PUBLIC freshet_engine nlohmann_json::nlohmann_json
-  PRIVATE CURL::libcurl expat LibArchive::LibArchive LibXml2::LibXml2 pugixml::pugixml simdjson::simdjson)
+  PRIVATE CURL::libcurl gumbo LibArchive::LibArchive pugixml::pugixml simdjson::simdjson)

@@ -1,4 +1,4 @@
-#include "pipelines/ingest/ingest.hpp"
+#include "freshet/ingest.hpp"
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
@@ -13,25 +13,15 @@
 #include "apps/cli/terminal.hpp"
 #include "apps/cli/writer_options.hpp"
 #include "apps/questions/answers.hpp"
-#include "pipelines/formats/detection.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet::cli {
 namespace {
 
-/// What runs beside the engine.
-struct Attendants {
-  Attendants(Engine& engine, const std::stop_token& /*stop*/, const Serving& serving, const input::Progress& progress)
-      : server(serving.start(engine)), bar(engine, progress) {}
-
-  std::unique_ptr<server::Server> server;
-  ProgressBar bar;
-};
-
-void print(const input::Outcome& outcome, bool json) {
-  const EngineStatistics& statistics = outcome.statistics;
+void print(const IngestReport& outcome, bool json) {
   const std::pair<const char*, std::uint64_t> counts[] = {
-      {"stored", statistics.stored},   {"unchanged", statistics.unchanged}, {"outdated", statistics.outdated},
-      {"removed", statistics.removed}, {"skipped", outcome.skipped},        {"bad", outcome.bad}};
+      {"stored", outcome.stored},   {"unchanged", outcome.unchanged}, {"outdated", outcome.outdated},
+      {"removed", outcome.removed}, {"skipped", outcome.skipped},     {"bad", outcome.bad}};
   const Info& info = outcome.info;
   if (json) {
     auto answer = questions::info_json(info);
@@ -57,6 +47,11 @@ class IngestCommand {
     command.option("--shard", &shard_, "Read one part of the input, counted from 0, for `merge`.").value_name("I/N");
     command.flag("--no-settle", &rough_, "Leave rough views, for a store that will be merged or added to.");
     command.flag("--json", &json_, "Print the counts and the store's info as JSON.");
+    command
+        .option("--contact", &job_.contact, "Your own email or web address, for the operators of a download's server.")
+        .value_name("TEXT");
+    command.option("--ca-file", &job_.ca_file, "The certificates that https trusts; else those in $SSL_CERT_FILE.")
+        .value_name("FILE");
     declare_reading(command);
     serving_.declare(command, "--serve");
     writer_.declare_resources(command);
@@ -65,9 +60,9 @@ class IngestCommand {
 
   void run() const {
     const Interruption interruption;
-    const input::Job job = make_job(interruption.token());
+    const IngestOptions job = make_job(interruption.token());
     const Options options = writer_.options();
-    const input::Outcome outcome = ingest(job, options);
+    const IngestReport outcome = ingest(job, options);
     print(outcome, json_);
     if (outcome.bad > 0 && !job.strict) {
       warn(fmt::format("{} bad record{} skipped", outcome.bad, outcome.bad == 1 ? "" : "s"));
@@ -77,10 +72,10 @@ class IngestCommand {
 
  private:
   void declare_reading(Command& command) {
-    input::ReadOptions& reading = job_.reading;
+    IngestOptions& reading = job_;
     command.option("--format", &reading.format, "The input's format; told by its content by default.")
         .value_name("NAME")
-        .one_of(input::format_names());
+        .one_of(input_formats());
     declare_namespaces(command, &namespaces_);
     command.option("--wiki-id", &reading.wiki, "The one wiki to read from a file that mixes them, such as enwiki.")
         .value_name("ID");
@@ -92,28 +87,33 @@ class IngestCommand {
         .value_name("PATH");
   }
 
-  input::Job make_job(std::stop_token stop) const {
-    input::Job job = job_;
-    job.reading.namespaces = parse_namespaces(namespaces_);
-    if (shard_) job.shard = input::Shard::parse(*shard_);
+  IngestOptions make_job(std::stop_token stop) const {
+    IngestOptions job = job_;
+    job.namespaces = parse_namespaces(namespaces_);
+    if (shard_) {
+      const std::size_t slash = shard_->find('/');
+      const auto index = to_number<std::uint32_t>(shard_->substr(0, slash));
+      const auto count = to_number<std::uint32_t>(shard_->substr(slash + 1));
+      if (slash == kNowhere || !index || !count) throw UsageError("--shard takes I/N, such as 0/4");
+      job.shard = *index;
+      job.shards = *count;
+    }
     job.settle = !rough_;
     job.stop = std::move(stop);
-    job.warn = ProgressBar::warn;
+    job.on_warning = ProgressBar::warn;
     return job;
   }
 
-  input::Outcome ingest(const input::Job& job, const Options& options) const {
-    std::vector<input::Input> inputs = input::list_inputs(inputs_, store_);
-    input::Progress progress;
-    input::Destination destination(store_, options, [&](Engine& engine) {
-      return std::make_shared<Attendants>(engine, job.stop, serving_, progress);
-    });
-    return input::ingest(job, std::move(inputs), destination, progress);
+  IngestReport ingest(IngestOptions job, const Options& options) const {
+    const ProgressBar bar;
+    job.on_progress = [&](const IngestProgress& progress) { bar.draw(progress); };
+    return freshet::ingest(store_, inputs_, job, options,
+                           [&](Writer& writer) { return serving_.start(Engine::of(writer)); });
   }
 
   std::string store_;
   std::vector<std::string> inputs_;
-  input::Job job_;
+  IngestOptions job_;
   std::string namespaces_;
   std::optional<std::string> shard_;
   bool rough_ = false;

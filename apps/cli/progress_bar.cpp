@@ -5,16 +5,13 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <condition_variable>
 #include <iostream>
-#include <mutex>
 
 #include "apps/cli/terminal.hpp"
 
 namespace freshet::cli {
 namespace {
 
-constexpr std::chrono::milliseconds kFrame{200};
 constexpr std::size_t kBarColumns = 12;
 constexpr std::string_view kEraseLine = "\r\x1b[K";
 
@@ -41,8 +38,8 @@ std::string clock_time(double seconds) {
 
 }  // namespace
 
-ProgressBar::ProgressBar(const Engine& engine, const input::Progress& progress) : engine_(engine), progress_(progress) {
-  if (on_terminal()) drawer_ = std::jthread([this](const std::stop_token& stop) { keep_drawing(stop); });
+ProgressBar::~ProgressBar() {
+  if (on_terminal()) std::cerr << kEraseLine;
 }
 
 void ProgressBar::warn(std::string_view message) {
@@ -50,32 +47,21 @@ void ProgressBar::warn(std::string_view message) {
   cli::warn(message);
 }
 
-void ProgressBar::keep_drawing(const std::stop_token& stop) const {
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any never;
-  try {
-    while (!never.wait_for(lock, stop, kFrame, [&] { return stop.stop_requested(); })) {
-      std::cerr << fmt::format("{}{:.{}}", kEraseLine, line(), terminal_columns() - 1);
-    }
-  } catch (const std::exception&) {
-    // The engine has failed, and throws the same to the ingest.
-  }
-  std::cerr << kEraseLine;
+void ProgressBar::draw(const IngestProgress& progress) const {
+  if (on_terminal()) std::cerr << fmt::format("{}{:.{}}", kEraseLine, line(progress), terminal_columns() - 1);
 }
 
-std::string ProgressBar::line() const {
+std::string ProgressBar::line(const IngestProgress& progress) const {
   const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
-  const EngineStatistics statistics = engine_.statistics();
-  const auto bytes = static_cast<double>(progress_.bytes_read);
-  const auto articles = static_cast<double>(statistics.stored + statistics.unchanged + statistics.outdated);
+  const auto bytes = static_cast<double>(progress.bytes_read);
+  const auto articles = static_cast<double>(progress.records);
   const std::string amounts = fmt::format("{}B  {} articles", rounded(bytes), rounded(articles));
-  if (progress_.finishing) return amounts + "  computing the vectors";
+  if (progress.finishing) return amounts + "  computing the vectors";
 
   const std::string rates =
-      fmt::format("{}  {} words/s", amounts, rounded(static_cast<double>(statistics.words) / seconds));
-  if (progress_.bytes_to_read == 0 || bytes == 0) return rates;
-  const double share = std::min(bytes / static_cast<double>(progress_.bytes_to_read), 1.0);
+      fmt::format("{}  {} words/s", amounts, rounded(static_cast<double>(progress.words) / seconds));
+  if (progress.bytes_total == 0 || bytes == 0) return rates;
+  const double share = std::min(bytes / static_cast<double>(progress.bytes_total), 1.0);
   const std::string bar(static_cast<std::size_t>(share * kBarColumns), '#');
   return fmt::format("[{:.<{}}] {:3.0f}%  {}  {} left", bar, kBarColumns, share * 100, rates,
                      clock_time(seconds / share - seconds));

@@ -10,7 +10,7 @@
 #include "apps/server/limits.hpp"
 #include "apps/server/refusal.hpp"
 #include "engine/query/words.hpp"
-#include "pipelines/formats/json_lines.hpp"
+#include "freshet/ingest.hpp"
 
 namespace freshet::server {
 namespace {
@@ -92,11 +92,12 @@ Lane lane_of_question(const Arguments& query, const std::string& body) try {
 }
 
 Response post_articles(Engine& engine, const std::string& body) {
-  input::Batch batch = input::parse_json_lines(body);
-  if (!batch.bad.empty()) {
-    throw InputError(fmt::format("line {}: {}; nothing was stored", batch.bad.front().line, batch.bad.front().cause));
+  std::vector<Article> articles;
+  try {
+    articles = parse_json_lines(body);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}; nothing was stored", error.what()));
   }
-  std::vector<Article>& articles = batch.articles;
   if (articles.empty()) throw UsageError("the body holds no record");
   const std::size_t records = articles.size();
   engine.submit(

@@ -12,7 +12,7 @@
 
 #include "freshet/errors.hpp"
 #include "pipelines/ingest/cutter.hpp"
-#include "pipelines/ingest/document.hpp"
+#include "pipelines/ingest/input_text.hpp"
 
 namespace freshet::input {
 namespace {

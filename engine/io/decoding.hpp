@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/io/byte_source.hpp"
-#include "engine/io/bzip2_source.hpp"
+#include "engine/io/bzip2.hpp"
 
 namespace freshet {
 

@@ -5,7 +5,9 @@
 
 #include <utility>
 
-namespace freshet::follow {
+#include "operators/text/scanning.hpp"
+
+namespace freshet::mediawiki {
 namespace {
 
 using nlohmann::json;
@@ -21,15 +23,21 @@ std::string encode(const Parameters& parameters) {
   return encoded;
 }
 
+Failure::Kind kind_of(const std::string& code) {
+  constexpr std::string_view kBusy[] = {"maxlag", "ratelimited", "readonly"};
+  constexpr std::string_view kWrongRequest[] = {"badvalue",     "badcontinue",      "badtimestamp", "invalidparammix",
+                                                "missingparam", "permissiondenied", "toomanyvalues"};
+  if (is_one_of(code, kBusy) || code.starts_with("internal_api_error")) return Failure::Kind::kTemporary;
+  return is_one_of(code, kWrongRequest) || code.starts_with("unknown_") ? Failure::Kind::kLasting
+                                                                        : Failure::Kind::kDoubtful;
+}
+
 Time own_time() { return std::chrono::floor<std::chrono::seconds>(std::chrono::system_clock::now()); }
 
 }  // namespace
 
 ActionApi::ActionApi(Settings settings, Session session)
-    : settings_(std::move(settings)),
-      session_(std::move(session)),
-      client_({.user_agent = session_.user_agent, .stop = session_.stop}),
-      backoff_(settings_.url) {}
+    : settings_(std::move(settings)), session_(std::move(session)), client_(session_.client), backoff_(settings_.url) {}
 
 json ActionApi::query(Parameters parameters) {
   parameters["action"] = "query";
@@ -50,36 +58,45 @@ ActionApi::Outcome ActionApi::log_in() {
   Outcome outcome = call({{"action", "query"}, {"meta", "tokens"}, {"type", "login"}});
   if (std::holds_alternative<Failure>(outcome)) return outcome;
 
+  // A POST follows no redirect, so it goes to where the GET has ended.
+  std::string address = client_.url();
+  address = address.starts_with(settings_.url) ? settings_.url : address.substr(0, address.find('?'));
+  if (!http::is_same_site(settings_.url, address)) {
+    return Failure{fmt::format("it redirects to {}; to send the password there, give that as --wiki",
+                               http::without_credentials(address)),
+                   Failure::Kind::kDoubtful};
+  }
   const auto& [name, password] = *settings_.credentials;
   const std::string token = std::get<json>(outcome).value("/query/tokens/logintoken"_json_pointer, "");
-  outcome = call({{"action", "login"}, {"lgname", name}, {"lgpassword", password}, {"lgtoken", token}}, Method::kPost);
+  outcome = call({{"action", "login"}, {"lgname", name}, {"lgpassword", password}, {"lgtoken", token}}, address);
   if (std::holds_alternative<Failure>(outcome)) return outcome;
 
   const json& reply = std::get<json>(outcome);
   const std::string result = reply.value("/login/result"_json_pointer, "");
   logged_in_ = result == "Success";
   if (logged_in_) return outcome;
-  return Failure{"the wiki refused the login: " + reply.value("/login/reason"_json_pointer, result), false};
+  return Failure{"the wiki refused the login: " + reply.value("/login/reason"_json_pointer, result),
+                 Failure::Kind::kDoubtful};
 }
 
-ActionApi::Outcome ActionApi::call(Parameters parameters, Method method) {
+ActionApi::Outcome ActionApi::call(Parameters parameters, const std::string& post_to) {
   parameters.insert(
       {{"format", "json"}, {"formatversion", "2"}, {"maxlag", std::to_string(kMaxLag.count())}, {"curtimestamp", "1"}});
-  const http::Request request = method == Method::kPost
-                                    ? http::Request{.url = settings_.url, .form = encode(parameters)}
-                                    : http::Request{with_query(settings_.url, encode(parameters))};
+  const http::Request request = post_to.empty() ? http::Request{with_query(settings_.url, encode(parameters))}
+                                                : http::Request{.url = post_to, .form = encode(parameters)};
   keep_pace();
   try {
     const int status = client_.send(request);
-    return status == kHttpOk ? read_reply() : http_failure(status, client_.retry_after());
+    return status == http::kOk ? read_reply() : http_failure(status, client_.retry_after());
   } catch (const http::ConnectionError& error) {
-    return Failure{error.what()};
+    return Failure::of(error);
   }
 }
 
 ActionApi::Outcome ActionApi::read_reply() {
   json reply = json::parse(client_.read_all(kMaxReplyBytes), nullptr, /*allow_exceptions=*/false);
-  if (!reply.is_object()) return Failure{"the reply is not JSON; give the address of the wiki's api.php", false};
+  if (!reply.is_object())
+    return Failure{"the reply is not JSON; give the address of the wiki's api.php", Failure::Kind::kDoubtful};
   if (reply.contains("error")) return failure_of(reply["error"]);
   if (reply.contains("errors")) return failure_of(reply["errors"].at(0));
   time_ = reply.contains("curtimestamp") ? parse_time(reply["curtimestamp"].get<std::string>()) : own_time();
@@ -88,10 +105,8 @@ ActionApi::Outcome ActionApi::read_reply() {
 
 Failure ActionApi::failure_of(const json& error) {
   const std::string code = error.value("code", "");
-  Failure failure{
-      fmt::format("{} ({})", error.value("info", error.value("text", "")), code),
-      code == "maxlag" || code == "ratelimited" || code == "readonly" || code.starts_with("internal_api_error"),
-      client_.retry_after()};
+  Failure failure{fmt::format("{} ({})", error.value("info", error.value("text", "")), code), kind_of(code),
+                  client_.retry_after()};
   if (code == "maxlag" && !failure.retry_after) failure.retry_after = kMaxLag;
   if (code == "readapidenied" || code == "assertuserfailed") logged_in_ = false;
   if (code == "readapidenied" && !settings_.credentials) failure.cause += "; a private wiki needs --credentials";
@@ -123,4 +138,4 @@ Parameters operator+(Parameters a, const Parameters& b) {
   return a;
 }
 
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki

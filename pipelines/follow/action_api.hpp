@@ -8,12 +8,11 @@
 #include <string>
 #include <variant>
 
-#include "pipelines/follow/credentials.hpp"
+#include "pipelines/follow/feed.hpp"
 #include "pipelines/follow/session.hpp"
-#include "pipelines/follow/time.hpp"
 #include "pipelines/http/client.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 
 /// The wiki is asked to refuse a request when its replicas are further behind than this.
 inline constexpr std::chrono::seconds kMaxLag{5};
@@ -38,11 +37,11 @@ class ActionApi {
   Time time() const { return time_; }
 
  private:
-  enum class Method { kGet, kPost };
   using Outcome = std::variant<nlohmann::json, Failure>;
 
   Outcome log_in();
-  Outcome call(Parameters parameters, Method method = Method::kGet);
+  /// A POST if it is told where to.
+  Outcome call(Parameters parameters, const std::string& post_to = {});
   Outcome read_reply();
   Failure failure_of(const nlohmann::json& error);
   void keep_pace();
@@ -65,4 +64,4 @@ Parameters continuation(const nlohmann::json& reply);
 /// The parameters of both.
 Parameters operator+(Parameters a, const Parameters& b);
 
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki

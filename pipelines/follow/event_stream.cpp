@@ -1,15 +1,17 @@
 #include "pipelines/follow/event_stream.hpp"
 
 #include <fmt/core.h>
+#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
 #include <iterator>
 #include <utility>
 
-#include "pipelines/follow/notices.hpp"
+#include "freshet/errors.hpp"
+#include "pipelines/follow/feed.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 namespace {
 
 using namespace std::chrono_literals;
@@ -21,14 +23,96 @@ constexpr std::size_t kReadBytes = 64 << 10;
 /// While catching up, about ten full fetches' worth of English Wikipedia's events.
 constexpr int kMaxReads = 512;
 
+/// The time at which each topic stands by an id such as [{"topic": "eqiad.…", "timestamp": 1767225601000}]. A topic
+/// with an offset instead has yet to deliver, and is given `unheard`; one at the offset -1 has no past to deliver.
+std::map<std::string, Time> topic_times(const std::string& id, Time unheard) {
+  std::map<std::string, Time> times;
+  const nlohmann::json topics = nlohmann::json::parse(id, nullptr, /*allow_exceptions=*/false);
+  for (const nlohmann::json& topic : topics) {
+    if (!topic.contains("topic") || !topic["topic"].is_string()) continue;
+    if (topic.contains("timestamp") && topic["timestamp"].is_number_unsigned()) {
+      times[topic["topic"]] = Time(std::chrono::seconds(topic["timestamp"].get<std::uint64_t>() / 1000));
+    } else if (topic.contains("offset") && topic["offset"] != -1) {
+      times[topic["topic"]] = unheard;
+    }
+  }
+  return times;
+}
+
 }  // namespace
+
+std::vector<Event> EventParser::feed(std::string_view bytes) {
+  std::vector<Event> events;
+  while (!bytes.empty()) {
+    if (std::exchange(after_return_, false) && bytes.starts_with('\n')) bytes.remove_prefix(1);
+    const std::size_t end = std::min(bytes.find_first_of("\r\n"), bytes.size());
+    if (event_.data.size() + line_.size() + end > kMaxEventBytes) {
+      throw InputError("an event is longer than " + std::to_string(kMaxEventBytes >> 20) + " MiB");
+    }
+    line_.append(bytes.substr(0, end));
+    if (end == bytes.size()) break;
+    after_return_ = bytes[end] == '\r';
+    bytes.remove_prefix(end + 1);
+    end_line(events);
+    line_.clear();
+  }
+  return events;
+}
+
+void EventParser::end_line(std::vector<Event>& events) {
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+  std::string_view line = line_;
+  if (std::exchange(first_line_, false) && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
+
+  if (!line.empty()) {
+    const std::size_t colon = line.find(':');
+    std::string_view value = colon == std::string_view::npos ? "" : line.substr(colon + 1);
+    if (value.starts_with(' ')) value.remove_prefix(1);
+    set_field(line.substr(0, colon), value);
+    return;
+  }
+  if (!event_.data.empty()) {
+    event_.data.pop_back();
+    events.push_back(event_);
+  }
+  event_.data.clear();
+}
+
+void EventParser::set_field(std::string_view name, std::string_view value) {
+  // The id is sent back as a header, and is copied into every event.
+  constexpr std::size_t kMaxIdBytes = 4096;
+  if (name == "data") event_.data.append(value).push_back('\n');
+  if (name == "id" && value.size() <= kMaxIdBytes && value.find('\0') == std::string_view::npos) event_.id = value;
+}
+
+void Watermark::note(const Notice& notice, const std::string& id) {
+  constexpr std::size_t kMaxTopics = 64;
+  constexpr auto kLongestLull = 1h;
+  ++events_;
+  if (!notice.is_canary && notice.time - time_ < kLongestLull) topics_.erase(kUnheard);
+  std::map<std::string, Time> times = topic_times(id, time_);
+  if (!notice.topic.empty()) times[notice.topic] = notice.time;
+  for (const auto& [name, time] : times) {
+    if (topics_.size() >= kMaxTopics && !topics_.contains(name)) continue;
+    Topic& topic = topics_[name];
+    if (time <= topic.time && name != notice.topic) continue;
+    topic.time = time;
+    if (!notice.is_canary || time < notice.time) topic.idle_from = events_ + kIdleEvents;
+  }
+  if (notice.is_canary) return;
+  Time reached = notice.time;
+  for (const auto& [name, topic] : topics_) {
+    if (events_ < topic.idle_from) reached = std::min(reached, topic.time);
+  }
+  time_ = std::max(time_, reached);
+}
 
 EventStream::EventStream(std::string url, std::string wiki, Session session, Time since, Time present,
                          const Bookmarks& bookmarks)
     : url_(std::move(url)),
       wiki_(std::move(wiki)),
       session_(std::move(session)),
-      client_({.user_agent = session_.user_agent, .stop = session_.stop}),
+      client_(session_.client),
       backoff_(url_),
       position_(since) {
   const auto mark = bookmarks.find(kEventBookmark);
@@ -39,11 +123,11 @@ EventStream::EventStream(std::string url, std::string wiki, Session session, Tim
 }
 
 void EventStream::warn_of_forgotten_changes(Time present) const {
-  if (present - position_ <= kLeastRetention) return;
+  if (present - position_.time() <= kLeastRetention) return;
   session_.report(fmt::format(
       "the gap may be longer than the stream remembers: the store is from {}, and a stream keeps 7 to 31 days. To be "
       "sure, follow from that time with --since and --once, without --stream",
-      format_time(position_)));
+      format_time(position_.time())));
 }
 
 News EventStream::next() {
@@ -62,9 +146,9 @@ News EventStream::next() {
       failure_ = receive(news);
     }
   } catch (const http::ConnectionError& error) {
-    failure_ = Failure{error.what()};
+    failure_ = Failure::of(error);
   }
-  news.time = position_;
+  news.time = position_.time();
   news.bookmarks[kEventBookmark] = bookmark_prefix() + last_event_id_;
   return news;
 }
@@ -72,15 +156,16 @@ News EventStream::next() {
 std::optional<Failure> EventStream::connect() {
   http::Request request{.url = url_, .headers = {"Accept: text/event-stream"}, .compressed = false};
   if (last_event_id_.empty()) {
-    request.url = with_query(url_, "since=" + http::escape(format_time(position_ - kOverlap)));
+    request.url = with_query(url_, "since=" + http::escape(format_time(position_.time() - kOverlap)));
   } else {
     request.headers.push_back("Last-Event-ID: " + last_event_id_);
   }
 
   const int status = client_.send(request);
-  if (status != kHttpOk) return http_failure(status, client_.retry_after());
+  if (status != http::kOk) return http_failure(status, client_.retry_after());
   const auto type = client_.header("Content-Type");
-  if (type && !type->starts_with("text/event-stream")) return Failure{"the reply is " + *type + ", not events", false};
+  if (type && !type->starts_with("text/event-stream"))
+    return Failure{"the reply is " + *type + ", not events", Failure::Kind::kDoubtful};
   connection_.emplace();
   return std::nullopt;
 }
@@ -97,7 +182,7 @@ void EventStream::take(const Event& event, News& news) {
   if (!event.id.empty()) last_event_id_ = event.id;
   try {
     const Notice notice = read_event(event.data);
-    position_ = std::max(position_, notice.time);
+    position_.note(notice, event.id);
     // Another wiki's event would only cost a fetch, so a wiki that gave no id takes them all.
     if (wiki_.empty() || notice.wiki == wiki_) std::ranges::copy(notice.changes, std::back_inserter(news.changes));
     connection_->has_delivered = true;
@@ -109,6 +194,6 @@ void EventStream::take(const Event& event, News& news) {
 }
 
 // The time is part of it because an ingest can move the store to another.
-std::string EventStream::bookmark_prefix() const { return fmt::format("{} {} ", format_time(position_), url_); }
+std::string EventStream::bookmark_prefix() const { return fmt::format("{} {} ", format_time(position_.time()), url_); }
 
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki

@@ -1,15 +1,26 @@
 #pragma once
 
+#include <nlohmann/json_fwd.hpp>
+
 #include <chrono>
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/flow/input_batch.hpp"
-#include "pipelines/follow/time.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
+
+/// By the wiki's clock, which counts whole seconds.
+using Time = std::chrono::sys_seconds;
+
+/// Throws InputError if the text is no time.
+Time parse_time(std::string_view text);
+
+/// Such as "2026-01-31T12:00:00Z".
+std::string format_time(Time time);
 
 /// How far before its position a feed starts. A change bears the time at which it began, and appears only when it has
 /// been saved and replicated.
@@ -44,4 +55,19 @@ class Feed {
   virtual News next() = 0;
 };
 
-}  // namespace freshet::follow
+/// What one row of recent changes, or one event of a stream, says. A move gives a change for each of its titles.
+struct Notice {
+  std::string wiki;  ///< Its id, such as "enwiki". Empty in a row and in a canary.
+  Time time;
+  std::vector<Change> changes;
+  std::string topic;       ///< The part of a stream that carried it, if it says.
+  bool is_canary = false;  ///< A test event, which the stream sends by the hour.
+};
+
+/// Reads a row of `list=recentchanges`.
+Notice read_row(const nlohmann::json& row);
+
+/// Reads an event of the stream `mediawiki.page_change.v1` or `recentchange`. Throws InputError if it is neither.
+Notice read_event(std::string_view data);
+
+}  // namespace freshet::mediawiki

@@ -5,10 +5,10 @@
 
 #include <algorithm>
 
-#include "pipelines/follow/notices.hpp"
+#include "pipelines/follow/feed.hpp"
 #include "pipelines/formats/json_integer.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 
 using namespace std::chrono_literals;
 
@@ -71,4 +71,4 @@ void RecentChanges::warn_of_forgotten_changes() {
       format_time(position_), format_time(remembered)));
 }
 
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki

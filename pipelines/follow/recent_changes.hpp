@@ -8,7 +8,7 @@
 #include "pipelines/follow/action_api.hpp"
 #include "pipelines/follow/feed.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 
 /// Polls `list=recentchanges`. Its position is the time alone.
 class RecentChanges : public Feed {
@@ -33,4 +33,4 @@ class RecentChanges : public Feed {
   std::map<std::uint64_t, Time> seen_;  ///< The rows that the next sweep will meet again.
 };
 
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki

@@ -5,12 +5,13 @@
 #include <algorithm>
 #include <condition_variable>
 #include <mutex>
+#include <vector>
 
+#include "engine/io/line_reader.hpp"
 #include "freshet/errors.hpp"
-#include "freshet/version.hpp"
-#include "pipelines/http/client.hpp"
+#include "operators/text/scanning.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 namespace {
 
 using namespace std::chrono_literals;
@@ -23,16 +24,8 @@ constexpr std::chrono::seconds kMaxRetryAfter = 24h;  // A service that asks for
 void Session::sleep(std::chrono::milliseconds duration) const {
   std::mutex mutex;
   std::unique_lock lock(mutex);
-  std::condition_variable_any().wait_for(lock, stop, duration, [] { return false; });
-  if (stop.stop_requested()) throw http::Cancelled();
-}
-
-std::string user_agent(const std::string& contact) {
-  const auto is_control = [](unsigned char byte) { return byte < ' ' || byte == 0x7f; };
-  if (contact.find_first_not_of(' ') == std::string::npos || std::ranges::any_of(contact, is_control)) {
-    throw UsageError("--contact must be one line that tells the wiki's operators how to reach you, such as an email");
-  }
-  return fmt::format("freshet/{} ({})", version(), contact);
+  std::condition_variable_any().wait_for(lock, client.stop, duration, [] { return false; });
+  if (client.stop.stop_requested()) throw http::Cancelled();
 }
 
 std::string with_query(const std::string& url, const std::string& query) {
@@ -40,14 +33,19 @@ std::string with_query(const std::string& url, const std::string& query) {
 }
 
 Failure http_failure(int status, std::optional<std::chrono::seconds> retry_after) {
-  constexpr int kRequestTimeout = 408, kTooManyRequests = 429, kServerError = 500;
-  const bool temporary = status == kRequestTimeout || status == kTooManyRequests || status >= kServerError;
-  return {fmt::format("HTTP status {}", status), temporary, retry_after};
+  constexpr int kRequestTimeout = 408;
+  const bool temporary =
+      status == kRequestTimeout || status == http::kTooManyRequests || status >= http::kFirstServerError;
+  return {fmt::format("HTTP status {}", status), temporary ? Failure::Kind::kTemporary : Failure::Kind::kDoubtful,
+          retry_after};
 }
 
 void Backoff::wait(const Failure& failure, const Session& session) {
-  if (!failure.temporary && !has_worked_) throw InputError(fmt::format("{}: {}", url_, failure.cause));
-
+  const bool is_doubtful = failure.kind == Failure::Kind::kDoubtful;
+  const bool is_out_of_patience = session.once && failures_ == kMaxDoublings && (is_doubtful || !has_worked_);
+  if (failure.kind == Failure::Kind::kLasting || (is_doubtful && !has_worked_) || is_out_of_patience) {
+    throw InputError(fmt::format("{}: {}", url_, failure.cause));
+  }
   const std::chrono::seconds asked = std::min(failure.retry_after.value_or(0s), kMaxRetryAfter);
   const std::chrono::seconds delay = std::max(asked, std::chrono::seconds(1 << failures_));
   failures_ = std::min(failures_ + 1, kMaxDoublings);
@@ -60,4 +58,24 @@ void Backoff::succeeded() {
   has_worked_ = true;
 }
 
-}  // namespace freshet::follow
+Credentials read_credentials(const std::string& file) {
+  std::vector<std::string> fields;
+  const auto add = [&](std::string_view text) {
+    if (!trim(text).empty()) fields.emplace_back(trim(text));
+  };
+
+  LineReader lines(file);
+  while (const auto line = lines.next()) {
+    // No user's name holds a colon.
+    const std::size_t colon = fields.empty() ? line->find(':') : std::string_view::npos;
+    add(line->substr(0, colon));
+    if (colon != std::string_view::npos) add(line->substr(colon + 1));
+    if (fields.size() > 2) break;
+  }
+  if (fields.size() != 2) {
+    throw InputError(file + ": expected two lines, a name such as Alice@freshet and then its bot password");
+  }
+  return {fields[0], fields[1]};
+}
+
+}  // namespace freshet::mediawiki

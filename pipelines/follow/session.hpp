@@ -3,33 +3,39 @@
 #include <chrono>
 #include <functional>
 #include <optional>
-#include <stop_token>
 #include <string>
 
-namespace freshet::follow {
+#include "pipelines/http/client.hpp"
 
-inline constexpr int kHttpOk = 200;
+namespace freshet::mediawiki {
 
 /// What all of a follower's connections have in common.
 struct Session {
-  std::string user_agent;
-  std::stop_token stop;
-  std::function<void(const std::string&)> report;  ///< Tells the operator. Called from any thread.
+  http::Client::Settings client;
+  std::function<void(std::string_view)> report;  ///< Tells the operator.
+  bool once = false;                             ///< Someone waits for it to end.
 
   /// Throws http::Cancelled as soon as a stop is asked for.
   void sleep(std::chrono::milliseconds duration) const;
 };
-
-/// Names freshet and its operator, as Wikimedia requires. Throws UsageError if `contact` cannot go in a header.
-std::string user_agent(const std::string& contact);
 
 /// `query` is already escaped.
 std::string with_query(const std::string& url, const std::string& query);
 
 /// A failure of a service.
 struct Failure {
+  enum class Kind {
+    kTemporary,
+    kDoubtful,  ///< A wrong call at first contact. Later, a service in trouble may answer anything.
+    kLasting,   ///< The service has understood the request, and will always refuse it.
+  };
+
+  static Failure of(const http::ConnectionError& error) {
+    return {error.what(), error.temporary() ? Kind::kTemporary : Kind::kDoubtful};
+  }
+
   std::string cause;
-  bool temporary = true;  ///< As far as the reply shows.
+  Kind kind = Kind::kTemporary;
   std::optional<std::chrono::seconds> retry_after;
 };
 
@@ -39,10 +45,9 @@ Failure http_failure(int status, std::optional<std::chrono::seconds> retry_after
 /// Decides how long to wait for a service that fails.
 class Backoff {
  public:
-  explicit Backoff(std::string url) : url_(std::move(url)) {}
+  explicit Backoff(std::string url) : url_(http::without_credentials(std::move(url))) {}
 
-  /// Reports the failure and waits, longer each time. Throws InputError instead if it looks lasting and the service has
-  /// never worked: that is a wrong call, whereas a service in trouble may answer anything.
+  /// Reports the failure and waits, longer each time. Throws InputError instead if waiting is unlikely to help.
   void wait(const Failure& failure, const Session& session);
   void succeeded();
 
@@ -52,4 +57,13 @@ class Backoff {
   bool has_worked_ = false;
 };
 
-}  // namespace freshet::follow
+/// A login from Special:BotPasswords.
+struct Credentials {
+  std::string name;
+  std::string password;
+};
+
+/// Reads a name and a password from two lines, or from one with a colon between them. No error shows the file's text.
+Credentials read_credentials(const std::string& file);
+
+}  // namespace freshet::mediawiki

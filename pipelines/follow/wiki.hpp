@@ -9,7 +9,7 @@
 #include "pipelines/follow/action_api.hpp"
 #include "pipelines/wikitext/site.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 
 /// What a wiki says of itself.
 struct SiteInfo {
@@ -27,13 +27,14 @@ class Wiki {
     Parameters rest;  ///< Empty after the last part.
   };
 
-  Wiki(ActionApi& api, std::set<int> namespaces) : api_(api), namespaces_(std::move(namespaces)) {}
+  Wiki(ActionApi& api, const Session& session, std::set<int> namespaces)
+      : api_(api), session_(session), namespaces_(std::move(namespaces)) {}
 
   const std::set<int>& namespaces() const { return namespaces_; }
-  /// Asked for once.
+  /// Asked for once. Throws UsageError if the wiki lacks one of the namespaces.
   const SiteInfo& site();
 
-  /// A title that has no page gives no record.
+  /// A title that has no page gives no record, nor does a page whose text the wiki cannot give.
   std::vector<Article> pages_titled(const std::set<std::string>& titles) { return fetch("titles", titles); }
   std::vector<Article> pages_with_ids(const std::set<std::string>& ids) { return fetch("pageids", ids); }
   /// `from` is empty, or the `rest` of the part before.
@@ -41,13 +42,14 @@ class Wiki {
 
  private:
   std::vector<Article> fetch(const std::string& key, const std::set<std::string>& names);
-  /// Appends the records of one reply, and returns its continuation.
-  Parameters read_pages(const Parameters& selection, std::vector<Article>& records);
-  std::optional<Article> record_of(const nlohmann::json& page);
+  /// Appends the records of one batch of pages, however many replies it takes. Returns what asks for the next batch.
+  Parameters read_pages(const Parameters& selection, Parameters from, std::vector<Article>& records);
+  std::optional<Article> record_of(const nlohmann::json& page, bool is_redirect);
 
   ActionApi& api_;
+  const Session& session_;
   std::set<int> namespaces_;
   std::optional<SiteInfo> site_;
 };
 
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki

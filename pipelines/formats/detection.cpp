@@ -65,21 +65,7 @@ std::string name_by_content(Lookahead& source, const std::string& path) {
 
 }  // namespace
 
-std::vector<std::string> format_names() {
-  return {"jsonl",
-          "cirrus",
-          "xml",
-          "enterprise",
-          "enterprise-structured",
-          "wikiextractor",
-          "wikiextractor-json",
-          "wikiextractor-doc",
-          "segment-wiki",
-          "huggingface",
-          "text"};
-}
-
-std::unique_ptr<Format> detect_format(Lookahead& source, const std::string& path, const ReadOptions& options) {
+std::unique_ptr<Format> detect_format(Lookahead& source, const std::string& path, const IngestOptions& options) {
   const std::string_view start = peek_head(source, [](std::string_view) { return true; });
   if (start.empty()) return options.format == "text" || is_text_file_name(path) ? text_file_format(path) : nullptr;
   std::string name = options.format;
@@ -94,3 +80,17 @@ std::unique_ptr<Format> detect_format(Lookahead& source, const std::string& path
 }
 
 }  // namespace freshet::input
+
+std::vector<std::string> freshet::input_formats() {
+  return {"jsonl",
+          "cirrus",
+          "xml",
+          "enterprise",
+          "enterprise-structured",
+          "wikiextractor",
+          "wikiextractor-json",
+          "wikiextractor-doc",
+          "segment-wiki",
+          "huggingface",
+          "text"};
+}

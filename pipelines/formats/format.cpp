@@ -1,15 +1,39 @@
 #include "pipelines/formats/format.hpp"
 
+#include <fmt/core.h>
+#include <simdjson.h>
 #include <string.h>
 
 #include "freshet/errors.hpp"
+#include "operators/text/limits.hpp"
 #include "operators/text/scanning.hpp"
+#include "pipelines/formats/parsed.hpp"
 
 namespace freshet::input {
 
-std::vector<std::string> ReadOptions::paths() const {
-  std::vector<std::string> all = text_fields;
-  all.insert(all.end(), {id_field, title_field, links_field});
+void ParsedRecords::add(Article article) {
+  validate(article);
+  articles.push_back(std::move(article));
+}
+
+void ParsedRecords::note_edit_time(std::string_view timestamp) {
+  if (timestamp > latest_timestamp && kDigits.has(timestamp[0])) latest_timestamp = timestamp;
+}
+
+void require_utf8(std::string_view text) {
+  if (!text.empty() && !simdjson::validate_utf8(text.data(), text.size())) {
+    throw InputError("the text is not UTF-8; save the file in that encoding");
+  }
+}
+
+std::uint64_t whole_number(std::string_view text, std::string_view what) {
+  if (const auto number = to_number<std::uint64_t>(trim(text))) return *number;
+  throw InputError(fmt::format("{} is not a whole number from 0 to 2^64 - 1", what));
+}
+
+std::vector<std::string> field_paths(const IngestOptions& options) {
+  std::vector<std::string> all = options.text_fields;
+  all.insert(all.end(), {options.id_field, options.title_field, options.links_field});
   std::erase(all, "");
   return all;
 }
@@ -20,19 +44,19 @@ std::size_t Format::record_size(std::string_view text) const {
   return found == nullptr ? std::string_view::npos : static_cast<std::size_t>(found - text.data()) + end.size();
 }
 
-Batch parse_records(const Format& format, std::span<const Record> records, OnBadRecord policy) {
-  Batch batch;
-  batch.articles.reserve(records.size());
+ParsedRecords parse_records(const Format& format, std::span<const RawRecord> records, OnBadRecord policy) {
+  ParsedRecords parsed;
+  parsed.articles.reserve(records.size());
   const std::unique_ptr<Parser> parser = format.parser();
-  for (const Record& record : records) {
+  for (const RawRecord& record : records) {
     try {
-      parser->parse(record.text, batch);
+      parser->parse(record.text, parsed);
     } catch (const InputError& error) {
-      batch.bad.push_back({record.line, error.what()});
+      parsed.bad.push_back({record.line, error.what()});
       if (policy == OnBadRecord::kStop) break;
     }
   }
-  return batch;
+  return parsed;
 }
 
 std::string_view trim_record(std::string_view text) {

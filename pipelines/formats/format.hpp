@@ -4,40 +4,70 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "pipelines/formats/batch.hpp"
+#include "freshet/article.hpp"
+#include "freshet/errors.hpp"
+#include "freshet/ingest.hpp"
+#include "pipelines/formats/parsed.hpp"
 
 namespace freshet::input {
+
+struct BadRecord {
+  std::uint64_t line = 0;  ///< Where the record starts; 0 if it is a whole file.
+  std::string cause;
+};
+
+/// What a run of records came to.
+struct ParsedRecords {
+  /// Throws InputError if the record has no key or is past a limit.
+  void add(Article article);
+  /// Takes note of when a page was last edited.
+  void note_edit_time(std::string_view timestamp);
+
+  std::vector<Article> articles;
+  std::vector<BadRecord> bad;
+  std::uint64_t unwanted = 0;         ///< Pages of other namespaces or wikis, or whose text is withheld.
+  std::string latest_timestamp;       ///< As written: those of one dump sort as text.
+  std::set<std::string> found_paths;  ///< Those of field_paths() that a record had.
+};
+
+/// Throws InputError if the text is not UTF-8.
+void require_utf8(std::string_view text);
+
+/// Throws InputError, which names `what`, unless all of the text is a whole number.
+std::uint64_t whole_number(std::string_view text, std::string_view what);
 
 /// Twice the limit on an article's text, to leave room for escapes and further fields.
 inline constexpr std::size_t kMaxRecordBytes = 128 << 20;
 /// How far past a record's end a parser may read.
 inline constexpr std::size_t kRecordPadding = 64;
 
-/// What the user has said about the input.
-struct ReadOptions {
-  std::string format;  ///< One of format_names(); empty to go by content.
-  std::vector<int> namespaces{0};
-  std::string wiki;  ///< Such as "enwiki", for a file that mixes wikis; empty for all.
+/// Every path to a field that the options give.
+std::vector<std::string> field_paths(const IngestOptions& options);
 
-  // Paths into the user's own JSON; empty for freshet's own names.
-  std::vector<std::string> text_fields;
-  std::string id_field;
-  std::string title_field;
-  std::string links_field;
+inline bool wants_namespace(const IngestOptions& options, std::int64_t id) {
+  return std::ranges::find(options.namespaces, id) != options.namespaces.end();
+}
 
-  /// All of those that were given.
-  std::vector<std::string> paths() const;
-  bool wants_namespace(std::int64_t id) const { return std::ranges::find(namespaces, id) != namespaces.end(); }
-  bool wants_wiki(std::string_view name) const { return wiki.empty() || name.empty() || name == wiki; }
+/// An input that is sound, as far as can be told, but is no corpus.
+class UnknownFormat : public InputError {
+ public:
+  using InputError::InputError;
+};
+
+/// A dump that lists pages without their text, and is published beside the one that has it.
+class StubDump : public UnknownFormat {
+ public:
+  using UnknownFormat::UnknownFormat;
 };
 
 /// One page or row, not parsed yet.
-struct Record {
+struct RawRecord {
   std::string_view text;  ///< Followed by kRecordPadding bytes that can be read.
   std::uint64_t line = 0;
 };
@@ -47,10 +77,10 @@ class Parser {
  public:
   virtual ~Parser() = default;
   /// Throws InputError for a bad record, and can go on with the next.
-  virtual void parse(std::string_view record, Batch& batch) = 0;
+  virtual void parse(std::string_view record, ParsedRecords& parsed) = 0;
 };
 
-/// How one input is cut into records, and how those are parsed. It does not change, so threads share it.
+/// How one input is cut into records, and how those are parsed. It does not change, so threads split it.
 class Format {
  public:
   virtual ~Format() = default;
@@ -72,7 +102,7 @@ class Format {
 
 enum class OnBadRecord { kSkip, kStop };
 
-Batch parse_records(const Format& format, std::span<const Record> records, OnBadRecord policy);
+ParsedRecords parse_records(const Format& format, std::span<const RawRecord> records, OnBadRecord policy);
 
 /// The text without white space around it, nor the byte order mark that joining files leaves in front.
 std::string_view trim_record(std::string_view text);

@@ -63,6 +63,10 @@ const Site& site_of(std::string_view wiki) {
   return wiki.ends_with("wiktionary") ? kWiktionary : kUsual;
 }
 
+bool wants_wiki(const IngestOptions& options, std::string_view wiki) {
+  return options.wiki.empty() || wiki.empty() || wiki == options.wiki;
+}
+
 std::int64_t namespace_of(const JsonValue& id) { return id ? std::atoll(id.label().c_str()) : 0; }
 
 /// Gathers a tree of Structured Contents.
@@ -96,7 +100,7 @@ void read_structured_contents(const JsonValue& page, Article& article) {
 
 }  // namespace
 
-void read_row(const JsonValue& row, const ReadOptions& options, Batch& batch) {
+void read_row(const JsonValue& row, const IngestOptions& options, ParsedRecords& parsed) {
   Article article{.id = label_at(row, or_default(options.id_field, "id")),
                   .revision = row["revision"].whole_number(),
                   .title = label_at(row, or_default(options.title_field, "title")),
@@ -110,14 +114,15 @@ void read_row(const JsonValue& row, const ReadOptions& options, Batch& batch) {
     row.each_at(or_default(options.links_field, "links_out"),
                 [&](const JsonValue& link) { article.links_out.push_back(link.label()); });
   }
-  batch.add(std::move(article));
+  parsed.add(std::move(article));
 }
 
-void read_cirrus(const JsonValue& page, const std::string& action_id, const ReadOptions& options, Batch& batch) {
+void read_cirrus(const JsonValue& page, const std::string& action_id, const IngestOptions& options,
+                 ParsedRecords& parsed) {
   const std::string_view wiki = page["wiki"].string();
-  batch.note_edit_time(page["timestamp"].string());
-  if (!options.wants_namespace(namespace_of(page["namespace"])) || !options.wants_wiki(wiki)) {
-    ++batch.unwanted;
+  parsed.note_edit_time(page["timestamp"].string());
+  if (!wants_namespace(options, namespace_of(page["namespace"])) || !wants_wiki(options, wiki)) {
+    ++parsed.unwanted;
     return;
   }
   // Titles come without their prefix, and only the page's own namespace is given a name.
@@ -132,25 +137,34 @@ void read_cirrus(const JsonValue& page, const std::string& action_id, const Read
                   .title = title_of(page),
                   .case_sensitive_titles = site_of(wiki).case_sensitive()};
   if (page["page_type"].string() == "redirect") {
-    article.redirect_to = title_of(page["redirect_target"]);
-    return batch.add(std::move(article));
+    const JsonValue target = page["redirect_target"];
+    if (target["interwiki"].string().empty()) article.redirect_to = title_of(target);
+    return parsed.add(std::move(article));
   }
+  if (!page["text"] && !page["source_text"]) fail_without_text(page, "text");
   const std::string_view source = page["source_text"].string();
   article.text = page["text"].string();
-  if (!page["text"]) render_wikitext(source, site_of(wiki), article);
+  if (page["text"]) {
+    // The index takes headings, tables and captions out of the text.
+    for (const char* field : {"heading", "auxiliary_text"}) {
+      page[field].each([&](const JsonValue& part) { append_line(article.text, part.string()); });
+    }
+  } else {
+    render_wikitext(source, site_of(wiki), article);
+  }
   if (!is_blank(source)) keep_as_article(article);
   page["outgoing_link"].each([&](const JsonValue& link) { article.links_out.push_back(link.label()); });
   page["redirect"].each([&](const JsonValue& redirect) {
-    if (options.wants_namespace(namespace_of(redirect["namespace"]))) article.redirects.push_back(title_of(redirect));
+    if (wants_namespace(options, namespace_of(redirect["namespace"]))) article.redirects.push_back(title_of(redirect));
   });
-  batch.add(std::move(article));
+  parsed.add(std::move(article));
 }
 
-void read_enterprise(const JsonValue& page, const ReadOptions& options, Batch& batch) {
+void read_enterprise(const JsonValue& page, const IngestOptions& options, ParsedRecords& parsed) {
   const std::string_view wiki = page["is_part_of"]["identifier"].string();
-  batch.note_edit_time(page["date_modified"].string());
-  if (!options.wants_namespace(namespace_of(page["namespace"]["identifier"])) || !options.wants_wiki(wiki)) {
-    ++batch.unwanted;
+  parsed.note_edit_time(page["date_modified"].string());
+  if (!wants_namespace(options, namespace_of(page["namespace"]["identifier"])) || !wants_wiki(options, wiki)) {
+    ++parsed.unwanted;
     return;
   }
   // A snapshot names no namespaces, but each page lists its categories under the local name.
@@ -167,22 +181,29 @@ void read_enterprise(const JsonValue& page, const ReadOptions& options, Batch& b
                                site);
   article.deleted = page["event"]["type"].string() == "delete";
   if (!body["wikitext"] && body["html"]) render_html(body["html"].string(), article);
-  if (!body["wikitext"] && !body["html"]) read_structured_contents(page, article);
+  if (!body["wikitext"] && !body["html"] && !article.deleted) {
+    read_structured_contents(page, article);
+    // Absent text is not blank text, which would take the place of a stored article.
+    if (article.text.empty() && !page["abstract"]) {
+      ++parsed.unwanted;
+      return;
+    }
+  }
   page["redirects"].each([&](const JsonValue& redirect) {
     std::string title = redirect["name"].label();
-    if (options.wants_namespace(site.resolve(title).namespace_id)) article.redirects.push_back(std::move(title));
+    if (wants_namespace(options, site.resolve(title).namespace_id)) article.redirects.push_back(std::move(title));
   });
-  batch.add(std::move(article));
+  parsed.add(std::move(article));
 }
 
-void read_wikiextractor(const JsonValue& row, Batch& batch) {
+void read_wikiextractor(const JsonValue& row, ParsedRecords& parsed) {
   // Its "revid" is the last editor's id in some versions, so it cannot order revisions.
   Article article{.id = row["id"].label(), .title = decode_entities(row["title"].label())};
   read_extracted_body(text_of_row(row, {}), article);
-  batch.add(std::move(article));
+  parsed.add(std::move(article));
 }
 
-void read_segment_wiki(const JsonValue& row, Batch& batch) {
+void read_segment_wiki(const JsonValue& row, ParsedRecords& parsed) {
   const Site& site = site_of({});
   Article article{.title = row["title"].label()};
   if (!row["section_texts"]) fail_without_text(row, "section_texts");
@@ -196,7 +217,7 @@ void read_segment_wiki(const JsonValue& row, Batch& batch) {
   links.each([&](const JsonValue& pair) {
     if (pair.is_array()) pair.each_at("0", [&](const JsonValue& target) { add_link(target.string()); });
   });
-  batch.add(std::move(article));
+  parsed.add(std::move(article));
 }
 
 }  // namespace freshet::input

@@ -8,19 +8,20 @@
 
 namespace freshet::input {
 
-// Each adds to the batch what one JSON object of its kind stands for, or throws InputError.
+// Each adds to the parsed what one JSON object of its kind stands for, or throws InputError.
 
 /// freshet's own rows, Hugging Face's, and the user's by the paths in the options.
-void read_row(const JsonValue& row, const ReadOptions& options, Batch& batch);
+void read_row(const JsonValue& row, const IngestOptions& options, ParsedRecords& parsed);
 
 /// `action_id` is the id in the line before it, if there was one.
-void read_cirrus(const JsonValue& page, const std::string& action_id, const ReadOptions& options, Batch& batch);
+void read_cirrus(const JsonValue& page, const std::string& action_id, const IngestOptions& options,
+                 ParsedRecords& parsed);
 
 /// With wikitext, HTML or Structured Contents.
-void read_enterprise(const JsonValue& page, const ReadOptions& options, Batch& batch);
+void read_enterprise(const JsonValue& page, const IngestOptions& options, ParsedRecords& parsed);
 
-void read_wikiextractor(const JsonValue& row, Batch& batch);
+void read_wikiextractor(const JsonValue& row, ParsedRecords& parsed);
 
-void read_segment_wiki(const JsonValue& row, Batch& batch);
+void read_segment_wiki(const JsonValue& row, ParsedRecords& parsed);
 
 }  // namespace freshet::input

@@ -8,10 +8,72 @@
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
 #include "pipelines/formats/json_dialects.hpp"
-#include "pipelines/formats/json_layout.hpp"
 
 namespace freshet::input {
 namespace {
+
+/// The quote that closes the string which opens at `start`.
+std::size_t closing_quote(std::string_view text, std::size_t start) {
+  std::size_t at = start;
+  while ((at = text.find('"', at + 1)) != kNowhere) {
+    const std::size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
+    if (backslashes % 2 == 0) break;
+  }
+  return at;
+}
+
+/// Where the first value starts, past the white space, commas and brackets of an array around it.
+std::size_t json_value_start(std::string_view text) {
+  static constexpr ByteSet kBetweenValues(" \t\r\n,[]");
+  return kBetweenValues.skip(text);
+}
+
+/// Where the first value ends, or npos if it goes on further. It matches brackets and quotes, and checks nothing else.
+std::size_t json_value_end(std::string_view text) {
+  static constexpr ByteSet kInObject("\"{}");
+  static constexpr ByteSet kAfterScalar(",]\n{");
+  std::size_t at = json_value_start(text);
+  if (at == text.size()) return kNowhere;
+  if (text[at] != '{' && text[at] != '"') return (at = kAfterScalar.find(text, at)) < text.size() ? at : kNowhere;
+  for (std::size_t depth = 0; (at = kInObject.find(text, at)) < text.size(); ++at) {
+    if (text[at] != '"') {
+      depth = text[at] == '{' ? depth + 1 : depth - 1;
+    } else if ((at = closing_quote(text, at)) == kNowhere) {
+      break;
+    }
+    if (depth == 0) return at + 1;
+  }
+  return kNowhere;
+}
+
+/// How JSON records follow each other in a file.
+enum class JsonLayout {
+  kLines,
+  kArray,
+  kValues,  ///< One after another, on any number of lines, as `jq .` prints them.
+};
+
+/// Nothing if more of the file is needed to tell.
+std::optional<JsonLayout> layout_of(std::string_view head) {
+  head.remove_prefix(kSpaces.skip(head));
+  if (head.starts_with('[')) {
+    const std::size_t next = kSpaces.skip(head, 1);
+    if (next == head.size()) return std::nullopt;
+    return head[next] == '{' || head[next] == ']' ? JsonLayout::kArray : JsonLayout::kLines;
+  }
+  const std::size_t line_end = head.find('\n');
+  const std::string_view line = head.substr(0, line_end);
+  if (!head.starts_with('{')) return line_end == kNowhere ? std::nullopt : std::optional(JsonLayout::kLines);
+  if (const std::size_t end = json_value_end(line); end != kNowhere) {
+    const std::string_view after = trim(line.substr(end));
+    if (after.starts_with('{') || after.starts_with(',')) return JsonLayout::kValues;
+    return line_end == kNowhere ? std::nullopt : std::optional(JsonLayout::kLines);
+  }
+  // The first line is either a bad record, or the first of several that make one.
+  const std::size_t next = line_end == kNowhere ? head.size() : kSpaces.skip(head, line_end);
+  if (next == head.size()) return std::nullopt;
+  return head[next] == '"' ? JsonLayout::kValues : JsonLayout::kLines;
+}
 
 static_assert(kRecordPadding >= simdjson::SIMDJSON_PADDING);
 
@@ -20,12 +82,12 @@ constexpr std::size_t kMaxHeadBytes = 8 << 20;
 
 enum class Dialect { kByShape, kRow, kCirrus, kEnterprise, kWikiExtractor, kSegmentWiki };
 
-Dialect dialect_named_by(const ReadOptions& options) {
+Dialect dialect_named_by(const IngestOptions& options) {
   if (options.format == "cirrus") return Dialect::kCirrus;
   if (options.format.starts_with("enterprise")) return Dialect::kEnterprise;
   if (options.format.starts_with("wikiextractor")) return Dialect::kWikiExtractor;
   if (options.format == "segment-wiki") return Dialect::kSegmentWiki;
-  return options.paths().empty() && options.format.empty() ? Dialect::kByShape : Dialect::kRow;
+  return field_paths(options).empty() && options.format.empty() ? Dialect::kByShape : Dialect::kRow;
 }
 
 Dialect dialect_by_shape(const JsonValue& record) {
@@ -64,9 +126,9 @@ std::string describe(simdjson::error_code error) {
 
 class JsonParser final : public Parser {
  public:
-  JsonParser(const ReadOptions& options, JsonLayout layout) : options_(options), layout_(layout) {}
+  JsonParser(const IngestOptions& options, JsonLayout layout) : options_(options), layout_(layout) {}
 
-  void parse(std::string_view text, Batch& batch) override {
+  void parse(std::string_view text, ParsedRecords& parsed) override {
     const std::optional<std::string> action_id = std::exchange(action_id_, std::nullopt);
     const JsonValue record = load(text);
     if (looks_like_action(text) && record["index"].is_object() && !record["title"] && named_ != Dialect::kRow) {
@@ -75,24 +137,24 @@ class JsonParser final : public Parser {
     }
     switch (named_ != Dialect::kByShape ? named_ : action_id ? Dialect::kCirrus : dialect_by_shape(record)) {
       case Dialect::kCirrus:
-        return read_cirrus(record, action_id.value_or(""), options_, batch);
+        return read_cirrus(record, action_id.value_or(""), options_, parsed);
       case Dialect::kEnterprise:
-        return read_enterprise(record, options_, batch);
+        return read_enterprise(record, options_, parsed);
       case Dialect::kWikiExtractor:
-        return read_wikiextractor(record, batch);
+        return read_wikiextractor(record, parsed);
       case Dialect::kSegmentWiki:
-        return read_segment_wiki(record, batch);
+        return read_segment_wiki(record, parsed);
       default:
-        note_paths(record, batch);
-        return read_row(record, options_, batch);
+        note_paths(record, parsed);
+        return read_row(record, options_, parsed);
     }
   }
 
  private:
-  void note_paths(const JsonValue& record, Batch& batch) const {
+  void note_paths(const JsonValue& record, ParsedRecords& parsed) const {
     for (const std::string& path : paths_) {
-      if (!batch.found_paths.contains(path)) {
-        record.each_at(path, [&](const JsonValue&) { batch.found_paths.insert(path); });
+      if (!parsed.found_paths.contains(path)) {
+        record.each_at(path, [&](const JsonValue&) { parsed.found_paths.insert(path); });
       }
     }
   }
@@ -109,17 +171,17 @@ class JsonParser final : public Parser {
     return {root, "the record"};
   }
 
-  const ReadOptions& options_;
+  const IngestOptions& options_;
   JsonLayout layout_;
   Dialect named_ = dialect_named_by(options_);
-  std::vector<std::string> paths_ = options_.paths();
+  std::vector<std::string> paths_ = field_paths(options_);
   simdjson::dom::parser parser_;
   std::optional<std::string> action_id_;
 };
 
 class JsonFormat final : public Format {
  public:
-  JsonFormat(ReadOptions options, JsonLayout layout, std::string language = {})
+  JsonFormat(IngestOptions options, JsonLayout layout, std::string language = {})
       : options_(std::move(options)), layout_(layout), language_(std::move(language)) {}
 
   std::string_view terminator() const override { return layout_ == JsonLayout::kLines ? "\n" : ""; }
@@ -147,7 +209,7 @@ class JsonFormat final : public Format {
   std::string language() const override { return language_; }
 
  private:
-  ReadOptions options_;
+  IngestOptions options_;
   JsonLayout layout_;
   std::string language_;
 };
@@ -162,25 +224,30 @@ std::string_view first_record(std::string_view head, JsonLayout layout) {
   return {};
 }
 
+/// Of an id such as "dewiki", "frwiktionary" or "zh_yuewiki". Those such as "commonswiki" have none.
+std::string language_of_wiki(const std::string& id) {
+  constexpr std::size_t kMaxCodeLetters = 3;
+  const std::string code = id.substr(0, std::min(id.rfind("wik"), id.find('_')));
+  return code.size() <= kMaxCodeLetters || code == "simple" ? code : "";
+}
+
 /// What a dump's record says. A user's own "language" field could mean anything, and may differ from row to row.
-std::string language_of(std::string_view text, const ReadOptions& options) {
+std::string language_of(std::string_view text, const IngestOptions& options) {
   simdjson::dom::parser parser;
   simdjson::dom::element root;
   if (text.empty() || parser.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS) return {};
   const JsonValue record(root, {});
   const auto stated = [](const JsonValue& value) { return std::string(value.is_string() ? value.string() : ""); };
-  if (!options.wiki.empty()) {
-    constexpr std::string_view kSuffix = "wiki";
-    return options.wiki.ends_with(kSuffix) ? options.wiki.substr(0, options.wiki.size() - kSuffix.size()) : "";
-  }
+  const std::string wiki = stated(record["wiki"] ? record["wiki"] : record["is_part_of"]["identifier"]);
+  if (!options.wiki.empty() && wiki != options.wiki) return language_of_wiki(options.wiki);
   if (record["in_language"]) return stated(record["in_language"]["identifier"]);
   if (record["namespace"] && record["language"] && !record["id"]) return stated(record["language"]);
-  return language_of_url(stated(record["url"]));
+  return options.wiki.empty() ? language_of_url(stated(record["url"])) : language_of_wiki(options.wiki);
 }
 
 }  // namespace
 
-std::unique_ptr<Format> json_format(Lookahead& source, const ReadOptions& options) {
+std::unique_ptr<Format> json_format(Lookahead& source, const IngestOptions& options) {
   for (std::size_t wanted = 1;;) {
     const std::string_view head = source.peek(wanted);
     const std::optional<JsonLayout> layout = layout_of(head);
@@ -195,10 +262,6 @@ std::unique_ptr<Format> json_format(Lookahead& source, const ReadOptions& option
   }
 }
 
-std::unique_ptr<Format> json_lines_format(const ReadOptions& options) {
-  return std::make_unique<JsonFormat>(options, JsonLayout::kLines);
-}
-
 bool starts_with_json_record(Lookahead& source) {
   constexpr std::size_t kEnoughBytes = 1024;
   std::string_view head = source.peek(kEnoughBytes);
@@ -207,3 +270,21 @@ bool starts_with_json_record(Lookahead& source) {
 }
 
 }  // namespace freshet::input
+
+std::vector<freshet::Article> freshet::parse_json_lines(std::string_view text) {
+  using namespace input;
+  std::string padded;
+  padded.reserve(text.size() + kRecordPadding);
+  padded.append(text).append(kRecordPadding, ' ');
+  std::vector<RawRecord> records;
+  std::string_view rest(padded.data(), text.size());
+  for (std::uint64_t number = 1; !rest.empty(); ++number) {
+    const std::string_view line = rest.substr(0, rest.find('\n'));
+    if (const std::string_view record = trim_record(line); !record.empty()) records.push_back({record, number});
+    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+  }
+  ParsedRecords parsed =
+      parse_records(JsonFormat({.format = "jsonl"}, JsonLayout::kLines), records, OnBadRecord::kStop);
+  if (!parsed.bad.empty()) throw InputError(fmt::format("line {}: {}", parsed.bad[0].line, parsed.bad[0].cause));
+  return std::move(parsed.articles);
+}

@@ -6,7 +6,7 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
-#include "pipelines/formats/batch.hpp"
+#include "pipelines/formats/parsed.hpp"
 
 namespace freshet::input {
 namespace {

@@ -15,7 +15,7 @@ std::string_view first_line(std::string_view text) { return text.substr(0, text.
 
 class DocumentParser final : public Parser {
  public:
-  void parse(std::string_view record, Batch& batch) override {
+  void parse(std::string_view record, ParsedRecords& parsed) override {
     require_utf8(record);
     const std::string_view tag = trim(first_line(record));
     constexpr std::string_view kTitle = " title=\"";
@@ -30,7 +30,7 @@ class DocumentParser final : public Parser {
     const std::string_view name = tag.substr(0, tag.size() - kTagEnd.size()).substr(title + kTitle.size());
     Article article{.id = std::string(attribute_of(tag, "id")), .title = decode_entities(name)};
     read_extracted_body(body, article);
-    batch.add(std::move(article));
+    parsed.add(std::move(article));
   }
 };
 
@@ -65,13 +65,13 @@ class TextParser final : public Parser {
  public:
   explicit TextParser(std::string_view path) : path_(path) {}
 
-  void parse(std::string_view record, Batch& batch) override {
+  void parse(std::string_view record, ParsedRecords& parsed) override {
     require_utf8(record);
     if (!is_utf8(path_)) throw InputError("the file's name is not UTF-8");
     const std::string_view name = path_.substr(path_.rfind('/') + 1);
-    batch.add({.id = std::string(path_),
-               .title = std::string(name.substr(0, text_extension(name))),
-               .text = std::string(record)});
+    parsed.add({.id = std::string(path_),
+                .title = std::string(name.substr(0, text_extension(name))),
+                .text = std::string(record)});
   }
 
  private:

@@ -61,22 +61,33 @@ pugi::xml_node newest_revision(pugi::xml_node page) {
   return newest;
 }
 
+/// Absent text is not blank text, which would take the place of a stored article.
+void require_text(pugi::xml_node revision) {
+  const pugi::xml_node text = revision.child("text");
+  // The parser drops text that is all white space, but such an element says to preserve it.
+  const bool is_placeholder = !text.first_child() && !text.attribute("xml:space");
+  const bool has_text_elsewhere = text.attribute("bytes").as_ullong(text.attribute("id") ? 1 : 0) > 0;
+  if (!text || (is_placeholder && has_text_elsewhere)) throw InputError("the page's text is absent, as in a stub dump");
+}
+
 class PageParser final : public Parser {
  public:
-  PageParser(const Site& site, const ReadOptions& options) : site_(site), options_(options) {}
+  PageParser(const Site& site, const IngestOptions& options) : site_(site), options_(options) {}
 
-  void parse(std::string_view record, Batch& batch) override {
+  void parse(std::string_view record, ParsedRecords& parsed) override {
     const std::size_t start = find_page(record);
     if (start == kNowhere) throw InputError("</page> has no <page>");
     load(document_, record.substr(start));
     const pugi::xml_node page = document_.child("page");
     const pugi::xml_node revision = newest_revision(page);
-    batch.note_edit_time(revision.child_value("timestamp"));
+    parsed.note_edit_time(revision.child_value("timestamp"));
     const std::string_view title = text_of(page.child("title"), title_);
-    if (options_.wants_namespace(page.child("ns").text().as_int(site_.resolve(title).namespace_id))) {
-      batch.add(article_of(page, revision, title));
+    const bool is_hidden = !revision.child("text").attribute("deleted").empty();
+    if (wants_namespace(options_, page.child("ns").text().as_int(site_.resolve(title).namespace_id)) && !is_hidden) {
+      require_text(revision);
+      parsed.add(article_of(page, revision, title));
     } else {
-      ++batch.unwanted;
+      ++parsed.unwanted;
     }
   }
 
@@ -96,7 +107,7 @@ class PageParser final : public Parser {
   }
 
   const Site& site_;
-  const ReadOptions& options_;
+  const IngestOptions& options_;
   pugi::xml_document document_;
   std::string title_;
   std::string text_;
@@ -104,7 +115,7 @@ class PageParser final : public Parser {
 
 class XmlDump final : public Format {
  public:
-  XmlDump(pugi::xml_node root, ReadOptions options)
+  XmlDump(pugi::xml_node root, IngestOptions options)
       : options_(std::move(options)),
         site_(trim(root.child("siteinfo").child_value("case")), root.attribute("xml:lang").value()),
         language_(root.attribute("xml:lang").value()) {
@@ -125,27 +136,43 @@ class XmlDump final : public Format {
   std::string language() const override { return language_; }
 
  private:
-  ReadOptions options_;
+  IngestOptions options_;
   Site site_;
   std::string language_;
 };
 
-std::string_view peek_header(Lookahead& source) {
-  for (std::size_t wanted = 1; wanted <= kMaxHeaderBytes;) {
+/// The input up to the first of two marks, or all of it, or its first megabyte.
+std::string_view peek_until(Lookahead& source, std::string_view one, std::string_view other) {
+  for (std::size_t wanted = 1;;) {
     const std::string_view head = source.peek(wanted);
-    if (const std::size_t end = std::min(find_page(head), head.find(kRootEnd)); end != kNowhere) {
-      return head.substr(0, end);
-    }
-    if (head.size() < wanted) source.fail("the XML is truncated in its header");
+    const bool found = head.find(one) != kNowhere || head.find(other) != kNowhere;
+    if (found || head.size() < wanted || head.size() >= kMaxHeaderBytes) return head;
     wanted = head.size() + 1;
   }
-  source.fail("the XML has no <page> in its first megabyte, so it is no dump of pages");
+}
+
+/// Whether the first <text> only says where the wiki keeps it.
+bool is_stub(std::string_view head) {
+  const std::size_t start = std::min(head.find("<text "), head.size());
+  const std::string_view tag = head.substr(start, head.find('>', start) - start);
+  return tag.ends_with('/') && (tag.find(" id=") != kNowhere || tag.find(" location=") != kNowhere) &&
+         tag.find("xml:space") == kNowhere;
 }
 
 }  // namespace
 
-std::unique_ptr<Format> xml_dump_format(Lookahead& source, const ReadOptions& options) {
-  const std::string xml = std::string(peek_header(source)).append(kRootEnd);
+std::unique_ptr<Format> xml_dump_format(Lookahead& source, const IngestOptions& options) {
+  const std::string_view head = peek_until(source, "</page>", kRootEnd);
+  const std::size_t header_size = std::min(find_page(head), head.find(kRootEnd));
+  if (header_size == kNowhere) {
+    source.fail(head.size() < kMaxHeaderBytes
+                    ? "the XML is truncated in its header"
+                    : "the XML has no <page> in its first megabyte, so it is no dump of pages");
+  }
+  if (is_stub(head)) {
+    throw StubDump(source.name() + ": this is a stub dump, which has no text; give the one named pages-articles");
+  }
+  const std::string xml = std::string(head.substr(0, header_size)).append(kRootEnd);
   try {
     pugi::xml_document header;
     load(header, xml);

@@ -8,6 +8,6 @@
 namespace freshet::input {
 
 /// A MediaWiki XML export of any schema. Looks ahead at the header, for the wiki's language and namespaces.
-std::unique_ptr<Format> xml_dump_format(Lookahead& source, const ReadOptions& options);
+std::unique_ptr<Format> xml_dump_format(Lookahead& source, const IngestOptions& options);
 
 }  // namespace freshet::input

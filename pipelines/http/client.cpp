@@ -3,9 +3,12 @@
 #include <curl/curl.h>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <new>
 
+#include "freshet/version.hpp"
 #include "operators/text/scanning.hpp"
 
 namespace freshet::http {
@@ -13,6 +16,7 @@ namespace {
 
 using Clock = std::chrono::steady_clock;
 
+constexpr std::chrono::seconds kIdleTimeout{60};
 constexpr long kMaxRedirects = 10;
 constexpr long kReceiveBytes = 256 << 10;
 
@@ -27,12 +31,34 @@ Handle* allocated(Handle* handle) {
   return handle;
 }
 
+/// Names freshet and its operator, as Wikimedia requires.
+std::string user_agent(const std::string& contact) {
+  if (std::ranges::any_of(contact, [](unsigned char byte) { return byte < ' ' || byte == 0x7f; })) {
+    throw UsageError("--contact must be one line that tells the wiki's operators how to reach you, such as an email");
+  }
+  return fmt::format("freshet/{} ({})", version(), contact.empty() ? "streams a dump into word vectors" : contact);
+}
+
+/// A part of the address that the last of `links` leads to, each from the one before. Empty if there is none.
+std::string url_part(std::initializer_list<const char*> links, CURLUPart part) {
+  const std::unique_ptr<CURLU, Free<curl_url_cleanup>> url(allocated(curl_url()));
+  for (const char* link : links) {
+    if (curl_url_set(url.get(), CURLUPART_URL, link, 0) != CURLUE_OK) return {};
+  }
+  char* text = nullptr;
+  curl_url_get(url.get(), part, &text, 0);
+  const std::unique_ptr<char, Free<curl_free>> owned(text);
+  return text == nullptr ? "" : text;
+}
+
 }  // namespace
 
 class Client::Impl {
  public:
   explicit Impl(Settings settings) : settings_(std::move(settings)) {
-    set(CURLOPT_USERAGENT, settings_.user_agent.c_str());
+    set(CURLOPT_USERAGENT, user_agent(settings_.contact).c_str());
+    const char* const ca_file = settings_.ca_file.empty() ? std::getenv("SSL_CERT_FILE") : settings_.ca_file.c_str();
+    if (ca_file != nullptr && *ca_file != '\0') set(CURLOPT_CAINFO, ca_file);
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_MAXREDIRS, kMaxRedirects);
     set(CURLOPT_COOKIEFILE, "");
@@ -62,6 +88,12 @@ class Client::Impl {
     curl_header* found = nullptr;
     if (curl_easy_header(easy_.get(), name.c_str(), 0, CURLH_HEADER, -1, &found) != CURLHE_OK) return std::nullopt;
     return found->value;
+  }
+
+  std::string url() const {
+    const char* url = nullptr;
+    curl_easy_getinfo(easy_.get(), CURLINFO_EFFECTIVE_URL, &url);
+    return url;
   }
 
   std::optional<std::chrono::seconds> retry_after() const {
@@ -109,7 +141,9 @@ class Client::Impl {
     set(CURLOPT_URL, request.url.c_str());
     set(CURLOPT_ACCEPT_ENCODING, request.compressed ? "" : nullptr);
     set(CURLOPT_FOLLOWLOCATION, request.form ? 0L : 1L);
-    request.form ? set(CURLOPT_COPYPOSTFIELDS, request.form->c_str()) : set(CURLOPT_HTTPGET, 1L);
+    set(CURLOPT_HTTPGET, 1L);
+    if (request.headers_only) set(CURLOPT_NOBODY, 1L);
+    if (request.form) set(CURLOPT_COPYPOSTFIELDS, request.form->c_str());
   }
 
   int status() const {
@@ -123,13 +157,13 @@ class Client::Impl {
   /// Also returns when the transfer has ended.
   template <class Condition>
   void wait_until(Condition arrived) {
-    const auto deadline = Clock::now() + settings_.idle_timeout;
+    const auto deadline = Clock::now() + kIdleTimeout;
     for (;;) {
       if (settings_.stop.stop_requested()) throw Cancelled();
       if (!arrived()) advance();
       if (arrived() || reply_.result) return;
       if (Clock::now() > deadline) {
-        throw ConnectionError(fmt::format("the server sent nothing for {} seconds", settings_.idle_timeout.count()));
+        throw ConnectionError(fmt::format("the server sent nothing for {} seconds", kIdleTimeout.count()));
       }
       int events = 0;
       curl_multi_poll(multi_.get(), nullptr, 0, static_cast<int>(kWaitInterval.count()), &events);
@@ -148,7 +182,11 @@ class Client::Impl {
     if (reply_.result == CURLE_OK) return;
     const std::string cause = error_[0] != '\0' ? error_.data() : curl_easy_strerror(*reply_.result);
     if (reply_.result == CURLE_URL_MALFORMAT || reply_.result == CURLE_UNSUPPORTED_PROTOCOL) throw UsageError(cause);
-    throw ConnectionError(cause);
+    if (reply_.result == CURLE_PEER_FAILED_VERIFICATION) {
+      throw ConnectionError(cause + "; to trust a private authority, give --ca-file or set SSL_CERT_FILE", false);
+    }
+    throw ConnectionError(cause,
+                          reply_.result != CURLE_SSL_CACERT_BADFILE && reply_.result != CURLE_TOO_MANY_REDIRECTS);
   }
 
   static std::size_t on_header(char* data, std::size_t, std::size_t size, void* self) noexcept {
@@ -179,6 +217,7 @@ Client::~Client() = default;
 
 int Client::send(const Request& request) { return impl_->send(request); }
 std::optional<std::string> Client::header(const std::string& name) const { return impl_->header(name); }
+std::string Client::url() const { return impl_->url(); }
 std::optional<std::chrono::seconds> Client::retry_after() const { return impl_->retry_after(); }
 std::size_t Client::read(std::span<char> into) { return impl_->read(into); }
 bool Client::ready() { return impl_->ready(); }
@@ -202,6 +241,29 @@ std::string escape(std::string_view text) {
 
 bool is_url(std::string_view text) {
   return starts_with_any_case(text, "http://") || starts_with_any_case(text, "https://");
+}
+
+bool is_email_or_url(std::string_view contact) {
+  const std::size_t at = contact.find('@');
+  const bool is_email =
+      at != kNowhere && at > 0 && contact[at - 1] != ' ' && contact.find('.', at) < kSpaces.find(contact, at);
+  return is_email || contact.find("http://") != kNowhere || contact.find("https://") != kNowhere;
+}
+
+std::string resolve(const std::string& base, const std::string& link) {
+  return url_part({base.c_str(), link.c_str()}, CURLUPART_URL);
+}
+
+bool is_same_site(const std::string& given, const std::string& other) {
+  const auto host = [](const std::string& url) { return url_part({url.c_str()}, CURLUPART_HOST); };
+  const auto is_encrypted = [](const std::string& url) { return starts_with_any_case(url, "https:"); };
+  return host(given) == host(other) && (is_encrypted(other) || !is_encrypted(given));
+}
+
+std::string without_credentials(std::string url) {
+  const std::size_t host = url.find("//") + 2;
+  const std::size_t at = url.substr(0, url.find('/', host)).rfind('@');
+  return at == std::string::npos ? url : url.erase(host, at + 1 - host);
 }
 
 }  // namespace freshet::http

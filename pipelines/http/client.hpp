@@ -15,10 +15,20 @@
 
 namespace freshet::http {
 
-/// A connection that could not be made, broke or fell silent. Trying again may help.
+inline constexpr int kOk = 200;
+inline constexpr int kTooManyRequests = 429;
+inline constexpr int kFirstServerError = 500;
+
+/// A connection that could not be made, broke or fell silent.
 class ConnectionError : public Error {
  public:
-  using Error::Error;
+  explicit ConnectionError(const std::string& cause, bool temporary = true) : Error(cause), temporary_(temporary) {}
+
+  /// Whether trying again may help, which it does not with an untrusted certificate.
+  bool temporary() const noexcept { return temporary_; }
+
+ private:
+  bool temporary_;
 };
 
 /// Thrown by a call that the stop token has ended.
@@ -32,6 +42,7 @@ struct Request {
   std::vector<std::string> headers;  ///< Each "Name: value".
   std::optional<std::string> form;   ///< Makes it a POST of these fields, already escaped.
   bool compressed = true;            ///< Lets the server compress the body, which is undone here.
+  bool headers_only = false;         ///< Makes it a HEAD.
 };
 
 /// One request at a time, over a connection and cookies that it keeps. It follows the redirects of a GET, never tries
@@ -39,12 +50,13 @@ struct Request {
 class Client {
  public:
   struct Settings {
-    std::string user_agent;
-    std::chrono::seconds idle_timeout{60};
+    std::string contact;  ///< The operator's, for the User-Agent.
+    std::string ca_file;  ///< Else $SSL_CERT_FILE, or else the system's certificates.
     std::stop_token stop;
     WaitHandler on_wait;
   };
 
+  /// Throws UsageError if the contact cannot go in a header.
   explicit Client(Settings settings);
   ~Client();
 
@@ -52,6 +64,8 @@ class Client {
   int send(const Request& request);
   /// Of the current reply, by its name in any letter case.
   std::optional<std::string> header(const std::string& name) const;
+  /// The address that the current reply came from, after any redirects.
+  std::string url() const;
   /// What Retry-After asks for, in either of its forms.
   std::optional<std::chrono::seconds> retry_after() const;
 
@@ -71,5 +85,19 @@ class Client {
 std::string escape(std::string_view text);
 
 bool is_url(std::string_view text);
+
+/// Whether a contact holds one, which is how Wikimedia tells a named operator from an anonymous one.
+bool is_email_or_url(std::string_view contact);
+inline constexpr std::string_view kContactWarning =
+    "--contact holds no email or URL, so Wikimedia will allow 10 requests a minute instead of 200";
+
+/// The address that a link leads to from `base`; empty if there is none.
+std::string resolve(const std::string& base, const std::string& link);
+
+/// Whether a password meant for `given` may go to `other`: it is on the same host, and no less encrypted.
+bool is_same_site(const std::string& given, const std::string& other);
+
+/// For messages, which must not show a password.
+std::string without_credentials(std::string url);
 
 }  // namespace freshet::http

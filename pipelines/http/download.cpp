@@ -1,20 +1,16 @@
 #include "pipelines/http/download.hpp"
 
+#include <curl/curl.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstdlib>
 #include <thread>
 
-#include "freshet/version.hpp"
-
 namespace freshet::http {
 namespace {
 
-constexpr int kOk = 200;
 constexpr int kPartialContent = 206;
-constexpr int kTooManyRequests = 429;
-constexpr int kFirstServerError = 500;
 
 /// With pauses that double from kWaitInterval, a download that has begun outlasts an outage of three minutes.
 constexpr unsigned kMaxFailures = 11;
@@ -22,27 +18,16 @@ constexpr unsigned kMaxFailures = 11;
 constexpr unsigned kMaxFailuresAtStart = 3;
 constexpr std::chrono::seconds kMaxPause{300};
 
-/// Messages must not show a password.
-std::string without_credentials(std::string url) {
-  const std::size_t host = url.find("//") + 2;
-  const std::size_t at = url.substr(0, url.find('/', host)).rfind('@');
-  return at == std::string::npos ? url : url.erase(host, at + 1 - host);
-}
-
 }  // namespace
 
-Download::Download(const std::string& url, std::uint64_t offset, WaitHandler on_wait)
-    : ByteSource(without_credentials(url)),
-      url_(url),
-      on_wait_(std::move(on_wait)),
-      client_({.user_agent = fmt::format("freshet/{} (streams a dump into word vectors)", freshet::version()),
-               .on_wait = on_wait_}),
-      delivered_(offset) {
+Download::Download(const std::string& url, std::uint64_t offset, Connection& connection)
+    : ByteSource(without_credentials(url)), url_(url), connection_(connection), delivered_(offset) {
   connect();
 }
 
 std::size_t Download::read(std::span<char> into) {
   while (delivered_ != size_) {
+    if (connection_.user != this) connect();
     try {
       const std::size_t size = client_.read(repeated_ > 0 ? into.first(std::min(repeated_, into.size())) : into);
       if (size == 0 && (size_ || repeated_ > 0)) throw ConnectionError("the reply ended early");
@@ -61,6 +46,7 @@ std::size_t Download::read(std::span<char> into) {
 }
 
 void Download::connect() {
+  connection_.user = this;
   Request request{.url = url_, .compressed = false};
   if (delivered_ > 0) request.headers.push_back(fmt::format("Range: bytes={}-", delivered_));
   for (;;) {
@@ -74,7 +60,8 @@ void Download::connect() {
 
 void Download::accept_reply(int status) {
   const std::string cause = fmt::format("the server answered with status {}", status);
-  if (status == kTooManyRequests || status >= kFirstServerError) throw ConnectionError(cause);
+  throttled_ = status == kTooManyRequests;
+  if (throttled_ || status >= kFirstServerError) throw ConnectionError(cause);
   if (status != kOk && status != kPartialContent) fail(cause);
 
   std::optional<std::string> length = client_.header("Content-Length");
@@ -90,6 +77,8 @@ void Download::accept_reply(int status) {
   if (!started_ || delivered_ == 0) {
     size_ = size;
     version_ = version;
+    const std::int64_t modified = curl_getdate(client_.header("Last-Modified").value_or("").c_str(), nullptr);
+    if (modified > 0) modified_ = modified;
   } else if (version != version_ || (size && size_ && size != size_)) {
     fail("the file changed on the server while it was being read; run the command again");
   }
@@ -98,12 +87,15 @@ void Download::accept_reply(int status) {
 }
 
 void Download::wait_to_retry(const ConnectionError& error) {
-  if (failures_ == (started_ ? kMaxFailures : kMaxFailuresAtStart)) fail(error.what());
-  const auto asked = std::min(client_.retry_after().value_or(std::chrono::seconds(0)), kMaxPause);
+  if (!started_ && !error.temporary()) fail(error.what());
+  if (failures_ >= (started_ || throttled_ ? kMaxFailures : kMaxFailuresAtStart)) fail(error.what());
+  const auto asked = std::min(client_.retry_after().value_or(std::chrono::seconds(throttled_ ? 1 : 0)), kMaxPause);
   const auto pause = std::max<std::chrono::milliseconds>(asked, kWaitInterval * (1 << failures_++));
+  if (throttled_)
+    connection_.warn(fmt::format("{}: {}; trying again in {} s", name(), error.what(), pause.count() / 1000));
   for (auto left = pause; left.count() > 0; left -= kWaitInterval) {
     std::this_thread::sleep_for(kWaitInterval);
-    if (on_wait_) on_wait_();
+    connection_.on_wait();
   }
 }
 

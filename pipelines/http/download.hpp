@@ -1,27 +1,45 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
+#include <utility>
 
 #include "engine/io/byte_source.hpp"
 #include "pipelines/http/client.hpp"
 
 namespace freshet::http {
 
+class Download;
+
+/// The one connection that all the downloads of an ingest take turns on, since dump servers allow an address only a
+/// few.
+struct Connection {
+  Connection(const Client::Settings& settings, std::function<void(std::string_view)> warn_of_pause)
+      : client(settings), on_wait(settings.on_wait), warn(std::move(warn_of_pause)) {}
+
+  Client client;
+  WaitHandler on_wait;
+  std::function<void(std::string_view)> warn;
+  const Download* user = nullptr;
+};
+
 /// The bytes at a URL, streamed. After a dropped connection it goes on from where it was with a range request, and
 /// fails if the file has changed since.
 class Download final : public ByteSource {
  public:
   /// Starts `offset` bytes into the file.
-  Download(const std::string& url, std::uint64_t offset, WaitHandler on_wait);
+  Download(const std::string& url, std::uint64_t offset, Connection& connection);
 
   std::size_t read(std::span<char> into) override;
-  bool ready() override { return client_.ready(); }
+  bool ready() override { return connection_.user == this && client_.ready(); }
 
   std::optional<std::uint64_t> size() const noexcept { return size_; }
   /// Differs between two versions of the file. Empty if the server gives no way to tell.
   const std::string& version() const noexcept { return version_; }
+  /// When the file was last written, in seconds since 1970, if the server says.
+  std::optional<std::int64_t> modified() const noexcept { return modified_; }
 
  private:
   void connect();
@@ -29,11 +47,13 @@ class Download final : public ByteSource {
   void wait_to_retry(const ConnectionError& error);
 
   std::string url_;
-  WaitHandler on_wait_;
-  Client client_;
+  Connection& connection_;
+  Client& client_ = connection_.client;
   bool started_ = false;
+  bool throttled_ = false;
   std::optional<std::uint64_t> size_;
   std::string version_;
+  std::optional<std::int64_t> modified_;
   std::uint64_t delivered_;
   std::uint64_t repeated_ = 0;  ///< Bytes that a server without ranges has yet to send for a second time.
   unsigned failures_ = 0;       ///< Since the last new byte.

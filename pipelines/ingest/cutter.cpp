@@ -47,11 +47,11 @@ void Cutter::renew_buffer() {
 
 Chunk Cutter::take() {
   if (in_oversized_) pass_oversized();
-  std::vector<Record> records;
+  std::vector<RawRecord> records;
   for (std::size_t size = 0; !in_oversized_ && (size = format_.record_size(pending())) != kNowhere;) {
     const std::string_view record = trim_record(pending().substr(0, size));
     if (format_.is_prelude(record) && !starts_with_whole_record(pending().substr(size), format_)) break;
-    if (const Record passed = pass_record(size); !record.empty()) records.push_back(passed);
+    if (const RawRecord passed = pass_record(size); !record.empty()) records.push_back(passed);
   }
   Chunk chunk = chunk_of(std::move(records));
   if (pending().size() == kMaxRecordBytes) {
@@ -67,7 +67,7 @@ Chunk Cutter::take() {
 
 Chunk Cutter::take_rest() try {
   if (in_oversized_) return {};
-  std::vector<Record> records;
+  std::vector<RawRecord> records;
   if (const std::size_t prelude = format_.record_size(pending()); prelude != kNowhere) {
     records.push_back(pass_record(prelude));
   }
@@ -93,16 +93,16 @@ void Cutter::pass_oversized() {
   pass(in_oversized_ ? pending().size() - std::min(pending().size(), format_.terminator().size() - 1) : size);
 }
 
-Record Cutter::pass_record(std::size_t size) {
+RawRecord Cutter::pass_record(std::size_t size) {
   const std::string_view text = trim_record(pending().substr(0, size));
   const auto lead = static_cast<std::size_t>(text.data() - pending().data());
   pass(lead);
-  const Record record{text, line_};
+  const RawRecord record{text, line_};
   pass(size - lead);
   return record;
 }
 
-Chunk Cutter::chunk_of(std::vector<Record> records) const {
+Chunk Cutter::chunk_of(std::vector<RawRecord> records) const {
   if (records.empty()) return {};
   if (full()) return {buffer_, capacity_, std::move(records)};
   // The rest of the buffer is still to be filled, and a few records should not hold all of it.
@@ -110,7 +110,7 @@ Chunk Cutter::chunk_of(std::vector<Record> records) const {
   const std::string_view text(start, records.back().text.data() + records.back().text.size());
   std::shared_ptr<char[]> copy = padded_memory(text.size());
   text.copy(copy.get(), text.size());
-  for (Record& record : records) record.text = {copy.get() + (record.text.data() - start), record.text.size()};
+  for (RawRecord& record : records) record.text = {copy.get() + (record.text.data() - start), record.text.size()};
   return {std::move(copy), text.size(), std::move(records)};
 }
 

@@ -17,7 +17,7 @@ namespace freshet::input {
 struct Chunk {
   std::shared_ptr<char[]> memory;
   std::size_t bytes = 0;
-  std::vector<Record> records;
+  std::vector<RawRecord> records;
   /// Where a record starts that follows these and is past the limit.
   std::optional<std::uint64_t> oversized_line;
 };
@@ -49,8 +49,8 @@ class Cutter {
   void renew_buffer();
   void pass(std::size_t size);
   void pass_oversized();
-  Record pass_record(std::size_t size);
-  Chunk chunk_of(std::vector<Record> records) const;
+  RawRecord pass_record(std::size_t size);
+  Chunk chunk_of(std::vector<RawRecord> records) const;
 
   ByteSource& source_;
   const Format& format_;

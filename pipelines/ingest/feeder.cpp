@@ -1,32 +1,131 @@
 #include "pipelines/ingest/feeder.hpp"
 
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <sstream>
 #include <utility>
+
+#include "operators/text/unicode.hpp"
 
 namespace freshet::input {
 
-void Feeder::feed(Document& document, std::string name, Position start, bool reaches_end) {
-  position_ = std::move(start);
-  Current current{document, std::make_shared<const Origin>(Origin{std::move(name), document.format()}),
-                  Cutter(document.text(), *document.format(), position_.line)};
-  read(current);
-  if (reaches_end) packer_.add(current.origin, current.cutter.take_rest());
-  position_ = {position_.trail, position_.share, position_.member + 1};
+std::optional<Checkpoint> Checkpoint::find(const Bookmarks& bookmarks) {
+  const auto found = bookmarks.find(kCheckpointBookmark);
+  if (found == bookmarks.end()) return std::nullopt;
+  std::istringstream fields(found->second);
+  Checkpoint at;
+  fields >> at.digest >> at.split >> at.member >> at.place.offset >> at.place.skip >> at.line;
+  return fields ? std::optional(at) : std::nullopt;
+}
+
+std::string Checkpoint::bookmark() const {
+  return digest.empty() ? "" : fmt::format("{} {} {} {} {} {}", digest, split, member, place.offset, place.skip, line);
+}
+
+/// Parses one batch on any thread, and adds it to the tally when its turn comes.
+class Feeder::BatchParser {
+ public:
+  explicit BatchParser(Feeder& feeder)
+      : pieces_(std::exchange(feeder.pieces_, {})),
+        options_(feeder.options_),
+        keys_(feeder.keys_),
+        total_(feeder.tally_) {}
+
+  std::vector<Article> parse() {
+    const OnBadRecord policy = options_->strict ? OnBadRecord::kStop : OnBadRecord::kSkip;
+    std::vector<Article> articles;
+    for (const Piece& piece : std::exchange(pieces_, {})) {
+      if (halts()) break;
+      ParsedRecords parsed = parse_records(*piece.source->format, piece.chunk.records, policy);
+      if (piece.chunk.oversized_line) parsed.bad.push_back({*piece.chunk.oversized_line, oversized_cause()});
+      std::erase_if(parsed.articles, [&](const Article& article) { return !keys_.owns(article); });
+      count(parsed, piece.source->name);
+      std::ranges::move(parsed.articles, std::back_inserter(articles));
+    }
+    return articles;
+  }
+
+  /// Returns whether the ingest goes on.
+  bool report() const {
+    // Further bad records are only counted, so that a wrong file does not bury the terminal.
+    constexpr std::uint64_t kMaxWarnings = 100;
+    total_->pages += own_.pages;
+    total_->skipped += own_.skipped;
+    total_->deletions += own_.deletions;
+    total_->latest_timestamp = std::max(total_->latest_timestamp, own_.latest_timestamp);
+    total_->found_paths.insert(own_.found_paths.begin(), own_.found_paths.end());
+    if (total_->bad == 0 && !faults_.empty()) total_->first_fault = faults_.front();
+    if (halts()) {
+      ++total_->bad;
+      total_->halted = true;
+      return false;
+    }
+    for (const std::string& fault : faults_) {
+      if (++total_->bad <= kMaxWarnings) options_->on_warning(fault);
+      if (total_->bad == kMaxWarnings + 1) options_->on_warning("further bad records are counted, but not shown");
+    }
+    return true;
+  }
+
+ private:
+  bool halts() const { return options_->strict && !faults_.empty(); }
+
+  void count(const ParsedRecords& parsed, const std::string& name) {
+    own_.skipped += parsed.unwanted;
+    for (const Article& article : parsed.articles) {
+      if (article.deleted) {
+        ++own_.deletions;
+      } else if (article.redirect_to.empty() && is_blank(article.text)) {
+        ++own_.skipped;
+      } else {
+        ++own_.pages;
+      }
+    }
+    own_.latest_timestamp = std::max(own_.latest_timestamp, parsed.latest_timestamp);
+    own_.found_paths.insert(parsed.found_paths.begin(), parsed.found_paths.end());
+    for (const BadRecord& bad : parsed.bad) faults_.push_back(fmt::format("{}:{}: {}", name, bad.line, bad.cause));
+  }
+
+  std::vector<Piece> pieces_;
+  std::shared_ptr<const IngestOptions> options_;
+  Shard keys_;
+  std::shared_ptr<Tally> total_;
+  Tally own_;
+  std::vector<std::string> faults_;
+};
+
+Feeder::Feeder(const IngestOptions& options, Destination& destination)
+    : options_(std::make_shared<IngestOptions>(options)), destination_(destination) {}
+
+void Feeder::replace_stored(bool replaces) {
+  if (replaces != replaces_stored_) flush();
+  replaces_stored_ = replaces;
+}
+
+void Feeder::feed(Document& document, std::string name, Checkpoint start, bool reaches_end) {
+  checkpoint_ = std::move(start);
+  Reading reading{document, std::make_shared<const Source>(Source{std::move(name), document.format()}),
+                  Cutter(document.text(), *document.format(), checkpoint_.line)};
+  read(reading);
+  if (reaches_end) add(reading, reading.cutter.take_rest());
+  checkpoint_ = {checkpoint_.digest, checkpoint_.split, checkpoint_.member + 1};
   if (is_due()) flush();
 }
 
-void Feeder::read(Current& current) try {
-  current_ = &current;
-  while (current.cutter.read()) {
+void Feeder::read(Reading& reading) try {
+  reading_ = &reading;
+  while (reading.cutter.read()) {
     throw_if_stopped();
-    if (current.cutter.full() || is_due()) {
-      collect(current);
+    if (reading.cutter.full() || is_due()) {
+      collect(reading);
       flush();
     }
   }
-  collect(*std::exchange(current_, nullptr));
+  collect(*std::exchange(reading_, nullptr));
 } catch (...) {
-  current_ = nullptr;
-  collect(current);
+  reading_ = nullptr;
+  collect(reading);
   throw;
 }
 
@@ -34,36 +133,44 @@ void Feeder::on_wait() {
   throw_if_stopped();
   // Readers, and a second writer, should find a store even before the first byte comes.
   destination_.engine();
-  if (current_ != nullptr) collect(*current_);
+  if (reading_ != nullptr) collect(*reading_);
   flush();
 }
 
-void Feeder::collect(Current& current) {
-  packer_.add(current.origin, current.cutter.take());
-  position_.place = current.document.place_after(current.cutter.position());
-  position_.line = current.cutter.line();
+void Feeder::collect(Reading& reading) {
+  add(reading, reading.cutter.take());
+  checkpoint_.place = reading.document.place_after(reading.cutter.position());
+  checkpoint_.line = reading.cutter.line();
+}
+
+void Feeder::add(const Reading& reading, Chunk chunk) {
+  if (chunk.records.empty() && !chunk.oversized_line) return;
+  bytes_ += chunk.bytes + sizeof(Piece);
+  pieces_.push_back({reading.source, std::move(chunk)});
 }
 
 void Feeder::flush() {
-  if (!packer_.empty()) {
-    InputBatch parcel = packer_.pack();
-    parcel.bookmarks[kPositionBookmark] = position_.bookmark();
-    destination_.engine().submit(std::move(parcel));
+  if (!pieces_.empty()) {
+    const auto parser = std::make_shared<BatchParser>(*this);
+    destination_.engine().submit({.bytes = std::exchange(bytes_, 0),
+                                  .parse = [parser] { return parser->parse(); },
+                                  .proceed = [parser] { return parser->report(); },
+                                  .bookmarks = {{kCheckpointBookmark, checkpoint_.bookmark()}}});
     has_submitted_ = true;
   }
   last_flush_ = Clock::now();
 }
 
 void Feeder::close() {
-  // A run of one parcel is as quickly repeated as resumed, and a position would cost it an epoch to erase.
-  if (!has_submitted_) position_ = {};
+  // A run of one batch is as quickly repeated as resumed, and a checkpoint would cost it an epoch to erase.
+  if (!has_submitted_) checkpoint_ = {};
   flush();
 }
 
-bool Feeder::is_due() const { return packer_.full() || Clock::now() - last_flush_ > kWaitInterval; }
+bool Feeder::is_due() const { return bytes_ >= kBatchBytes || Clock::now() - last_flush_ > kWaitInterval; }
 
 void Feeder::throw_if_stopped() const {
-  if (job_.stop.stop_requested() || tally_->halted) throw Stopped();
+  if (options_->stop.stop_requested() || tally_->halted) throw Stopped();
 }
 
 }  // namespace freshet::input

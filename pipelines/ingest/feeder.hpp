@@ -1,31 +1,66 @@
 #pragma once
 
+#include <atomic>
 #include <chrono>
+#include <cstdint>
 #include <memory>
+#include <optional>
+#include <set>
 #include <string>
+#include <vector>
 
+#include "pipelines/ingest/cutter.hpp"
 #include "pipelines/ingest/destination.hpp"
-#include "pipelines/ingest/document.hpp"
-#include "pipelines/ingest/job.hpp"
-#include "pipelines/ingest/packer.hpp"
-#include "pipelines/ingest/position.hpp"
+#include "pipelines/ingest/shards.hpp"
 
 namespace freshet::input {
 
-/// Ends the reading of a job that was told to stop, or has met a bad record while strict.
+inline constexpr const char* kCheckpointBookmark = "ingest_position";
+
+/// Where an unfinished ingest can go on.
+struct Checkpoint {
+  static std::optional<Checkpoint> find(const Bookmarks& bookmarks);
+  /// The value of kCheckpointBookmark; empty, which erases it, if there is no digest.
+  std::string bookmark() const;
+
+  std::string
+      digest;  ///< Of the options and the inputs up to here. Empty if one could change unnoticed, as a pipe can.
+  std::size_t split = 0;
+  std::uint64_t member = 0;  ///< Of an archive.
+  Place place;
+  std::uint64_t line = 1;
+};
+
+/// What the batches came to, as the engine takes them in. Only `halted` may be read before they are published.
+struct Tally {
+  std::uint64_t pages = 0;    ///< Articles and redirects.
+  std::uint64_t skipped = 0;  ///< Pages that are blank, or of other namespaces or wikis.
+  std::uint64_t deletions = 0;
+  std::uint64_t bad = 0;
+  std::string latest_timestamp;
+  std::set<std::string> found_paths;
+  std::string first_fault;           ///< The first bad record's place and cause.
+  std::atomic<bool> halted = false;  ///< A strict ingest has met one.
+};
+
+/// Ends the reading of an ingest that was told to stop, or has met a bad record while strict.
 struct Stopped {};
 
-/// Passes the records of documents to the engine, with the position after them. A parcel goes when it is full or has
-/// waited a moment, so a slow source is published as it comes.
+/// Gathers the records of documents, of one large or many small ones, into batches that parse them on the engine's
+/// threads. A batch goes when it is full or has waited a moment, so a slow source is published as it comes.
 class Feeder {
  public:
-  Feeder(const Job& job, Destination& destination) : job_(job), destination_(destination), packer_(job, tally_) {}
+  /// The options' on_warning must not be empty.
+  Feeder(const IngestOptions& options, Destination& destination);
 
-  void keep_only(Shard keys) noexcept { packer_.keep_only(keys); }
+  /// Drops the records whose keys fall to other shards.
+  void keep_only(Shard keys) noexcept { keys_ = keys; }
+  /// Whether the records from here on take the place of stored ones that have a higher revision.
+  void replace_stored(bool replaces);
 
   /// Reads the document's text, which starts at `start`. If that `reaches_end`, a truncation there is an InputError.
-  /// Whatever ends it, the whole records before that are kept for the next parcel.
-  void feed(Document& document, std::string name, Position start, bool reaches_end);
+  /// Whatever ends it, the whole records before that are kept for the next batch.
+  void feed(Document& document, std::string name, Checkpoint start, bool reaches_end);
   /// For the wait handler of every source. Throws Stopped, as feed() does.
   void on_wait();
 
@@ -39,23 +74,37 @@ class Feeder {
  private:
   using Clock = std::chrono::steady_clock;
 
-  struct Current {
+  struct Source {
+    std::string name;
+    std::shared_ptr<const Format> format;
+  };
+  struct Reading {
     Document& document;
-    std::shared_ptr<const Origin> origin;
+    std::shared_ptr<const Source> source;
     Cutter cutter;
   };
+  struct Piece {
+    std::shared_ptr<const Source> source;
+    Chunk chunk;
+  };
+  class BatchParser;
 
-  void read(Current& current);
-  void collect(Current& current);
+  void read(Reading& reading);
+  void collect(Reading& reading);
+  void add(const Reading& reading, Chunk chunk);
   bool is_due() const;
   void throw_if_stopped() const;
 
-  const Job& job_;
-  Destination& destination_;
+  /// Batches share these two, and can outlive a feeder that an exception ends.
+  std::shared_ptr<const IngestOptions> options_;
   std::shared_ptr<Tally> tally_ = std::make_shared<Tally>();
-  Packer packer_;
-  Current* current_ = nullptr;  ///< While its text is being read.
-  Position position_;           ///< After the last record that the packer has been given.
+  Destination& destination_;
+  Shard keys_;
+  bool replaces_stored_ = false;
+  Reading* reading_ = nullptr;
+  std::vector<Piece> pieces_;  ///< Of the next batch.
+  std::size_t bytes_ = 0;
+  Checkpoint checkpoint_;  ///< After the last of them.
   Clock::time_point last_flush_ = Clock::now();
   bool has_submitted_ = false;
 };

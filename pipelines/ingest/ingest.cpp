@@ -1,10 +1,12 @@
-#include "pipelines/ingest/ingest.hpp"
+#include "freshet/ingest.hpp"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
+#include <condition_variable>
+#include <mutex>
 #include <optional>
-#include <span>
+#include <thread>
 
 #include "pipelines/formats/timestamp.hpp"
 #include "pipelines/ingest/reader.hpp"
@@ -15,37 +17,86 @@ namespace {
 constexpr std::string_view kInterrupted =
     "interrupted; what was read is published, and the same command goes on from there";
 
-/// The earliest date in the inputs' names.
-std::optional<std::int64_t> date_of(std::span<const Input> inputs) {
-  std::optional<std::int64_t> earliest;
-  for (const Input& input : inputs) {
-    if (const auto date = date_in_name(input.path)) earliest = std::min(*date, earliest.value_or(*date));
+/// Throws UsageError for options that cannot be right.
+IngestOptions checked(IngestOptions options) {
+  if (options.shard >= options.shards) {
+    throw UsageError(fmt::format("--shard takes I/N with I from 0 to N - 1, such as 0/4, not \"{}/{}\"", options.shard,
+                                 options.shards));
   }
-  return earliest;
+  if (!options.format.empty() && std::ranges::count(input_formats(), options.format) == 0) {
+    throw UsageError(
+        fmt::format("--format takes one of {}, not \"{}\"", fmt::join(input_formats(), ", "), options.format));
+  }
+  if (!options.on_warning) options.on_warning = [](std::string_view) {};
+  if (!options.contact.empty() && !http::is_email_or_url(options.contact)) options.on_warning(http::kContactWarning);
+  return options;
 }
 
 class Ingest {
  public:
-  Ingest(const Job& job, Destination& destination, Progress& progress)
-      : job_(job), destination_(destination), progress_(progress) {}
+  /// `store` is a Writer, or a folder and the options to open it with.
+  Ingest(const IngestOptions& options, const OnOpen& on_open, auto&... store)
+      : options_(checked(options)),
+        destination_(store..., [this, on_open](Writer& writer) { return watch(writer, on_open); }) {}
 
-  Outcome run(std::vector<Input> inputs) {
-    const std::optional<std::int64_t> date = date_of(inputs);
-    read(std::move(inputs));
-    progress_.finishing = true;
+  IngestReport run(const std::vector<std::string>& inputs) try {
+    read(inputs);
+    progress_.finished = true;
     Engine& engine = destination_.engine();
-    if (job_.prune) prune(engine);
-    const Snapshot finished = job_.settle && !job_.stop.stop_requested() ? engine.finish(job_.stop) : engine.publish();
+    engine.publish();
+    if (options_.prune) prune(engine);
     judge();
-    if (failure_.empty() && !reader_.has_resumed()) warn_of_gaps();
-    const Info info = failure_.empty() ? conclude(engine, finished.info(), date) : finished.info();
-    return {info, engine.statistics(), tally_.skipped, tally_.bad, failure_};
+    if (!failure_.empty() && tally_.pages + tally_.deletions == 0 && destination_.discard_if_empty())
+      throw InputError(failure_);
+    const Snapshot finished = options_.settle && !options_.stop.stop_requested() ? engine.finish(options_.stop) : engine.publish();
+    if (failure_.empty() && options_.stop.stop_requested()) failure_ = kInterrupted;
+    if (!failure_.empty()) return report(engine, finished.info());
+    if (!reader_.has_resumed()) warn_of_gaps();
+    return report(engine, conclude(engine, finished.info()));
+  } catch (const Error&) {
+    destination_.discard_if_empty();
+    throw;
   }
 
  private:
-  void read(std::vector<Input> inputs) {
+  /// What runs for as long as a writer is open.
+  struct Watchers {
+    std::shared_ptr<void> callers;
+    std::optional<std::stop_callback<std::function<void()>>> hurry;
+    std::jthread progress;
+  };
+
+  std::shared_ptr<void> watch(Writer& writer, const OnOpen& on_open) {
+    Engine& engine = Engine::of(writer);
+    before_ = engine.statistics();
+    auto watchers = std::make_shared<Watchers>();
+    if (on_open) watchers->callers = on_open(writer);
+    watchers->hurry.emplace(options_.stop, [&engine] { engine.interrupt(); });
+    if (options_.on_progress) {
+      watchers->progress =
+          std::jthread([this, &engine](const std::stop_token& stop) { report_progress(engine, stop); });
+    }
+    return watchers;
+  }
+
+  void report_progress(const Engine& engine, const std::stop_token& stop) const try {
+    constexpr std::chrono::milliseconds kInterval{200};
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    for (std::condition_variable_any never;
+         !never.wait_for(lock, stop, kInterval, [&] { return stop.stop_requested(); });) {
+      const IngestReport so_far = counts(engine);
+      options_.on_progress({progress_.bytes_read, progress_.bytes_total,
+                            so_far.stored + so_far.unchanged + so_far.outdated,
+                            engine.statistics().words - before_.words, progress_.finished});
+    }
+  } catch (const Error&) {
+    // The engine has failed, and throws the same to the ingest.
+  }
+
+  void read(const std::vector<std::string>& inputs) {
     try {
-      reader_.read(std::move(inputs));
+      reader_.read(inputs);
       return feeder_.close();
     } catch (const Stopped&) {
       failure_ = kInterrupted;
@@ -57,7 +108,6 @@ class Ingest {
   }
 
   void prune(Engine& engine) {
-    engine.publish();
     const std::string doubt = reason_not_to_prune();
     if (doubt.empty()) {
       engine.prune();
@@ -68,39 +118,40 @@ class Ingest {
 
   std::string reason_not_to_prune() const {
     // Ctrl-C also ends the program that feeds a pipe, which then looks whole.
-    if (!failure_.empty() || tally_.halted || job_.stop.stop_requested()) return "the input was not read to its end";
+    if (!failure_.empty() || tally_.halted || options_.stop.stop_requested())
+      return "the input was not read to its end";
     if (tally_.bad > 0) return "the input has bad records, which may be articles that should stay";
     if (!reader_.barren_file().empty()) return reader_.barren_file() + " is empty";
     return tally_.pages == 0 ? "the input has no articles" : "";
   }
 
-  /// Completes the failure with what only the published parcels can tell.
+  /// Completes the failure with what only the published batches can tell.
   void judge() {
-    const bool all_bad =
-        tally_.bad > 0 && tally_.pages + tally_.skipped + tally_.deletions == 0 && !reader_.has_resumed();
+    const bool has_read_nothing = tally_.pages + tally_.skipped + tally_.deletions == 0 && !reader_.has_resumed();
     if (tally_.halted) {
       failure_ = tally_.first_fault;
-    } else if (failure_.empty() && job_.stop.stop_requested()) {
+    } else if (failure_.empty() && options_.stop.stop_requested()) {
       failure_ = kInterrupted;
-    } else if (failure_.empty() && all_bad) {
+    } else if (failure_.empty() && has_read_nothing && (tally_.bad > 0 || reader_.has_skipped_stub())) {
       failure_ = "no record of the input could be read";
     }
     if (!refusal_.empty()) failure_ += (failure_.empty() ? "" : "\n") + refusal_;
   }
 
   void warn_of_gaps() const {
-    if (tally_.pages + tally_.deletions == 0) return job_.warn("the input has no articles");
-    for (const std::string& path : job_.reading.paths()) {
-      if (!tally_.found_paths.contains(path)) job_.warn(fmt::format("no record has the field \"{}\"", path));
+    if (tally_.pages + tally_.deletions == 0) return options_.on_warning("the input has no articles");
+    for (const std::string& path : field_paths(options_)) {
+      if (!tally_.found_paths.contains(path)) options_.on_warning(fmt::format("no record has the field \"{}\"", path));
     }
   }
 
-  // The position goes only now, so that a kill during the settle does not cost the reading.
-  Info conclude(Engine& engine, const Info& info, std::optional<std::int64_t> date) const {
+  // The checkpoint goes only now, so that a kill during the settle does not cost the reading.
+  Info conclude(Engine& engine, const Info& info) const {
     Bookmarks bookmarks;
-    if (Position::find(engine.bookmarks())) bookmarks[kPositionBookmark] = "";
-    if (const auto time = source_time(info, date); time != info.source_time) {
+    if (Checkpoint::find(engine.bookmarks())) bookmarks[kCheckpointBookmark] = "";
+    if (const auto time = source_time(info); time != info.source_time) {
       bookmarks[kSourceTimeBookmark] = std::to_string(*time);
+      bookmarks[kEstimatedTimeBookmark] = reader_.date() ? "no" : "yes";
     }
     if (bookmarks.empty()) return info;
     engine.submit({.bookmarks = std::move(bookmarks)});
@@ -108,25 +159,52 @@ class Ingest {
   }
 
   /// A few pages from today say nothing of the others, so only a whole dump moves a time that the store has.
-  std::optional<std::int64_t> source_time(const Info& info, std::optional<std::int64_t> date) const {
-    if (!date && (!info.source_time || job_.prune)) date = parse_timestamp(tally_.latest_timestamp);
-    return date && job_.prune ? date : std::max(date, info.source_time);
+  std::optional<std::int64_t> source_time(const Info& info) const {
+    std::optional<std::int64_t> date = reader_.date();
+    if (!date && (!info.source_time || options_.prune)) date = parse_timestamp(tally_.latest_timestamp);
+    return date && options_.prune ? date : std::max(date, info.source_time);
   }
 
-  const Job& job_;
-  Destination& destination_;
-  Progress& progress_;
-  Feeder feeder_{job_, destination_};
-  Reader reader_{job_, destination_, feeder_, progress_};
+  IngestReport counts(const Engine& engine) const {
+    const EngineStatistics now = engine.statistics();
+    return {.stored = now.stored - before_.stored,
+            .unchanged = now.unchanged - before_.unchanged,
+            .outdated = now.outdated - before_.outdated,
+            .removed = now.removed - before_.removed};
+  }
+
+  IngestReport report(const Engine& engine, Info info) const {
+    IngestReport all = counts(engine);
+    all.info = std::move(info);
+    all.skipped = tally_.skipped;
+    all.bad = tally_.bad;
+    all.failure = failure_;
+    return all;
+  }
+
+  const IngestOptions options_;
+  ReadProgress progress_;
+  EngineStatistics before_;
+  Destination destination_;
+  Feeder feeder_{options_, destination_};
+  Reader reader_{options_, destination_, feeder_, progress_};
   const Tally& tally_ = feeder_.tally();
   std::string failure_;
   std::string refusal_;
 };
 
 }  // namespace
+}  // namespace freshet::input
 
-Outcome ingest(const Job& job, std::vector<Input> inputs, Destination& destination, Progress& progress) {
-  return Ingest(job, destination, progress).run(std::move(inputs));
+namespace freshet {
+
+IngestReport ingest(Writer& writer, const std::vector<std::string>& inputs, const IngestOptions& options) {
+  return input::Ingest(options, {}, writer).run(inputs);
 }
 
-}  // namespace freshet::input
+IngestReport ingest(const std::filesystem::path& store, const std::vector<std::string>& inputs,
+                    const IngestOptions& options, const Options& store_options, const OnOpen& on_open) {
+  return input::Ingest(options, on_open, store, store_options).run(inputs);
+}
+
+}  // namespace freshet

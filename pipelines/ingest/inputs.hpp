@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "pipelines/http/download.hpp"
+
 namespace freshet::input {
 
 /// One file, pipe or URL of a corpus.
@@ -19,14 +21,16 @@ struct Input {
   std::string path;      ///< Below the folder that it was found in, or else its name alone.
   bool in_folder = false;
 
-  // A pipe has neither, and a URL only once it has been opened.
+  // A pipe has none of these, and a URL only once it has been opened.
   std::optional<std::uint64_t> size;
-  std::string version;  ///< Changes whenever the content does.
+  std::string version;                   ///< Changes whenever the content does.
+  std::optional<std::int64_t> modified;  ///< In seconds since 1970.
 };
 
-/// The inputs that the arguments name, with each folder's files in the order of their paths. `store` is no input,
-/// even if it lies in one of the folders. Throws InputError for what does not exist.
-std::vector<Input> list_inputs(std::span<const std::string> arguments, const std::filesystem::path& store);
+/// The inputs that the arguments name, with the files of each folder, here or on a server, in the order of their paths.
+/// `store` is no input, even if it lies in one of the folders. Throws InputError for what does not exist.
+std::vector<Input> list_inputs(std::span<const std::string> arguments, const std::filesystem::path& store,
+                               http::Connection& connection);
 
 /// Whether a file of a folder or an archive only accompanies a corpus: a hidden file, a dump's index or checksums.
 bool is_companion(std::string_view path);

@@ -1,43 +1,72 @@
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
+#include "operators/primitives/hash.hpp"
 #include "pipelines/ingest/feeder.hpp"
 
 namespace freshet::input {
 
-/// Walks through a job's inputs and the members of their archives, and gives each document to the feeder.
+/// How far the reading has come, in bytes as they are stored. Any thread may look.
+struct ReadProgress {
+  std::atomic<std::uint64_t> bytes_read = 0;
+  std::atomic<std::uint64_t> bytes_total = 0;
+  std::atomic<bool> finished = false;
+};
+
+/// Walks through an ingest's inputs and the members of their archives, and gives each document to the feeder.
 class Reader {
  public:
-  Reader(const Job& job, Destination& destination, Feeder& feeder, Progress& progress);
+  Reader(const IngestOptions& options, Destination& destination, Feeder& feeder, ReadProgress& progress);
 
-  /// Goes on from the store's position, if the inputs up to there are as they were. Throws Stopped or InputError.
-  void read(std::vector<Input> inputs);
+  /// Goes on from the store's checkpoint, if the inputs up to there are as they were. Throws Stopped or InputError.
+  void read(const std::vector<std::string>& arguments);
 
+  /// The earliest date in the inputs' names.
+  std::optional<std::int64_t> date() const noexcept { return date_; }
   /// The name of a file that gave no records, being empty or of no known format; empty if there was none.
   const std::string& barren_file() const noexcept { return barren_file_; }
+  bool has_skipped_stub() const noexcept { return has_skipped_stub_; }
   bool has_resumed() const noexcept { return has_resumed_; }
 
  private:
-  Position starting_position(std::span<Share> shares);
-  void read_share(const Share& share, std::unique_ptr<InputText> text, const Position& start);
-  void read_archive(std::unique_ptr<Lookahead> bytes, const Position& start);
-  void read_document(Document& document, const Share& share, const Position& start);
+  /// Stands for the options and the inputs that have been opened so far, as they were then.
+  class InputDigest {
+   public:
+    explicit InputDigest(const IngestOptions& options);
+    void add(const InputSplit& split);
+    /// As Checkpoint::digest.
+    std::string hex() const { return is_certain_ ? digester_.digest().hex() : ""; }
+
+   private:
+    Digester digester_;
+    bool is_certain_ = true;
+  };
+
+  Checkpoint starting_point(std::span<InputSplit> splits);
+  bool is_older_than_store(const Input& input) const;
+  void read_split(const InputSplit& split, std::unique_ptr<InputText> text, const Checkpoint& start);
+  void read_archive(std::unique_ptr<Lookahead> bytes, const Checkpoint& start);
+  void read_document(Document& document, const InputSplit& split, const Checkpoint& start);
   std::optional<Document> open(std::unique_ptr<Lookahead> bytes, InputText* origin, const std::string& path,
                                bool among_others);
   void compare_language(const Format& format, const std::string& name);
 
-  const Job& job_;
+  const IngestOptions& options_;
   Destination& destination_;
   Feeder& feeder_;
-  Progress& progress_;
+  ReadProgress& progress_;
+  http::Connection connection_;
   Access access_;
-  Trail trail_{job_};
+  InputDigest digest_{options_};
+  std::optional<std::int64_t> date_;
   std::string barren_file_;
+  bool has_skipped_stub_ = false;
   bool has_resumed_ = false;
   bool has_compared_language_ = false;
 };

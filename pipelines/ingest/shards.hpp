@@ -2,7 +2,6 @@
 
 #include <cstdint>
 #include <optional>
-#include <string_view>
 #include <vector>
 
 #include "freshet/article.hpp"
@@ -14,9 +13,6 @@ namespace freshet::input {
 
 /// One of the parts that a corpus is divided into.
 struct Shard {
-  /// From "I/N". Throws UsageError.
-  static Shard parse(std::string_view text);
-
   /// Whether the record falls to this shard, if records are divided by their keys.
   bool owns(const Article& article) const;
 
@@ -25,20 +21,20 @@ struct Shard {
 };
 
 /// The records of an input that start near a range of its stored bytes.
-struct Share {
+struct InputSplit {
   Input input;
   std::uint64_t begin = 0;
   std::optional<std::uint64_t> end;  ///< Nothing for the input's own end.
 };
 
 /// What one shard reads, and which of those records it keeps.
-struct Plan {
-  std::vector<Share> shares;
+struct ShardInputs {
+  std::vector<InputSplit> splits;
   Shard keys;
 };
 
 /// Divides by file if there are files enough, and else by bytes if every input allows it. Otherwise each shard reads
 /// everything and keeps its own keys. Merging the shards in their order then settles ties as one ingest would.
-Plan plan_shard(std::vector<Input> inputs, Shard shard, const ReadOptions& options, const Access& access);
+ShardInputs plan_shard(std::vector<Input> inputs, const IngestOptions& options, const Access& access);
 
 }  // namespace freshet::input

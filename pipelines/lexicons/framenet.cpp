@@ -1,10 +1,10 @@
-#include <expat.h>
 #include <fmt/core.h>
+#include <pugixml.hpp>
 
 #include <algorithm>
 #include <array>
-#include <new>
 
+#include "operators/text/unicode.hpp"
 #include "pipelines/lexicons/formats.hpp"
 
 namespace freshet::lexicons {
@@ -13,17 +13,10 @@ namespace {
 /// Pairs grow with its square. FrameNet's largest frames have a few hundred words.
 constexpr std::size_t kMaxFrameWords = 2000;
 
-struct Frames {
-  std::string current;
-  std::map<std::string, std::set<std::string>> words;
-};
+/// FrameNet's index has 2 MB.
+constexpr std::size_t kMaxFrameNetBytes = 256 << 20;
 
-std::string_view attribute(const XML_Char** attributes, std::string_view name) {
-  for (; *attributes != nullptr; attributes += 2) {
-    if (name == attributes[0]) return attributes[1];
-  }
-  return {};
-}
+using Frames = std::map<std::string, std::set<std::string>>;
 
 /// A lexical unit is named like "abandon.v" or "cut_(into).v".
 std::string word_of(std::string_view unit) {
@@ -32,30 +25,25 @@ std::string word_of(std::string_view unit) {
   return word.erase(word.find_last_not_of(' ') + 1);
 }
 
-void on_element(void* data, const XML_Char* tag, const XML_Char** attributes) {
-  auto& frames = *static_cast<Frames*>(data);
-  const std::string_view element = tag;
-  if (element == "frame") frames.current = attribute(attributes, "name");
-  if (element == "lu") frames.current = attribute(attributes, "frameName");
-  if (element == "lu" || element == "lexUnit") {
-    frames.words[frames.current].insert(word_of(attribute(attributes, "name")));
-  }
-}
-
 Frames parse_frames(ByteSource& xml) {
-  const std::unique_ptr<XML_ParserStruct, decltype(&XML_ParserFree)> parser(XML_ParserCreate(nullptr), XML_ParserFree);
-  if (!parser) throw std::bad_alloc();
+  std::string text;
+  for (std::array<char, 1 << 16> buffer; const std::size_t size = xml.read(buffer);) {
+    text.append(buffer.data(), size);
+    if (text.size() > kMaxFrameNetBytes)
+      xml.fail(fmt::format("it is past the limit of {} MiB", kMaxFrameNetBytes >> 20));
+  }
+  pugi::xml_document document;
+  if (const auto result = document.load_buffer(text.data(), text.size()); !result) {
+    const std::string_view before = std::string_view(text).substr(0, static_cast<std::size_t>(result.offset));
+    xml.fail(fmt::format("line {}: {}", 1 + std::ranges::count(before, '\n'), result.description()));
+  }
   Frames frames;
-  XML_SetUserData(parser.get(), &frames);
-  XML_SetStartElementHandler(parser.get(), on_element);
-  std::array<char, 1 << 16> buffer;
-  for (bool last = false; !last;) {
-    const std::size_t size = xml.read_fully(buffer);
-    last = size < buffer.size();
-    if (XML_Parse(parser.get(), buffer.data(), static_cast<int>(size), last ? 1 : 0) == XML_STATUS_ERROR) {
-      xml.fail(fmt::format("line {}: {}", XML_GetCurrentLineNumber(parser.get()),
-                           XML_ErrorString(XML_GetErrorCode(parser.get()))));
-    }
+  for (const pugi::xpath_node& found : document.select_nodes("//lu | //lexUnit")) {
+    const pugi::xml_node unit = found.node();
+    const char* const frame = unit.attribute("frameName").as_string(unit.parent().attribute("name").value());
+    const std::string word = word_of(unit.attribute("name").value());
+    if (!is_utf8(word) || !is_utf8(frame)) xml.fail("the XML is not UTF-8; save the file in that encoding");
+    frames[frame].insert(word);
   }
   return frames;
 }
@@ -64,9 +52,9 @@ Frames parse_frames(ByteSource& xml) {
 
 Neighbors read_framenet(ByteSource& xml) {
   const Frames frames = parse_frames(xml);
-  if (frames.words.empty()) xml.fail("this XML has none of FrameNet's lexical units; give its luIndex.xml");
+  if (frames.empty()) xml.fail("this XML has none of FrameNet's lexical units; give its luIndex.xml");
   Neighbors lexicon;
-  for (const auto& [frame, words] : frames.words) {
+  for (const auto& [frame, words] : frames) {
     if (words.size() > kMaxFrameWords) {
       xml.fail(fmt::format("the frame '{}' is past the limit of {} words", frame, kMaxFrameWords));
     }

@@ -1,8 +1,9 @@
 #include "pipelines/wikitext/escapes.hpp"
 
-#include <libxml/HTMLparser.h>
+#include <gumbo.h>
 
 #include <cstdint>
+#include <utility>
 
 #include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
@@ -16,15 +17,31 @@ constexpr std::size_t kMaxEntityBytes = 16;
 /// 0 unless all of the text is a number.
 std::uint32_t number_in(std::string_view text, int base) { return to_number<std::uint32_t>(text, base).value_or(0); }
 
+/// Asks an HTML parser, in an attribute, where it takes no mere prefix for a name. 0 unless that is one character.
+char32_t look_up_entity(std::string_view name) {
+  const std::string html = "<html a=\"&" + std::string(name) + ";\">";
+  GumboOutput* const parsed = gumbo_parse(html.c_str());
+  const char* const text = gumbo_get_attribute(&parsed->root->v.element.attributes, "a")->value;
+  std::int32_t size = 0;
+  UChar32 c = 0;
+  U8_NEXT_UNSAFE(text, size, c);
+  if (text[size] != '\0') c = 0;
+  gumbo_destroy_output(&kGumboDefaultOptions, parsed);
+  return static_cast<char32_t>(c);
+}
+
 /// 0 if there is no such entity.
 char32_t code_point_of(std::string_view name) {
   if (starts_with_any_case(name, "#x")) return number_in(name.substr(2), 16);
   if (name.starts_with('#')) return number_in(name.substr(1), 10);
-  // Much the commonest, and the library searches its table from the top.
-  if (name == "ndash") return U'–';
-  if (kLettersAndDigits.skip(name) != name.size()) return 0;
-  const htmlEntityDesc* entity = htmlEntityLookup(reinterpret_cast<const xmlChar*>(std::string(name).c_str()));
-  return entity == nullptr ? 0 : entity->value;
+  // These are nearly all that Wikipedia has, and the library takes microseconds.
+  constexpr std::pair<std::string_view, char32_t> kCommonest[] = {{"nbsp", 0xA0},  {"ndash", U'–'}, {"mdash", U'—'},
+                                                                  {"minus", U'−'}, {"amp", '&'},    {"quot", '"'},
+                                                                  {"lt", '<'},     {"gt", '>'}};
+  for (const auto& [known, code_point] : kCommonest) {
+    if (name == known) return code_point;
+  }
+  return !name.empty() && kLettersAndDigits.skip(name) == name.size() ? look_up_entity(name) : 0;
 }
 
 }  // namespace

@@ -10,7 +10,7 @@
 #include "apps/cli/batch_files.hpp"
 #include "apps/cli/terminal.hpp"
 #include "apps/cli/word_list.hpp"
-#include "pipelines/follow/credentials.hpp"
+#include "pipelines/follow/session.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -31,7 +31,7 @@ void read(char reader, const std::string& path) {
   if (reader == 'P') return show(read_pairs(path));
   if (reader == 'I') return show(read_items(path));
   if (reader == 'T') return show(read_lines(path, "title"));
-  if (reader == 'C') return require(!follow::read_credentials(path).password.empty());
+  if (reader == 'C') return require(!mediawiki::read_credentials(path).password.empty());
   for (const std::string& word : read_word_list(path)) require(!word.empty());
 }
 

@@ -5,12 +5,12 @@
 #include <vector>
 
 #include "freshet/errors.hpp"
-#include "pipelines/follow/event_parser.hpp"
-#include "pipelines/follow/notices.hpp"
+#include "pipelines/follow/event_stream.hpp"
+#include "pipelines/follow/feed.hpp"
 
 // Any bytes give the same events however they are split, and any event is read or refused.
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
-  using namespace freshet::follow;
+  using namespace freshet::mediawiki;
   const std::string_view bytes(reinterpret_cast<const char*>(data), size);
 
   EventParser parser;

@@ -6,12 +6,11 @@
 #include <vector>
 
 #include "freshet/errors.hpp"
-#include "pipelines/follow/credentials.hpp"
-#include "pipelines/follow/event_parser.hpp"
-#include "pipelines/follow/notices.hpp"
+#include "pipelines/follow/event_stream.hpp"
+#include "pipelines/follow/feed.hpp"
 #include "pipelines/follow/session.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 namespace {
 
 using Events = std::vector<Event>;
@@ -93,9 +92,37 @@ TEST(ParseTime, ReadsEverySpellingThatCanMeanOnlyOneMoment) {
   }
 }
 
-TEST(UserAgent, RefusesAContactThatIsBlankOrWouldAddAHeader) {
-  EXPECT_THROW(user_agent(" "), UsageError);
-  EXPECT_THROW(user_agent("me\r\nCookie: a"), UsageError);
+TEST(Contact, OneThatWouldAddAHeaderIsRefused) {
+  EXPECT_THROW(http::Client({.contact = "me\r\nCookie: a"}), UsageError);
+}
+
+TEST(Login, APasswordFollowsNoRedirectToAnotherHostOrOutOfHttps) {
+  EXPECT_TRUE(http::is_same_site("http://wiki.example/api.php", "https://wiki.example:8443/w/api.php"));
+  EXPECT_FALSE(http::is_same_site("https://wiki.example/api.php", "http://wiki.example/api.php"));
+  EXPECT_FALSE(http::is_same_site("https://wiki.example/api.php", "https://other.example/api.php"));
+}
+
+TEST(Watermark, ItWaitsForTheTopicThatIsBehindUntilThatFallsSilent) {
+  using namespace std::chrono_literals;
+  Watermark watermark(kTime);
+  const Time later = kTime + 72h;
+  watermark.note({.time = later, .topic = "codfw"}, "");
+  EXPECT_EQ(watermark.time(), kTime);
+  watermark.note({.time = kTime + 5s, .topic = "eqiad"}, "");
+  for (std::uint64_t event = 1; event < Watermark::kIdleEvents; ++event)
+    watermark.note({.time = later, .topic = "codfw"}, "");
+  EXPECT_EQ(watermark.time(), kTime + 5s);
+  watermark.note({.time = later, .topic = "codfw"}, "");
+  EXPECT_EQ(watermark.time(), later);
+}
+
+TEST(Watermark, ACanaryNeitherMovesItNorHoldsItBack) {
+  using namespace std::chrono_literals;
+  Watermark watermark(kTime);
+  watermark.note({.time = kTime + 5s, .topic = "codfw", .is_canary = true}, "");
+  EXPECT_EQ(watermark.time(), kTime);
+  watermark.note({.time = kTime + 9s, .topic = "eqiad"}, R"([{"topic": "codfw", "timestamp": 1767225606000}])");
+  EXPECT_EQ(watermark.time(), kTime + 9s);
 }
 
 class CredentialsFile : public testing::Test {
@@ -124,4 +151,4 @@ TEST_F(CredentialsFile, IsRefusedUnlessItHoldsOneNameAndOnePassword) {
 }
 
 }  // namespace
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki

@@ -1,13 +1,15 @@
-#include "pipelines/follow/notices.hpp"
+#include "pipelines/follow/feed.hpp"
 
+#include <fmt/chrono.h>
 #include <nlohmann/json.hpp>
 
 #include <algorithm>
 
 #include "freshet/errors.hpp"
 #include "pipelines/formats/json_integer.hpp"
+#include "pipelines/formats/timestamp.hpp"
 
-namespace freshet::follow {
+namespace freshet::mediawiki {
 namespace {
 
 using input::integer_of;
@@ -60,6 +62,14 @@ Notice read_recent_change(const json& event, Time time) {
 
 }  // namespace
 
+Time parse_time(std::string_view text) {
+  const auto seconds = input::parse_timestamp(text);
+  if (!seconds) throw InputError(fmt::format("\"{}\" is not a time such as 2026-01-31 or 2026-01-31T12:00:00Z", text));
+  return Time(std::chrono::seconds(*seconds));
+}
+
+std::string format_time(Time time) { return fmt::format("{:%FT%TZ}", fmt::gmtime(time.time_since_epoch().count())); }
+
 Notice read_row(const json& row) {
   Notice notice{.time = parse_time(row.at("timestamp").get<std::string>())};
   if (!row.contains("title")) return notice;  // Hidden by an administrator.
@@ -85,10 +95,13 @@ Notice read_event(std::string_view data) try {
   const json event = json::parse(data);
   const json& meta = event.at("meta");
   const Time time = parse_time(meta.at("dt").get<std::string>());
-  if (member(meta, "domain") == "canary") return {.time = time};
-  return event.contains("page") ? read_page_change(event, time) : read_recent_change(event, time);
+  Notice notice{.time = time, .is_canary = member(meta, "domain") == "canary"};
+  if (!notice.is_canary)
+    notice = event.contains("page") ? read_page_change(event, time) : read_recent_change(event, time);
+  notice.topic = meta.value("topic", "");
+  return notice;
 } catch (const json::exception& error) {
   throw InputError(error.what());
 }
 
-}  // namespace freshet::follow
+}  // namespace freshet::mediawiki
