@@ -1,6 +1,9 @@
-find_package(Boost 1.81 REQUIRED)
-find_package(CURL REQUIRED)
+find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
+find_package(CLI11 REQUIRED)
+find_package(ICU REQUIRED COMPONENTS uc)
+find_package(nlohmann_json REQUIRED)
 find_package(simdjson REQUIRED)
+find_package(TBB REQUIRED)
 find_package(tomlplusplus REQUIRED)
 
 # The explorer and the fixed part of the OpenAPI description are built into the program.
@@ -13,12 +16,13 @@ foreach(asset IN LISTS assets)
 endforeach()
 configure_file(server/assets.cpp.in assets.cpp @ONLY)
 
-freshet_add_layer(apps EXCEPT cli/main.cpp)
+freshet_add_layer(apps EXCEPT cli/main.cpp COLD cli questions server)
 target_sources(freshet_apps PRIVATE ${CMAKE_CURRENT_BINARY_DIR}/assets.cpp)
-target_link_libraries(freshet_apps PUBLIC freshet_pipelines
-                                   PRIVATE Boost::headers CURL::libcurl simdjson::simdjson tomlplusplus::tomlplusplus)
+# The program holds the library, so that it is one file, but sees only its public headers.
+target_link_libraries(freshet_apps PUBLIC fmt::fmt ICU::uc nlohmann_json::nlohmann_json
+  PRIVATE $<LINK_ONLY:freshet_pipelines> Boost::url CLI11::CLI11 simdjson::simdjson TBB::tbb tomlplusplus::tomlplusplus)
 # It runs once, on a few words, and CLI11 is slow to optimise.
-set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_OPTIONS -Og)
+set_source_files_properties(cli/parse.cpp PROPERTIES COMPILE_OPTIONS -O0 SKIP_PRECOMPILE_HEADERS ON)
 
 add_executable(freshet cli/main.cpp)
 target_link_libraries(freshet PRIVATE freshet_apps)

@@ -5,6 +5,7 @@ if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
 endif()
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_CXX_FLAGS_RELEASE "-O2 -DNDEBUG")
@@ -16,16 +17,34 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(FRESHET_SANITIZERS)
   # oneTBB's flow graph casts each task just after destroying it, which the vptr check reports.
-  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize=vptr -fno-sanitize-recover=all)
+  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize=vptr,float-cast-overflow -fno-sanitize-recover=all)
   add_link_options(-fsanitize=${FRESHET_SANITIZERS})
 endif()
+if(FRESHET_SANITIZERS MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  # With these counters the same objects serve the tests and guide the fuzzers.
+  set(FRESHET_FUZZABLE ON)
+  add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
+endif()
 
-find_package(PkgConfig REQUIRED)
+find_package(fmt REQUIRED)
+
+# The headers that nearly every file includes are parsed once, unless a compiler cache is in use, which does better.
+if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
+  file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")
+  add_library(freshet_precompiled OBJECT ${PROJECT_BINARY_DIR}/precompiled.cpp)
+  target_link_libraries(freshet_precompiled PRIVATE fmt::fmt)
+  target_precompile_headers(freshet_precompiled PRIVATE <algorithm> <array> <atomic> <charconv> <chrono> <cmath>
+    <condition_variable> <deque> <filesystem> <functional> <future> <iostream> <map> <memory> <mutex> <numeric>
+    <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h>)
+endif()
 
 # Makes the library freshet_<name> of every source in the current folder and below it, but for those in EXCEPT. Its
 # include path holds a link to that folder alone, so a layer sees only the headers of the layers that it links to.
+#
+# Two thirds of a build go on optimising. The folders in COLD spend their time in other code or in waiting, so they are
+# only lightly optimised.
 function(freshet_add_layer name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT")
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "EXCEPT;COLD")
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} *.cpp)
   list(REMOVE_ITEM sources "" ${arg_EXCEPT})
   add_library(freshet_${name} STATIC ${sources})
@@ -36,8 +55,14 @@ function(freshet_add_layer name)
   target_include_directories(freshet_${name} PUBLIC $<BUILD_INTERFACE:${root}>
                                                     $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
   target_compile_features(freshet_${name} PUBLIC cxx_std_20)
+  if(TARGET freshet_precompiled)
+    target_precompile_headers(freshet_${name} REUSE_FROM freshet_precompiled)
+  endif()
   if(FRESHET_UNITY_BUILD)
     freshet_unite_folders(freshet_${name} ${sources})
+    list(TRANSFORM arg_COLD REPLACE .+
+         ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/freshet_${name}.dir/Unity/unity_freshet_${name}_\\0_cxx.cxx)
+    set_property(SOURCE ${arg_COLD} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
   endif()
 endfunction()
 

@@ -1,14 +1,17 @@
-# libfreshet, the engine behind include/freshet/. It is shared and exports nothing else, so that a program which uses
-# it needs none of the engine's own dependencies.
+# libfreshet: the engine and the pipelines behind include/freshet/. It is shared and exports nothing else, so that a
+# program which uses it needs none of their dependencies.
 
 set(exports ${CMAKE_CURRENT_LIST_DIR}/exports.map)
+include(${CMAKE_CURRENT_LIST_DIR}/SoVersion.cmake)
 file(GLOB public_headers CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/include/freshet/*.hpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${public_headers})
 
-add_library(freshet_library SHARED $<TARGET_OBJECTS:freshet_engine>)
+add_library(freshet_library SHARED $<TARGET_OBJECTS:freshet_engine> $<TARGET_OBJECTS:freshet_pipelines>)
 add_library(freshet::freshet ALIAS freshet_library)
 set_target_properties(freshet_library PROPERTIES OUTPUT_NAME freshet EXPORT_NAME freshet LINK_DEPENDS ${exports}
-                                                 VERSION ${PROJECT_VERSION} SOVERSION ${PROJECT_VERSION_MAJOR})
+                                                 SOVERSION ${soversion})
 target_sources(freshet_library PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${public_headers})
 target_compile_features(freshet_library PUBLIC cxx_std_20)
-target_link_libraries(freshet_library PRIVATE freshet_engine)
-target_link_options(freshet_library PRIVATE LINKER:--version-script=${exports} LINKER:--no-undefined)
+target_link_libraries(freshet_library PRIVATE freshet_pipelines)
+target_link_options(freshet_library PRIVATE LINKER:--version-script=${exports}
+                                            $<$<NOT:$<BOOL:${FRESHET_SANITIZERS}>>:LINKER:--no-undefined>)

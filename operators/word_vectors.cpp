@@ -190,8 +190,8 @@ OwnedMatrix<float> scaled_directions(const Spectrum& spectrum, std::size_t dimen
 
 }  // namespace
 
-Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size_t dimensions, std::size_t rounds, const KeepBlock& keep,
-                const Parallel& parallel) {
+Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size_t dimensions, std::size_t rounds,
+                const KeepBlock& keep, const Parallel& parallel) {
   const std::size_t slots = slot_scales.size();
   const std::size_t words = rows.empty() ? 0 : (rows.size() - 1) * kBlockRows + rows.back().rows();
   const RowBlocks columns = transposed(rows, slots, keep, parallel);

@@ -33,8 +33,8 @@ inline constexpr std::size_t kBlockRows = 256;
 ///
 /// In place of centring, the direction of the mean row is left out. A rare word's row has little of the mean, and
 /// subtracting all of it would make rare words alike.
-Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size_t dimensions, std::size_t rounds, const KeepBlock& keep,
-                const Parallel& parallel);
+Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size_t dimensions, std::size_t rounds,
+                const KeepBlock& keep, const Parallel& parallel);
 
 /// The unit vector of each weighted row, or zero for an empty one.
 OwnedMatrix<float> project(SparseMatrix rows, const BasisView& basis);

@@ -47,14 +47,4 @@ Argument Command::option(const std::string& names, Target target, const std::str
   return Argument(declaration_->arguments.back());
 }
 
-Argument Command::flag(const std::string& names, bool* target, const std::string& help) {
-  return option(names, target, help);
-}
-
-void Command::examples(std::initializer_list<const char*> lines) {
-  declaration_->examples.assign(lines.begin(), lines.end());
-}
-
-void Command::run(std::function<void()> action) { declaration_->action = std::move(action); }
-
 }  // namespace freshet::cli

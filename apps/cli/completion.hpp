@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "apps/cli/declaration.hpp"
+#include "apps/cli/command.hpp"
 
 namespace freshet::cli {
 

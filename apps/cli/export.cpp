@@ -1,17 +1,17 @@
+// The commands that write files of vectors: export and retrofit.
+
+#include "freshet/export.hpp"
+
 #include <fmt/format.h>
 
 #include <algorithm>
 #include <iostream>
 #include <memory>
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/cli/terminal.hpp"
-#include "apps/cli/word_list.hpp"
 #include "apps/questions/names.hpp"
-#include "pipelines/export/synonyms.hpp"
-#include "pipelines/export/texts.hpp"
-#include "pipelines/export/vector_writer.hpp"
-#include "pipelines/export/vectors.hpp"
+#include "freshet/lists.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -50,96 +50,57 @@ void check_options(const ExportArguments& arguments) {
   if (arguments.json && arguments.output == "-") throw UsageError("--json and -o - both need standard output");
 }
 
-WordSpace word_space(const ExportArguments& arguments) {
-  const auto space = questions::named<WordSpace>(arguments.space.value_or("retrofit"));
-  if ((arguments.after || arguments.what == "synonyms") && space != WordSpace::kRetrofit &&
-      space != WordSpace::kDense) {
-    throw UsageError("--after and synonyms need stored vectors: the space retrofit or dense");
+ExportOptions export_options(const ExportArguments& arguments) {
+  ExportOptions options{.after = arguments.after, .forms = arguments.forms, .titles = arguments.titles};
+  if (arguments.format && arguments.format != "solr")
+    options.format = questions::named<VectorFormat>(*arguments.format);
+  if (arguments.what == "articles") {
+    options.article_space = questions::named<ArticleSpace>(arguments.space.value_or("graph"));
+  } else {
+    options.word_space = questions::named<WordSpace>(arguments.space.value_or("retrofit"));
   }
-  return space;
-}
-
-std::vector<std::string> blocked_words(const ExportArguments& arguments) {
-  return arguments.block ? read_word_list(*arguments.block) : std::vector<std::string>();
-}
-
-/// None if all rows are needed.
-std::optional<Epoch> changes_since(const Info& info, std::optional<std::uint64_t> after) {
-  if (!after) return std::nullopt;
-  if (*after > info.epoch) {
-    throw UsageError(fmt::format("--after {} is past the store's epoch, {}", *after, info.epoch));
-  }
-  if (*after >= info.basis) return Epoch{*after};
-  warn(fmt::format("the basis changed in epoch {}, so all rows are written; --keep-basis prevents that", info.basis));
-  return std::nullopt;
-}
-
-exports::RowCounts export_vectors(const State& state, const ExportArguments& arguments, std::optional<Epoch> after) {
-  const exports::VectorExport to{
-      arguments.output, vectors::choose_format(arguments.format, arguments.output, vectors::Format::kText), after};
-  if (arguments.what == "words") {
-    return exports::write_words(state, to, word_space(arguments), arguments.forms, blocked_words(arguments));
-  }
-  const auto space = questions::named<ArticleSpace>(arguments.space.value_or("graph"));
-  if (space == ArticleSpace::kTfidf) {
-    throw UsageError("tfidf is sparse; export the space graph or dense, or the tokens");
-  }
-  return exports::write_articles(state, to, space, arguments.titles);
-}
-
-exports::SynonymOptions synonym_options(const ExportArguments& arguments) {
-  exports::SynonymOptions options{.space = word_space(arguments), .blocked = blocked_words(arguments)};
+  if (arguments.block) options.blocked = read_words(*arguments.block);
   options.min_score = arguments.min_score.value_or(options.min_score);
   options.nearest = arguments.nearest.value_or(options.nearest);
-  if (!(options.min_score >= -1 && options.min_score <= 1)) throw UsageError("--min-score is a cosine, from -1 to 1");
-  if (options.nearest == 0 || options.nearest > exports::kMaxNearest) {
-    throw UsageError(fmt::format("-n is from 1 to {}", exports::kMaxNearest));
-  }
   return options;
-}
-
-std::size_t write_lines(const State& state, const ExportArguments& arguments, vectors::OutputFile& file) {
-  if (arguments.what == "tokens") return exports::write_tokens(state, file);
-  if (arguments.what == "graph") return exports::write_graph(state, file);
-  return exports::write_synonyms(state, file, synonym_options(arguments));
-}
-
-exports::RowCounts export_text(const State& state, const ExportArguments& arguments) {
-  vectors::OutputFile file(arguments.output);
-  const std::size_t lines = write_lines(state, arguments, file);
-  file.commit();
-  return {.rows = lines};
 }
 
 void export_store(const ExportArguments& arguments) {
   check_options(arguments);
   const Snapshot snapshot = Snapshot::open(arguments.store);
   const Info info = snapshot.info();
-  const std::optional<Epoch> after = changes_since(info, arguments.after);
-  const bool is_vectors = arguments.what == "words" || arguments.what == "articles";
-  const auto [rows, removed] =
-      is_vectors ? export_vectors(State::of(snapshot), arguments, after) : export_text(State::of(snapshot), arguments);
+  const auto [rows, removed, full] =
+      export_file(snapshot, questions::named<ExportKind>(arguments.what), arguments.output, export_options(arguments));
+  if (arguments.after && full) {
+    warn(fmt::format("the basis changed in epoch {}, so all rows are written; --keep-basis prevents that", info.basis));
+  }
   if (arguments.json) {
     std::cout << fmt::format(R"({{"epoch":{},"basis":{},"rows":{},"removed":{},"full":{}}})", info.epoch, info.basis,
-                             rows, removed, !after)
+                             rows, removed, full)
               << '\n';
   } else {
-    warn(fmt::format("wrote {} rows{} as of epoch {}", rows,
-                     after ? fmt::format(", {} of them removals,", removed) : "", info.epoch));
+    warn(fmt::format("wrote {} rows{} as of epoch {}", rows, full ? "" : fmt::format(", {} of them removals,", removed),
+                     info.epoch));
   }
 }
+
+struct RetrofitArguments {
+  std::string vectors;
+  std::vector<std::string> lexicons;
+  std::string output;
+  std::optional<std::string> format;
+  RetrofitOptions options;
+};
 
 }  // namespace
 
 void declare_export(Command& program) {
   auto arguments = std::make_shared<ExportArguments>();
-  std::vector<std::string> formats = vectors::format_names();
+  std::vector<std::string> formats = questions::names_of<VectorFormat>();
   formats.emplace_back("solr");
   Command command = program.subcommand("export", "Write a store's vectors, links, synonyms or tokens to a file.");
   command.option("STORE", &arguments->store, "The store's folder.").required();
-  command.option("WHAT", &arguments->what, "What to write.")
-      .one_of({"words", "articles", "graph", "synonyms", "tokens"})
-      .required();
+  command.option("WHAT", &arguments->what, "What to write.").one_of(questions::names_of<ExportKind>()).required();
   command.option("-o,--output", &arguments->output, "Where to write, or - for standard output.")
       .value_name("FILE")
       .required();
@@ -152,16 +113,43 @@ void declare_export(Command& program) {
   const Argument after =
       command.option("--after", &arguments->after, "Only the rows changed since then, with zeros for those removed.")
           .value_name("EPOCH");
-  command.flag("--forms", &arguments->forms, "Give each inflected form of a word a row too.");
-  command.flag("--titles", &arguments->titles, "Label articles by title, and not by id.").excludes(after);
+  command.option("--forms", &arguments->forms, "Give each inflected form of a word a row too.");
+  command.option("--titles", &arguments->titles, "Label articles by title, and not by id.").excludes(after);
   command.option("--block", &arguments->block, "Leave out the words of this file.").value_name("FILE");
   command.option("--min-score", &arguments->min_score, "The least cosine of two synonyms; 0.7 by default.");
   command.option("-n", &arguments->nearest, "Synonyms are among this many neighbours of each other; 5 by default.");
-  command.flag("--json", &arguments->json, "Print the epoch and the counts of rows as JSON.");
+  command.option("--json", &arguments->json, "Print the epoch and the counts of rows as JSON.");
   command.examples({"freshet export wiki words -o words.bin --forms",
                     "freshet export wiki articles -o changes.npy --after 41 --json",
                     "freshet export wiki synonyms -o synonyms.txt --min-score 0.8 --block brands.txt"});
   command.run([arguments] { export_store(*arguments); });
+}
+
+void declare_retrofit(Command& program) {
+  auto arguments = std::make_shared<RetrofitArguments>();
+  Command command = program.subcommand("retrofit", "Draw a file's word vectors toward their neighbours in lexicons.");
+  command.option("VECTORS", &arguments->vectors, "A GloVe, word2vec or fastText file, compressed or not.")
+      .value_name("FILE")
+      .required();
+  command.option("LEXICON", &arguments->lexicons, "Lines of a word and its neighbours, PPDB, FrameNet, or \"wordnet\".")
+      .value_name("FILE")
+      .required();
+  command.option("-o,--output", &arguments->output, "Where to write, or - for standard output.")
+      .value_name("FILE")
+      .required();
+  command.option("--format", &arguments->format, "By default that of the output's extension, or else of the input.")
+      .one_of(questions::names_of<VectorFormat>());
+  command.option("--alpha", &arguments->options.alpha, "The weight of a word's own vector; 1 by default.");
+  command.option("--beta", &arguments->options.beta, "The weight of the mean of its neighbours; 1 by default.");
+  command.option("--sweeps", &arguments->options.sweeps, "How often each word is updated; 10 by default.");
+  command.examples({"freshet retrofit glove.6B.100d.txt ppdb-xl.txt.gz -o retrofitted.txt",
+                    "freshet retrofit GoogleNews-vectors-negative300.bin.gz wordnet --beta 2 -o retrofitted.bin"});
+  command.run([arguments] {
+    if (arguments->format) arguments->options.format = questions::named<VectorFormat>(*arguments->format);
+    const auto [words, moved, edges] =
+        retrofit_file(arguments->vectors, arguments->lexicons, arguments->output, arguments->options);
+    warn(fmt::format("moved {} of {} words along {} edges", moved, words, edges));
+  });
 }
 
 }  // namespace freshet::cli

@@ -1,139 +1,186 @@
-#include "freshet/ingest.hpp"
+// The commands that fill a store: ingest and follow.
 
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
 #include <iostream>
 #include <memory>
+#include <set>
+#include <sstream>
 
-#include "apps/cli/commands.hpp"
-#include "apps/cli/interruption.hpp"
+#include "apps/cli/options.hpp"
+#include "apps/cli/process.hpp"
 #include "apps/cli/progress_bar.hpp"
 #include "apps/cli/serving.hpp"
 #include "apps/cli/terminal.hpp"
-#include "apps/cli/writer_options.hpp"
-#include "apps/questions/answers.hpp"
-#include "operators/text/scanning.hpp"
+#include "apps/questions/json.hpp"
+#include "apps/questions/text.hpp"
+#include "freshet/follow.hpp"
 
 namespace freshet::cli {
 namespace {
 
-void print(const IngestReport& outcome, bool json) {
-  const std::pair<const char*, std::uint64_t> counts[] = {
-      {"stored", outcome.stored},   {"unchanged", outcome.unchanged}, {"outdated", outcome.outdated},
-      {"removed", outcome.removed}, {"skipped", outcome.skipped},     {"bad", outcome.bad}};
-  const Info& info = outcome.info;
-  if (json) {
-    auto answer = questions::info_json(info);
-    for (const auto& [name, count] : counts) answer[name] = count;
-    std::cout << questions::to_line(answer);
-    return;
+/// What both commands are told.
+struct FillCall {
+  void declare_shared(Command& command, std::string* ca_file) {
+    command.option("--namespaces", &namespaces, "The namespaces to read, by number; 0, the articles, by default.")
+        .value_name("N,...");
+    command.option("--ca-file", ca_file, "The certificates that https trusts; else $SSL_CERT_FILE, or the system's.")
+        .value_name("FILE");
+    serving.declare(command, "--serve");
+    writer.declare_resources(command);
+    writer.declare_settings(command);
   }
+
+  std::vector<int> namespace_ids() const {
+    std::set<int> ids;
+    std::istringstream list(namespaces.empty() ? "0" : namespaces + ',');
+    for (std::string item; std::getline(list, item, ',');) {
+      const auto id = questions::number_in<int>(questions::trimmed(item));
+      if (!id || *id < 0)
+        throw UsageError(fmt::format("--namespaces: \"{}\" is not a whole number of at least 0", item));
+      ids.insert(*id);
+    }
+    return {ids.begin(), ids.end()};
+  }
+
+  OnOpen start_server() const {
+    return [this](Writer& opened) -> std::shared_ptr<void> { return serving.start(&opened); };
+  }
+
+  std::string store;
+  std::string namespaces;
+  Serving serving;
+  WriterOptions writer;
+};
+
+void print_report(const IngestReport& report, bool json) {
+  const std::pair<const char*, std::uint64_t> counts[] = {
+      {"stored", report.stored},   {"unchanged", report.unchanged}, {"outdated", report.outdated},
+      {"removed", report.removed}, {"skipped", report.skipped},     {"bad", report.bad}};
+  auto answer = questions::info_json(report.info);
   std::vector<std::string> parts;
   for (const auto& [name, count] : counts) {
+    answer[name] = count;
     if (count > 0 || parts.empty()) parts.push_back(fmt::format("{} {}", count, name));
   }
-  std::cout << fmt::format("{}: {} articles, {} words and {} links at epoch {}\n", fmt::join(parts, ", "),
-                           info.articles, info.words, info.links, info.epoch);
+  if (!json) return print_outcome(fmt::to_string(fmt::join(parts, ", ")), report.info, false);
+  std::cout << questions::to_line(answer);
 }
 
-class IngestCommand {
- public:
-  void declare(Command& command) {
-    command.option("STORE", &store_, "The store's folder, which is made if it is missing.").required();
-    command.option("INPUT", &inputs_, "Files, folders or http(s) URLs, or - for standard input.").required();
-    command.flag("--strict", &job_.strict, "Stop at the first bad record.");
-    command.flag("--prune", &job_.prune, "Remove the articles that the input no longer has.");
-    command.option("--shard", &shard_, "Read one part of the input, counted from 0, for `merge`.").value_name("I/N");
-    command.flag("--no-settle", &rough_, "Leave rough views, for a store that will be merged or added to.");
-    command.flag("--json", &json_, "Print the counts and the store's info as JSON.");
-    command
-        .option("--contact", &job_.contact, "Your own email or web address, for the operators of a download's server.")
-        .value_name("TEXT");
-    command.option("--ca-file", &job_.ca_file, "The certificates that https trusts; else those in $SSL_CERT_FILE.")
-        .value_name("FILE");
-    declare_reading(command);
-    serving_.declare(command, "--serve");
-    writer_.declare_resources(command);
-    writer_.declare_settings(command);
-  }
+void take_shard(std::string_view text, IngestOptions& options) {
+  const std::size_t slash = text.find('/');
+  const auto index = questions::number_in<std::uint32_t>(text.substr(0, slash));
+  const auto count = questions::number_in<std::uint32_t>(text.substr(slash + 1));
+  if (slash == text.npos || !index || !count) throw UsageError("--shard takes I/N, such as 0/4, with I below N");
+  options.shard = *index;
+  options.shards = *count;
+}
 
-  void run() const {
+struct IngestCall : FillCall {
+  IngestReport read() {
     const Interruption interruption;
-    const IngestOptions job = make_job(interruption.token());
-    const Options options = writer_.options();
-    const IngestReport outcome = ingest(job, options);
-    print(outcome, json_);
-    if (outcome.bad > 0 && !job.strict) {
-      warn(fmt::format("{} bad record{} skipped", outcome.bad, outcome.bad == 1 ? "" : "s"));
-    }
-    if (!outcome.failure.empty()) throw Error(outcome.failure);
-  }
-
- private:
-  void declare_reading(Command& command) {
-    IngestOptions& reading = job_;
-    command.option("--format", &reading.format, "The input's format; told by its content by default.")
-        .value_name("NAME")
-        .one_of(input_formats());
-    declare_namespaces(command, &namespaces_);
-    command.option("--wiki-id", &reading.wiki, "The one wiki to read from a file that mixes them, such as enwiki.")
-        .value_name("ID");
-    command.option("--text-field", &reading.text_fields, "Where your JSON has its text, such as doc.body. It repeats.")
-        .value_name("PATH");
-    command.option("--id-field", &reading.id_field, "Where your JSON has its id.").value_name("PATH");
-    command.option("--title-field", &reading.title_field, "Where your JSON has its title.").value_name("PATH");
-    command.option("--links-field", &reading.links_field, "Where your JSON has the titles that it links to.")
-        .value_name("PATH");
-  }
-
-  IngestOptions make_job(std::stop_token stop) const {
-    IngestOptions job = job_;
-    job.namespaces = parse_namespaces(namespaces_);
-    if (shard_) {
-      const std::size_t slash = shard_->find('/');
-      const auto index = to_number<std::uint32_t>(shard_->substr(0, slash));
-      const auto count = to_number<std::uint32_t>(shard_->substr(slash + 1));
-      if (slash == kNowhere || !index || !count) throw UsageError("--shard takes I/N, such as 0/4");
-      job.shard = *index;
-      job.shards = *count;
-    }
-    job.settle = !rough_;
-    job.stop = std::move(stop);
-    job.on_warning = ProgressBar::warn;
-    return job;
-  }
-
-  IngestReport ingest(IngestOptions job, const Options& options) const {
     const ProgressBar bar;
-    job.on_progress = [&](const IngestProgress& progress) { bar.draw(progress); };
-    return freshet::ingest(store_, inputs_, job, options,
-                           [&](Writer& writer) { return serving_.start(Engine::of(writer)); });
+    options.namespaces = namespace_ids();
+    if (shard) take_shard(*shard, options);
+    options.settle = !rough;
+    options.stop = interruption.token();
+    options.on_warning = ProgressBar::warn;
+    options.on_progress = [&bar](const IngestProgress& progress) { bar.draw(progress); };
+    return ingest(store, inputs, options, writer.options(), start_server());
   }
 
-  std::string store_;
-  std::vector<std::string> inputs_;
-  IngestOptions job_;
-  std::string namespaces_;
-  std::optional<std::string> shard_;
-  bool rough_ = false;
-  bool json_ = false;
-  Serving serving_;
-  WriterOptions writer_;
+  void run() {
+    const IngestReport report = read();
+    print_report(report, json);
+    if (report.bad > 0 && !options.strict) {
+      warn(fmt::format("{} bad record{} skipped", report.bad, report.bad == 1 ? "" : "s"));
+    }
+    if (!report.failure.empty()) throw Error(report.failure);
+  }
+
+  std::vector<std::string> inputs;
+  IngestOptions options;
+  std::optional<std::string> shard;
+  bool rough = false;
+  bool json = false;
+};
+
+struct FollowCall : FillCall {
+  void run() {
+    return_freed_memory_promptly();
+    const Interruption interruption;
+    options.namespaces = namespace_ids();
+    options.stop = interruption.token();
+    options.on_warning = warn;
+    follow(store, options, writer.options(), start_server());
+  }
+
+  FollowOptions options;
 };
 
 }  // namespace
 
 void declare_ingest(Command& program) {
   Command command = program.subcommand("ingest", "Make or update a store from dumps, JSON Lines or text files.");
-  const auto state = std::make_shared<IngestCommand>();
-  state->declare(command);
+  const auto call = std::make_shared<IngestCall>();
+  IngestOptions& options = call->options;
+  command.option("STORE", &call->store, "The store's folder, which is made if it is missing.").required();
+  command.option("INPUT", &call->inputs, "Files, folders or http(s) URLs, or - for standard input.").required();
+  command.option("--strict", &options.strict, "Stop at the first bad record.");
+  command.option("--prune", &options.prune, "Remove the articles that the input no longer has.");
+  command.option("--shard", &call->shard, "Read one part of the input, counted from 0, for `merge`.").value_name("I/N");
+  command.option("--no-settle", &call->rough, "Leave rough views, for a store that will be merged or added to.");
+  command.option("--json", &call->json, "Print the counts and the store's info as JSON.");
+  command.option("--format", &options.format, "The input's format; told by its content by default.")
+      .value_name("NAME")
+      .one_of(input_formats());
+  command.option("--wiki-id", &options.wiki, "The one wiki to read from a file that mixes them, such as enwiki.")
+      .value_name("ID");
+  command.option("--text-field", &options.text_fields, "Where your JSON has its text, such as doc.body. It repeats.")
+      .value_name("PATH");
+  command.option("--id-field", &options.id_field, "Where your JSON has its id.").value_name("PATH");
+  command.option("--title-field", &options.title_field, "Where your JSON has its title.").value_name("PATH");
+  command.option("--links-field", &options.links_field, "Where your JSON has the titles that it links to.")
+      .value_name("PATH");
+  command.option("--contact", &options.contact, "Your own email or web address, for the servers of downloads.");
+  call->declare_shared(command, &options.ca_file);
   command.examples({"freshet ingest wiki corpus.jsonl",
                     "freshet ingest simple simplewiki-latest-pages-articles-multistream.xml.bz2 --serve 8080",
                     "freshet ingest simple newer-dump/ --prune",
                     "freshet ingest tickets export.json --id-field key --text-field fields.summary --text-field "
                     "fields.description"});
-  command.run([state] { state->run(); });
+  command.run([call] { call->run(); });
+}
+
+void declare_follow(Command& program) {
+  Command command = program.subcommand("follow", "Apply a wiki's edits, moves and deletions as they happen.");
+  const auto call = std::make_shared<FollowCall>();
+  FollowOptions& options = call->options;
+  command.option("STORE", &call->store, "The store to keep up to date. A new one is filled with the whole wiki first.")
+      .required();
+  command.option("--wiki", &options.wiki, "The address of the wiki's api.php.").value_name("API_URL").required();
+  command.option("--contact", &options.contact, "Your own email or web address, for the wiki's operators.")
+      .value_name("TEXT")
+      .required();
+  const Argument stream =
+      command.option("--stream", &options.stream, "Listen to EventStreams instead of polling.").value_name("SSE_URL");
+  command
+      .option("--since", &options.since, "Start at this time, such as 2026-01-31T12:00Z, not where the store stands.")
+      .value_name("TIME");
+  command
+      .option("--credentials", &options.credentials_file,
+              "For a private wiki: a bot password's name and password, on two lines.")
+      .value_name("FILE");
+  command.option("--once", &options.once, "Exit when the store has caught up.").excludes(stream);
+  command.option("--interval", &options.interval_seconds, "The time between polls; 2 by default.")
+      .value_name("SECONDS");
+  command.option("--rate", &options.requests_a_minute, "Requests a minute, at most; 180 by default.").value_name("N");
+  call->declare_shared(command, &options.ca_file);
+  command.examples(
+      {"freshet follow team --wiki https://wiki.example.org/w/api.php --contact ops@example.org --serve 8080",
+       "freshet follow enwiki --wiki https://en.wikipedia.org/w/api.php --contact ops@example.org --once"});
+  command.run([call] { call->run(); });
 }
 
 }  // namespace freshet::cli

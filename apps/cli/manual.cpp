@@ -1,17 +1,54 @@
-// The commands that describe the program.
+// How the program describes itself: --help, the man page, and the commands that print those.
+
+#include "apps/cli/manual.hpp"
 
 #include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 #include <memory>
+#include <sstream>
+#include <utility>
 
-#include "apps/cli/commands.hpp"
+#include "apps/cli/command.hpp"
 #include "apps/cli/completion.hpp"
-#include "apps/cli/help.hpp"
+#include "apps/cli/terminal.hpp"
 #include "freshet/version.hpp"
 
 namespace freshet::cli {
 namespace {
+
+/// With the widest signature beside it, an explanation fits 100 columns.
+constexpr std::size_t kExplanationColumns = 72;
+constexpr std::string_view kIndent = "  ";
+
+/// How an argument is written, such as "-o, --output FILE".
+std::string signature(const ArgumentDeclaration& argument) {
+  if (argument.is_positional()) return argument.names.back() + (argument.repeats() ? "..." : "");
+  return fmt::format("{}{}", fmt::join(argument.names, ", "), argument.is_flag() ? "" : ' ' + argument.value_name);
+}
+
+std::string explanation(const ArgumentDeclaration& argument) {
+  if (argument.choices.empty()) return argument.help;
+  return fmt::format("{} One of: {}.", argument.help, fmt::join(argument.choices, ", "));
+}
+
+void add_wrapped(TextTable& table, std::string term, const std::string& text) {
+  std::istringstream words(text);
+  std::string line;
+  for (std::string word; words >> word;) {
+    if (!line.empty() && line.size() + word.size() >= kExplanationColumns) {
+      table.add({std::exchange(term, ""), std::exchange(line, "")});
+    }
+    line += line.empty() ? word : ' ' + word;
+  }
+  table.add({term, line});
+}
+
+std::string section(std::string_view heading, const TextTable& table) {
+  const std::string rows = table.text(kIndent);
+  return rows.empty() ? "" : fmt::format("\n{}:\n{}", heading, rows);
+}
 
 constexpr std::string_view kPage = R"(.TH FRESHET 1 "" "freshet {}" "User Commands"
 .nh
@@ -62,6 +99,40 @@ std::string man_sections(const CommandDeclaration& parent) {
 }
 
 }  // namespace
+
+std::string synopsis(const CommandDeclaration& command) {
+  if (!command.subcommands.empty()) return command.path + " COMMAND ...";
+  std::string positionals;
+  std::string options;
+  bool has_more = false;
+  for (const auto& argument : command.arguments) {
+    if (argument.is_positional()) {
+      positionals += argument.required ? ' ' + signature(argument) : " [" + signature(argument) + ']';
+    } else if (argument.required) {
+      options += fmt::format(" {} {}", argument.names.front(), argument.value_name);
+    } else {
+      has_more = true;
+    }
+  }
+  return command.path + positionals + options + (has_more ? " [options]" : "");
+}
+
+std::string help_text(const CommandDeclaration& command) {
+  TextTable subcommands;
+  TextTable positionals;
+  TextTable options;
+  TextTable examples;
+  for (const auto& subcommand : command.subcommands) add_wrapped(subcommands, subcommand.name, subcommand.summary);
+  for (const auto& argument : command.arguments) {
+    add_wrapped(argument.is_positional() ? positionals : options, signature(argument), explanation(argument));
+  }
+  for (const auto& example : command.examples) examples.add({example});
+  const std::string more =
+      command.subcommands.empty() ? "" : fmt::format("\n`{} COMMAND --help` explains each.\n", command.path);
+  return fmt::format("{}\n\nUsage: {}\n{}{}{}{}{}", command.summary, synopsis(command),
+                     section("Commands", subcommands), section("Arguments", positionals), section("Options", options),
+                     section("Examples", examples), more);
+}
 
 void declare_manual(Command& program) {
   const CommandDeclaration& all = program.declaration();

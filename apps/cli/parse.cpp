@@ -1,4 +1,4 @@
-#include "apps/cli/parse.hpp"
+// The only file that sees CLI11, which is slow to compile.
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
@@ -10,10 +10,10 @@
 #include <iostream>
 #include <span>
 
-#include "apps/cli/help.hpp"
+#include "apps/cli/manual.hpp"
+#include "apps/questions/text.hpp"
 #include "freshet/errors.hpp"
 #include "freshet/version.hpp"
-#include "operators/text/scanning.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -21,7 +21,7 @@ namespace {
 // Numbers are not left to CLI11, which reads "010" as 8 and "-1" as a huge count.
 template <class Number>
 void assign(Number& target, const std::string& text, const std::string& name) {
-  const auto number = to_number<Number>(text);
+  const auto number = questions::number_in<Number>(text);
   if (!number || !std::isfinite(*number)) {
     throw UsageError(fmt::format("{} takes a {}number, not \"{}\"", name, std::integral<Number> ? "whole " : "", text));
   }

@@ -36,26 +36,10 @@ std::string clock_time(double seconds) {
   return fmt::format("{}:{:02}:{:02}", whole / 3600, whole / 60 % 60, whole % 60);
 }
 
-}  // namespace
-
-ProgressBar::~ProgressBar() {
-  if (on_terminal()) std::cerr << kEraseLine;
-}
-
-void ProgressBar::warn(std::string_view message) {
-  if (on_terminal()) std::cerr << kEraseLine;
-  cli::warn(message);
-}
-
-void ProgressBar::draw(const IngestProgress& progress) const {
-  if (on_terminal()) std::cerr << fmt::format("{}{:.{}}", kEraseLine, line(progress), terminal_columns() - 1);
-}
-
-std::string ProgressBar::line(const IngestProgress& progress) const {
-  const double seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start_).count();
+std::string progress_line(const IngestProgress& progress, double seconds) {
   const auto bytes = static_cast<double>(progress.bytes_read);
-  const auto articles = static_cast<double>(progress.records);
-  const std::string amounts = fmt::format("{}B  {} articles", rounded(bytes), rounded(articles));
+  const std::string amounts =
+      fmt::format("{}B  {} articles", rounded(bytes), rounded(static_cast<double>(progress.records)));
   if (progress.finishing) return amounts + "  computing the vectors";
 
   const std::string rates =
@@ -65,6 +49,23 @@ std::string ProgressBar::line(const IngestProgress& progress) const {
   const std::string bar(static_cast<std::size_t>(share * kBarColumns), '#');
   return fmt::format("[{:.<{}}] {:3.0f}%  {}  {} left", bar, kBarColumns, share * 100, rates,
                      clock_time(seconds / share - seconds));
+}
+
+}  // namespace
+
+ProgressBar::~ProgressBar() {
+  if (on_terminal()) std::cerr << kEraseLine;
+}
+
+void ProgressBar::draw(const IngestProgress& progress) const {
+  if (!on_terminal()) return;
+  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start_;
+  std::cerr << fmt::format("{}{:.{}}", kEraseLine, progress_line(progress, taken.count()), terminal_columns() - 1);
+}
+
+void ProgressBar::warn(std::string_view message) {
+  if (on_terminal()) std::cerr << kEraseLine;
+  cli::warn(message);
 }
 
 }  // namespace freshet::cli

@@ -1,57 +1,212 @@
-#include "apps/cli/commands.hpp"
-#include "apps/cli/question_command.hpp"
+// A command for each question, and how its answers are printed.
+
+#include <fmt/core.h>
+#include <nlohmann/json.hpp>
+#include <oneapi/tbb/parallel_for.h>
+
+#include <filesystem>
+#include <iostream>
+#include <map>
+#include <memory>
+
+#include "apps/cli/batch.hpp"
+#include "apps/cli/command.hpp"
+#include "apps/cli/terminal.hpp"
+#include "apps/questions/text.hpp"
+#include "freshet/lists.hpp"
+#include "freshet/vectors.hpp"
 
 namespace freshet::cli {
 namespace {
 
-QuestionCommand::BatchReader lines_of(const char* parameter) {
-  return [parameter](const std::string& path) { return read_lines(path, parameter); };
+using questions::Arguments;
+using questions::Json;
+using questions::Parameter;
+using questions::Question;
+
+/// Rows that are answered side by side before any is printed.
+constexpr std::size_t kRowsAtOnce = 256;
+constexpr std::size_t kMostWarnings = 10;
+
+std::string text_of(const Json& value) {
+  if (value.is_string()) return value.get<std::string>();
+  if (value.is_number_float()) return fmt::format("{:.3f}", value.get<float>());
+  if (!value.is_array()) return value.dump();
+  std::string list;
+  for (const Json& item : value) list += (list.empty() ? "" : ", ") + text_of(item);
+  return list;
 }
+
+std::string name_of(const Json& result) {
+  if (result.contains("word")) return text_of(result["word"]);
+  const std::string title = text_of(result["title"]);
+  return title.empty() ? text_of(result["id"]) : title;
+}
+
+std::string results_text(const Json& results, std::string_view indent = {}) {
+  TextTable table("lr");
+  for (const Json& result : results) {
+    table.add({name_of(result), text_of(result["score"]), text_of(result.value("words", Json::array()))});
+  }
+  return table.text(indent);
+}
+
+std::string answer_text(const Json& answer) {
+  if (answer.contains("results")) return results_text(answer["results"]);
+  if (answer.contains("score")) return text_of(answer["score"]) + '\n';
+  if (answer.contains("vector")) {
+    std::string numbers;
+    for (const Json& number : answer["vector"]) numbers += (numbers.empty() ? "" : " ") + number.dump();
+    return numbers + '\n';
+  }
+  TextTable table;
+  for (const auto& [name, value] : answer.items()) table.add({name, text_of(value)});
+  return table.text();
+}
+
+/// The row's labels, and then its results below them or its score beside them.
+std::string row_text(const Question& question, const Json& row) {
+  std::string labels;
+  for (const std::string& label : question.labels) {
+    if (row.contains(label)) labels += printable(text_of(row[label])) + '\t';
+  }
+  if (!row.contains("results")) return labels + text_of(row[question.payload]) + '\n';
+  if (!labels.empty()) labels.pop_back();
+  return labels + '\n' + results_text(row["results"], "  ");
+}
+
+std::string cause_of(const Json& unanswered) {
+  return with_suggestions(text_of(unanswered["error"]), unanswered.value("suggestions", std::vector<std::string>()));
+}
+
+Arguments with_defaults(Arguments arguments, const Arguments& defaults) {
+  arguments.add_defaults(defaults);
+  return arguments;
+}
+
+/// Unknown words are no fault of the call, but a batch in which nothing could even be asked is.
+void throw_shared_cause(const Question& question, const Snapshot& snapshot, const BatchRow& row,
+                        const Arguments& defaults) {
+  if (!row.fault.empty()) throw InputError(fmt::format("{}: {}", row.place, row.fault));
+  try {
+    ask(question, snapshot, with_defaults(row.arguments, defaults));
+  } catch (const NotFound&) {
+    return;
+  }
+}
+
+/// Answers the rows on all cores, and prints them in order. A row without an answer gets a warning, and the rest go on.
+void print_batch(const Question& question, const Snapshot& snapshot, std::span<const BatchRow> rows,
+                 const Arguments& defaults, bool json) {
+  std::size_t unanswered = 0;
+  for (std::size_t first = 0; first < rows.size() && std::cout; first += kRowsAtOnce) {
+    const auto part = rows.subspan(first, std::min(kRowsAtOnce, rows.size() - first));
+    std::vector<Json> answers(part.size());
+    tbb::parallel_for(std::size_t{0}, part.size(), [&](std::size_t i) {
+      const Arguments arguments = with_defaults(part[i].arguments, defaults);
+      answers[i] = part[i].fault.empty() ? ask_in_batch(question, snapshot, arguments)
+                                         : questions::unanswered(question, snapshot, arguments, Error(part[i].fault));
+    });
+    for (std::size_t i = 0; i < part.size(); ++i) {
+      std::cout << (json ? questions::to_line(answers[i]) : row_text(question, answers[i]));
+      if (answers[i].contains("error") && ++unanswered <= kMostWarnings) {
+        warn(fmt::format("{}: {}", part[i].place, cause_of(answers[i])));
+      }
+    }
+  }
+  if (unanswered == 0) return;
+  warn(fmt::format("{} of {} rows have no answer", unanswered, rows.size()));
+  if (unanswered == rows.size()) throw_shared_cause(question, snapshot, rows.back(), defaults);
+}
+
+class QuestionCommand {
+ public:
+  QuestionCommand(Command command, const Question& question) : question_(question) {
+    command.option("STORE", &store_, takes_vectors() ? "A store's folder, or a vectors file." : "The store's folder.")
+        .required();
+    command.option("--json", &json_, "Print JSON.");
+    std::optional<Argument> batch;
+    if (!question.batch.name.empty()) {
+      batch = command.option(question.batch.name, &batch_file_, question.batch.help).value_name("FILE");
+    }
+    for (const Parameter& parameter : question.parameters) {
+      if (parameter.place == Parameter::Place::kOption) declare_option(command, parameter);
+      if (parameter.place != Parameter::Place::kPositional) continue;
+      Argument argument = command.option(boost::to_upper_copy(parameter.name), &values_[&parameter], parameter.help);
+      argument.required(parameter.required && !batch);
+      if (batch) batch->excludes(argument);
+    }
+    command.examples(question.examples);
+  }
+
+  void run() const {
+    const Arguments given = arguments();
+    for (const Parameter& parameter : question_.parameters) {
+      if (batch_file_ || !parameter.required || given.has(parameter.name)) continue;
+      throw UsageError(
+          fmt::format("{} is required; see `freshet {} --help`", boost::to_upper_copy(parameter.name), question_.name));
+    }
+    const bool is_file = store_ == "-" || (std::filesystem::exists(store_) && !std::filesystem::is_directory(store_));
+    if (takes_vectors() && is_file) return print(ask_vectors_file(given));
+    const Snapshot snapshot = Snapshot::open(store_);
+    if (batch_file_) return print_batch(question_, snapshot, read_batch(question_, *batch_file_), given, json_);
+    print(ask(question_, snapshot, given));
+  }
+
+ private:
+  bool takes_vectors() const { return question_.name == "neighbors"; }
+
+  void declare_option(Command& command, const Parameter& parameter) {
+    const std::string option = (parameter.name.size() == 1 ? "-" : "--") + parameter.name;
+    if (parameter.kind == Parameter::Kind::kFlag) {
+      command.option(option, &flags_[&parameter], parameter.help);
+    } else {
+      command.option(option, &values_[&parameter], parameter.help)
+          .value_name(parameter.kind == Parameter::Kind::kTexts ? "FILE" : boost::to_upper_copy(parameter.name))
+          .one_of(parameter.choices);
+    }
+  }
+
+  Arguments arguments() const {
+    Arguments given;
+    for (const auto& [parameter, value] : values_) {
+      if (!value) continue;
+      const bool is_list = parameter->kind == Parameter::Kind::kTexts;
+      for (const std::string& text : is_list ? read_words(*value) : std::vector{*value})
+        given.add(parameter->name, text);
+    }
+    for (const auto& [parameter, is_set] : flags_) {
+      if (is_set) given.add(parameter->name, "true");
+    }
+    return given;
+  }
+
+  Json ask_vectors_file(const Arguments& given) const {
+    if (given.has("space") || given.has("pos") || batch_file_) {
+      throw UsageError("--space, --pos and --words need a store, not a vectors file");
+    }
+    const WordQuery query = questions::word_query(given);
+    const std::vector<ScoredWord> words = neighbors(read_vectors(store_), given.text("word"), query);
+    return {{"epoch", nullptr}, {"results", questions::results_json(words)}};
+  }
+
+  void print(const Json& answer) const { std::cout << (json_ ? questions::to_line(answer) : answer_text(answer)); }
+
+  const Question& question_;
+  std::string store_;
+  bool json_ = false;
+  std::map<const Parameter*, std::optional<std::string>> values_;
+  std::map<const Parameter*, bool> flags_;
+  std::optional<std::string> batch_file_;
+};
 
 }  // namespace
 
 void declare_questions(Command& program) {
-  QuestionCommand(program, "info").examples({"freshet info wiki", "freshet info wiki --json | jq .articles"});
-  QuestionCommand(program, "word").positionals({"word"}).examples({"freshet word wiki otters"});
-  QuestionCommand(program, "neighbors", QuestionCommand::Source::kStoreOrVectors)
-      .positionals({"word"})
-      .batch("--words", "Ask about each line of a file.", lines_of("word"))
-      .options({"n", "space", "pos", "exact", "block"})
-      .examples({"freshet neighbors wiki otter", "freshet neighbors wiki run --pos v --space dense -n 5",
-                 "freshet neighbors glove.6B.300d.txt otter"});
-  QuestionCommand(program, "similarity")
-      .positionals({"a", "b"})
-      .batch("--pairs", "Score the first two columns of each row of a file.", read_pairs)
-      .options({"space"})
-      .examples({"freshet similarity wiki otter beaver",
-                 "freshet similarity wiki 'a flood in spring' 'the river burst its banks' --space esa",
-                 "freshet similarity wiki --pairs pairs.tsv --json"});
-  QuestionCommand(program, "analogy")
-      .positionals({"a", "b", "c"})
-      .options({"n", "space", "pos", "exact", "block"})
-      .examples({"freshet analogy wiki France French Italy --space dense"});
-  QuestionCommand(program, "related")
-      .positionals({"title"})
-      .batch("--titles", "Ask about each line of a file.", lines_of("title"))
-      .options({"id", "text", "n", "space", "exact"})
-      .examples({"freshet related wiki Otter", "freshet related wiki --id 12 --space tfidf",
-                 "freshet related wiki --text 'mammals that fish in rivers'"});
-  QuestionCommand(program, "concepts")
-      .positionals({"text"})
-      .options({"n", "space"})
-      .examples({"freshet concepts wiki 'a rocket carried astronauts to the Moon'"});
-  QuestionCommand(program, "substitute")
-      .positionals({"text"})
-      .batch("--items",
-             "Answer each JSON line of a file: id, text, and start and end in UTF-8 bytes; lemma and pos are optional.",
-             read_items)
-      .options({"n", "pos", "method", "block"})
-      .examples({"freshet substitute wiki 'a [bright] student'", "freshet substitute wiki --items items.jsonl --json"});
-  QuestionCommand(program, "vector")
-      .positionals({"word"})
-      .options({"text", "title", "id", "space"})
-      .examples({"freshet vector wiki otter", "freshet vector wiki --title Otter --json",
-                 "freshet vector wiki --text 'the [bank] of the river'"});
+  for (const Question& question : questions::all_questions()) {
+    Command command = program.subcommand(question.name, question.summary);
+    command.run([call = std::make_shared<QuestionCommand>(command, question)] { call->run(); });
+  }
 }
 
 }  // namespace freshet::cli

@@ -1,12 +1,14 @@
 #include "apps/cli/serving.hpp"
 
 #include <cstdlib>
+#include <memory>
 
+#include "apps/cli/command.hpp"
+#include "apps/cli/options.hpp"
+#include "apps/cli/process.hpp"
 #include "apps/cli/terminal.hpp"
-#include "apps/cli/word_list.hpp"
-#include "engine/io/delimited_text.hpp"
-#include "engine/io/line_reader.hpp"
-#include "operators/text/scanning.hpp"
+#include "apps/questions/text.hpp"
+#include "freshet/lists.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -15,10 +17,10 @@ namespace {
 std::string read_token(const std::string& file) {
   if (file.empty()) {
     const char* const variable = std::getenv("FRESHET_TOKEN");
-    return std::string(trim(variable ? variable : ""));
+    return std::string(questions::trimmed(variable ? variable : ""));
   }
-  LineReader reader(file);
-  const std::string_view token = trim(reader.next().value_or(""));
+  const ListFile lines = read_lines(file);
+  const std::string_view token = lines.rows.empty() ? "" : questions::trimmed(lines.rows.front().text);
   if (token.empty()) throw InputError(file + ": the first line holds no token");
   return std::string(token);
 }
@@ -30,7 +32,7 @@ void Serving::declare(Command& command, const std::string& address_option) {
                                                    : "Where to listen; " + options_.listen + " by default.";
   command.option(address_option, &options_.listen, help + " The host is 127.0.0.1 unless given.")
       .value_name("[HOST:]PORT");
-  command.flag("--writable", &options_.writable, "Let HTTP clients post and delete articles.");
+  command.option("--writable", &options_.writable, "Let HTTP clients post and delete articles.");
   command
       .option("--token-file", &token_file_,
               "The bearer token that a write must carry; else that in $FRESHET_TOKEN. Needed beyond loopback.")
@@ -42,22 +44,41 @@ void Serving::declare(Command& command, const std::string& address_option) {
   command.option("--block", &block_file_, "Words to keep out of the server's answers, in any form.").value_name("FILE");
 }
 
-template <class Store>
-std::unique_ptr<server::Server> Serving::start_on(Store&& store) const {
+std::unique_ptr<server::Server> Serving::start(server::ServedStore store) const {
   if (options_.listen.empty()) {
     if (options_.writable) throw UsageError("--writable needs an address to serve on");
     return nullptr;
   }
   server::ServerOptions options = options_;
   options.token = read_token(token_file_);
-  if (!block_file_.empty()) options.blocked_words = read_word_list(block_file_);
-  auto server = std::make_unique<server::Server>(std::forward<Store>(store), options);
+  if (!block_file_.empty()) options.blocked_words = read_words(block_file_);
+  options.log = warn;
+  auto server = std::make_unique<server::Server>(std::move(store), options);
   warn("serving on " + server->url());
   return server;
 }
 
-std::unique_ptr<server::Server> Serving::start(Engine& engine) const { return start_on(engine); }
-
-std::unique_ptr<server::Server> Serving::start(Snapshot snapshot) const { return start_on(std::move(snapshot)); }
+void declare_serve(Command& program) {
+  struct Call {
+    std::string store;
+    Serving serving{"8080"};
+    WriterOptions writer;
+  };
+  const auto call = std::make_shared<Call>();
+  Command command = program.subcommand("serve", "Answer questions over HTTP, and show the explorer.");
+  command.option("STORE", &call->store, "The store's folder. With --writable it may be new.").required();
+  call->serving.declare(command, "--listen");
+  call->writer.declare_resources(command);
+  command.examples({"freshet serve wiki", "freshet serve wiki --listen 0.0.0.0:8080 --writable --token-file token"});
+  command.run([call] {
+    const Options options = call->writer.options();
+    return_freed_memory_promptly();
+    const Interruption interruption;
+    std::optional<Writer> writer;
+    if (call->serving.writable()) writer.emplace(call->store, options);
+    const auto server = writer ? call->serving.start(&*writer) : call->serving.start(Snapshot::open(call->store));
+    interruption.wait();
+  });
+}
 
 }  // namespace freshet::cli

@@ -19,14 +19,10 @@ class Serving {
 
   bool writable() const { return options_.writable; }
 
-  // Each says on standard error where the server listens, or returns null if there is no address.
-  std::unique_ptr<server::Server> start(Engine& engine) const;
-  std::unique_ptr<server::Server> start(Snapshot snapshot) const;
+  /// Says on standard error where the server listens. Null if there is no address.
+  std::unique_ptr<server::Server> start(server::ServedStore store) const;
 
  private:
-  template <class Store>
-  std::unique_ptr<server::Server> start_on(Store&& store) const;
-
   server::ServerOptions options_;
   std::string token_file_;
   std::string block_file_;

@@ -1,12 +1,14 @@
 #include "apps/cli/terminal.hpp"
 
 #include <fmt/format.h>
+#include <nlohmann/json.hpp>
 #include <unicode/uchar.h>
 
 #include <algorithm>
 #include <iostream>
 
-#include "operators/text/unicode.hpp"
+#include "apps/questions/json.hpp"
+#include "apps/questions/text.hpp"
 
 namespace freshet::cli {
 namespace {
@@ -21,7 +23,7 @@ bool steers_terminal(UChar32 c) {
 std::size_t columns_of(std::string_view text) {
   std::size_t columns = 0;
   for (std::size_t at = 0; at < text.size();) {
-    const auto c = static_cast<UChar32>(next_code_point(text, at));
+    const UChar32 c = questions::next_character(text, at);
     if ((U_GET_GC_MASK(c) & (U_GC_MN_MASK | U_GC_ME_MASK | U_GC_CF_MASK)) != 0) continue;
     const int width = u_getIntPropertyValue(c, UCHAR_EAST_ASIAN_WIDTH);
     columns += width == U_EA_WIDE || width == U_EA_FULLWIDTH ? 2 : 1;
@@ -34,12 +36,12 @@ std::size_t columns_of(std::string_view text) {
 std::string printable(std::string_view text) {
   std::string shown;
   for (std::size_t at = 0; at < text.size();) {
-    const char32_t c = next_code_point(text, at);
-    if (steers_terminal(static_cast<UChar32>(c))) {
-      const auto code = static_cast<std::uint32_t>(c);
-      shown += code < 0x80 ? fmt::format("\\x{:02x}", code) : fmt::format("\\u{:04x}", code);
+    const std::size_t start = at;
+    const UChar32 c = questions::next_character(text, at);
+    if (steers_terminal(c)) {
+      shown += c < 0x80 ? fmt::format("\\x{:02x}", c) : fmt::format("\\u{:04x}", c);
     } else {
-      append_code_point(shown, c);
+      shown += c == 0xFFFD ? "\uFFFD" : text.substr(start, at - start);
     }
   }
   return shown;
@@ -60,7 +62,13 @@ std::string with_suggestions(std::string_view cause, const std::vector<std::stri
   return fmt::format("{}; did you mean \"{}\"?", cause, fmt::join(suggestions, "\", \""));
 }
 
-void Table::add(std::vector<std::string> cells) {
+void print_outcome(std::string_view done, const Info& info, bool json) {
+  std::cout << (json ? questions::to_line(questions::info_json(info))
+                     : fmt::format("{}: {} articles, {} words and {} links at epoch {}\n", done, info.articles,
+                                   info.words, info.links, info.epoch));
+}
+
+void TextTable::add(std::vector<std::string> cells) {
   widths_.resize(std::max(widths_.size(), cells.size()));
   for (std::size_t column = 0; column < cells.size(); ++column) {
     cells[column] = printable(cells[column]);
@@ -69,7 +77,7 @@ void Table::add(std::vector<std::string> cells) {
   rows_.push_back(std::move(cells));
 }
 
-std::string Table::text(std::string_view indent) const {
+std::string TextTable::text(std::string_view indent) const {
   std::string text;
   for (const auto& cells : rows_) {
     std::string line(indent);

@@ -2,10 +2,13 @@
 
 #include <fmt/core.h>
 #include <simdjson.h>
+#include <unicode/uchar.h>
 
+#include <algorithm>
+#include <array>
+
+#include "apps/questions/text.hpp"
 #include "freshet/errors.hpp"
-#include "operators/text/scanning.hpp"
-#include "operators/text/unicode.hpp"
 
 namespace freshet::questions {
 namespace {
@@ -14,7 +17,7 @@ using Value = Arguments::Value;
 
 const std::string& checked_text(std::string_view name, const Value& value) {
   if (value.kind == Value::Kind::kStructure) throw UsageError(fmt::format("\"{}\" must be a plain value", name));
-  if (!is_utf8(value.text)) throw UsageError(fmt::format("\"{}\" is not UTF-8", name));
+  if (!simdjson::validate_utf8(value.text)) throw UsageError(fmt::format("\"{}\" is not UTF-8", name));
   return value.text;
 }
 
@@ -36,6 +39,23 @@ Arguments arguments_of(simdjson::dom::element element) {
     }
   }
   return arguments;
+}
+
+bool has_letter(std::string_view text) {
+  for (std::size_t at = 0; at < text.size();) {
+    if (u_isalpha(next_character(text, at))) return true;
+  }
+  return false;
+}
+
+/// Only in a script with cases, since those all put spaces between their words.
+bool is_inside_word(std::string_view text, std::size_t at) {
+  if (at == 0 || at == text.size()) return false;
+  std::size_t before = at - 1;
+  while (before > 0 && U8_IS_TRAIL(text[before])) --before;
+  return std::ranges::all_of(std::array{before, at}, [&](std::size_t letter) {
+    return u_hasBinaryProperty(next_character(text, letter), UCHAR_CASED);
+  });
 }
 
 }  // namespace
@@ -76,13 +96,13 @@ std::size_t Arguments::number(std::string_view name) const {
   std::string_view digits = text(name);
   // A table's column of whole numbers often comes back as "12.0".
   if (digits.ends_with(".0")) digits.remove_suffix(2);
-  if (const auto number = to_number<std::size_t>(digits)) return *number;
+  if (const auto number = number_in<std::size_t>(digits)) return *number;
   throw UsageError(fmt::format("\"{}\" must be a whole number, not \"{}\"", name, text(name)));
 }
 
 bool Arguments::flag(std::string_view name) const {
   if (!has(name)) return false;
-  const std::string value = to_lower(text(name));
+  const std::string value = ascii_lower(text(name));
   if (value.empty() || value == "true" || value == "1") return true;
   if (value == "false" || value == "0") return false;
   throw UsageError(fmt::format("\"{}\" must be true or false, not \"{}\"", name, value));
@@ -102,6 +122,34 @@ JsonArguments parse_json_arguments(std::string_view json, std::size_t max_rows) 
   JsonArguments batch{.is_batch = true};
   for (const auto row : rows) batch.rows.push_back(arguments_of(row));
   return batch;
+}
+
+std::optional<MarkedText> parse_marked(std::string_view text) {
+  std::optional<MarkedText> marked;
+  for (std::size_t open = text.find('['); open != text.npos; open = text.find('[', open + 1)) {
+    const std::size_t close = text.find_first_of("[]", open + 1);
+    if (close == text.npos || text[close] != ']') continue;
+    const std::string_view inside = text.substr(open + 1, close - open - 1);
+    if (!has_letter(inside)) continue;
+    if (marked) return std::nullopt;
+    marked = MarkedText{.text = fmt::format("{}{}{}", text.substr(0, open), inside, text.substr(close + 1)),
+                        .start = open + inside.find_first_not_of(' '),
+                        .end = open + inside.find_last_not_of(' ') + 1};
+  }
+  return marked;
+}
+
+MarkedText mark_bytes(std::string_view text, std::size_t start, std::size_t end) {
+  if (start >= end || end > text.size() || !simdjson::validate_utf8(text.substr(start, end - start))) {
+    throw UsageError(fmt::format("start {} and end {} mark no word in a text of {} bytes; they count UTF-8 bytes",
+                                 start, end, text.size()));
+  }
+  // Offsets that count characters would otherwise mark a piece of a word, and get answers for that.
+  if (is_inside_word(text, start) || is_inside_word(text, end)) {
+    throw UsageError(fmt::format("start {} and end {} mark \"{}\", which cuts a word; they count UTF-8 bytes from 0",
+                                 start, end, text.substr(start, end - start)));
+  }
+  return {std::string(text), start, end};
 }
 
 }  // namespace freshet::questions

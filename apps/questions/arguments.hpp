@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <map>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "freshet/errors.hpp"
+#include "freshet/queries.hpp"
 
 namespace freshet::questions {
 
@@ -57,5 +59,11 @@ class TooLarge : public UsageError {
 
 /// An array gives a name several values, and null none. Throws UsageError for bad JSON, and TooLarge.
 JsonArguments parse_json_arguments(std::string_view json, std::size_t max_rows);
+
+/// Reads "a [bright] student". Nothing, unless exactly one pair of brackets holds a letter: "[12]" is a footnote.
+std::optional<MarkedText> parse_marked(std::string_view text);
+
+/// Throws UsageError unless [start, end) lie in the text, and cut neither a character nor a word.
+MarkedText mark_bytes(std::string_view text, std::size_t start, std::size_t end);
 
 }  // namespace freshet::questions

@@ -1,6 +1,10 @@
-// The list of questions, with their parameters.
+// Every question. To add one, write its answer and its Question here, and name it in all_questions().
 
-#include "apps/questions/answers.hpp"
+#include <fmt/format.h>
+#include <nlohmann/json.hpp>
+
+#include <algorithm>
+
 #include "apps/questions/names.hpp"
 #include "apps/questions/question.hpp"
 
@@ -8,13 +12,244 @@ namespace freshet::questions {
 namespace {
 
 using Kind = Parameter::Kind;
+using Rows = BatchOption::Rows;
+
+/// More than any store holds, and too little to overflow what is computed from it.
+constexpr std::size_t kAllResults = std::size_t{1} << 31;
+
+Parameter placed(Parameter::Place place, Parameter parameter) {
+  parameter.place = place;
+  return parameter;
+}
+
+Parameter positional(Parameter parameter) { return placed(Parameter::Place::kPositional, std::move(parameter)); }
+Parameter in_row(Parameter parameter) { return placed(Parameter::Place::kRow, std::move(parameter)); }
 
 Parameter required(std::string name, std::string help) {
-  return {.name = std::move(name), .help = std::move(help), .required = true};
+  return positional({.name = std::move(name), .help = std::move(help), .required = true});
 }
 
 Parameter one_of(std::string name, std::string help, std::vector<std::string> choices) {
   return {.name = std::move(name), .help = std::move(help), .choices = std::move(choices)};
+}
+
+const Parameter kWord = required("word", "A word, in any of its forms.");
+const Parameter kTitle{"title", "The title of an article, or of a redirect to it."};
+const Parameter kId{"id", "The id of an article."};
+const Parameter kCount{"n", "How many results; 10 by default.", Kind::kNumber};
+const Parameter kExact{"exact", "Score every vector in full, instead of shortlisting first.", Kind::kFlag};
+const Parameter kBlock{"block", "Words to keep out of the answer, in any form.", Kind::kTexts};
+const Parameter kSpace = one_of("space", "The word vectors; retrofit by default.", names_of<WordSpace>());
+const Parameter kPos = one_of("pos", "Only nouns, verbs, adjectives or adverbs.", names_of<PartOfSpeech>());
+
+template <class Enum>
+Enum choice(const Arguments& arguments, std::string_view name, Enum fallback) {
+  return arguments.has(name) ? named<Enum>(arguments.text(name)) : fallback;
+}
+
+std::optional<PartOfSpeech> part_of_speech(const Arguments& arguments) {
+  if (!arguments.has("pos")) return std::nullopt;
+  return named<PartOfSpeech>(arguments.text("pos"));
+}
+
+std::size_t result_count(const Arguments& arguments) {
+  if (!arguments.has("n")) return WordQuery().count;
+  const std::size_t count = arguments.number("n");
+  if (count == 0) throw UsageError("\"n\" must be at least 1");
+  return std::min(count, kAllResults);
+}
+
+/// Which one of the names was given.
+std::string_view subject(const Arguments& arguments, std::initializer_list<std::string_view> names) {
+  const auto is_given = [&](std::string_view name) { return arguments.has(name); };
+  if (std::ranges::count_if(names, is_given) != 1) {
+    throw UsageError(fmt::format("give exactly one of: {}", fmt::join(names, ", ")));
+  }
+  return *std::ranges::find_if(names, is_given);
+}
+
+ArticleName article_name(const Arguments& arguments) {
+  return arguments.has("id") ? ArticleName::id(arguments.text("id")) : ArticleName::title(arguments.text("title"));
+}
+
+MarkedText marked_sentence(const Arguments& arguments) {
+  const std::string& text = arguments.text("text");
+  if (arguments.has("start") || arguments.has("end")) {
+    return mark_bytes(text, arguments.number("start"), arguments.number("end"));
+  }
+  if (auto marked = parse_marked(text)) return *std::move(marked);
+  throw UsageError("put one word of the text in brackets, as in \"a [bright] student\"");
+}
+
+Json answer_info(const Snapshot& snapshot, const Arguments&) { return info_json(snapshot.info()); }
+
+Question info_question() {
+  return {.name = "info",
+          .summary = "Show what a store holds, and how fresh it is.",
+          .payload = "articles",
+          .examples = {"freshet info wiki", "freshet info wiki --json | jq .articles"},
+          .answer = answer_info};
+}
+
+Json answer_word(const Snapshot& snapshot, const Arguments& arguments) {
+  const WordInfo word = snapshot.word(arguments.text("word"));
+  return {{"word", word.word}, {"lemma", word.lemma}, {"count", word.count}, {"articles", word.articles}};
+}
+
+Question word_question() {
+  return {.name = "word",
+          .summary = "Show a word's lemma and counts.",
+          .parameters = {kWord},
+          .labels = {"word"},
+          .payload = "count",
+          .examples = {"freshet word wiki otters"},
+          .answer = answer_word};
+}
+
+Json answer_neighbors(const Snapshot& snapshot, const Arguments& arguments) {
+  const auto words = snapshot.neighbors(arguments.text("word"), word_query(arguments));
+  return {{"epoch", snapshot.epoch()}, {"results", results_json(words)}};
+}
+
+Question neighbors_question() {
+  return {.name = "neighbors",
+          .summary = "List the words nearest to a word.",
+          .parameters = {kWord, kCount, kSpace, kPos, kExact, kBlock},
+          .labels = {"word"},
+          .payload = "results",
+          .batch = {"--words", Rows::kLines, "Ask about each line of a file."},
+          .examples = {"freshet neighbors wiki otter", "freshet neighbors wiki run --pos v --space dense -n 5",
+                       "freshet neighbors glove.6B.300d.txt otter"},
+          .answer = answer_neighbors};
+}
+
+Json answer_similarity(const Snapshot& snapshot, const Arguments& arguments) {
+  const WordSpace space = choice(arguments, "space", WordQuery().space);
+  const float score = snapshot.similarity(arguments.text("a"), arguments.text("b"), space);
+  return {{"epoch", snapshot.epoch()}, {"score", score}};
+}
+
+Question similarity_question() {
+  return {.name = "similarity",
+          .summary = "Score how alike two words or texts are.",
+          .parameters = {required("a", "A word or a whole text."), required("b", "Another."), kSpace},
+          .labels = {"a", "b"},
+          .payload = "score",
+          .batch = {"--pairs", Rows::kPairs, "Score the first two columns of each row of a file."},
+          .examples = {"freshet similarity wiki otter beaver",
+                       "freshet similarity wiki 'a flood in spring' 'the river burst its banks' --space esa",
+                       "freshet similarity wiki --pairs pairs.tsv --json"},
+          .answer = answer_similarity};
+}
+
+Json answer_analogy(const Snapshot& snapshot, const Arguments& arguments) {
+  const auto words =
+      snapshot.analogy(arguments.text("a"), arguments.text("b"), arguments.text("c"), word_query(arguments));
+  return {{"epoch", snapshot.epoch()}, {"results", results_json(words)}};
+}
+
+Question analogy_question() {
+  return {.name = "analogy",
+          .summary = "Complete \"A is to B as C is to ...\".",
+          .parameters = {required("a", "A word, such as man."), required("b", "What it is to, such as king."),
+                         required("c", "The word to carry that over to, such as woman."), kCount, kSpace, kPos, kExact,
+                         kBlock},
+          .labels = {"a", "b", "c"},
+          .payload = "results",
+          .examples = {"freshet analogy wiki France French Italy --space dense"},
+          .answer = answer_analogy};
+}
+
+Json answer_related(const Snapshot& snapshot, const Arguments& arguments) {
+  const ArticleQuery query{.count = result_count(arguments),
+                           .space = choice(arguments, "space", ArticleQuery().space),
+                           .exact = arguments.flag("exact")};
+  if (subject(arguments, {"title", "id", "text"}) == "text") {
+    const auto articles = snapshot.related_to_text(arguments.text("text"), query);
+    return {{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", results_json(articles)}};
+  }
+  const Related related = snapshot.related(article_name(arguments), query);
+  return {{"epoch", snapshot.epoch()}, {"title", related.title}, {"results", results_json(related.results)}};
+}
+
+Question related_question() {
+  return {.name = "related",
+          .summary = "List the articles nearest to an article or a text.",
+          .parameters = {positional(kTitle),
+                         kId,
+                         {"text", "A text, in place of an article."},
+                         kCount,
+                         one_of("space", "The article vectors; graph by default.", names_of<ArticleSpace>()),
+                         kExact},
+          .labels = {"id", "title"},
+          .payload = "results",
+          .batch = {"--titles", Rows::kLines, "Ask about each line of a file."},
+          .examples = {"freshet related wiki Otter", "freshet related wiki --id 12 --space tfidf",
+                       "freshet related wiki --text 'mammals that fish in rivers'"},
+          .answer = answer_related};
+}
+
+Json answer_concepts(const Snapshot& snapshot, const Arguments& arguments) {
+  const WordSpace space = choice(arguments, "space", WordSpace::kEsa);
+  const auto concepts = snapshot.concepts(arguments.text("text"), result_count(arguments), space);
+  Json results = results_json(concepts);
+  for (std::size_t i = 0; i < concepts.size(); ++i) results[i]["words"] = concepts[i].words;
+  return {{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", std::move(results)}};
+}
+
+Question concepts_question() {
+  return {.name = "concepts",
+          .summary = "List the articles that a text evokes, with the words behind each.",
+          .parameters = {required("text", "A word or a whole text."), kCount,
+                         one_of("space", "Without the link graph, by default, or with it.", {"esa", "esa-graph"})},
+          .payload = "results",
+          .examples = {"freshet concepts wiki 'a rocket carried astronauts to the Moon'"},
+          .answer = answer_concepts};
+}
+
+Json answer_substitute(const Snapshot& snapshot, const Arguments& arguments) {
+  const SubstituteQuery query{.count = result_count(arguments),
+                              .method = choice(arguments, "method", SubstituteQuery().method),
+                              .pos = part_of_speech(arguments),
+                              .lemma = arguments.has("lemma") ? arguments.text("lemma") : "",
+                              .blocked = arguments.texts("block")};
+  Json results = Json::array();
+  for (const Substitute& substitute : snapshot.substitute(marked_sentence(arguments), query)) {
+    results.push_back({{"word", substitute.word}, {"lemma", substitute.lemma}, {"score", substitute.score}});
+  }
+  return {{"epoch", snapshot.epoch()}, {"results", std::move(results)}};
+}
+
+Question substitute_question() {
+  return {
+      .name = "substitute",
+      .summary = "List words that could stand for one word of a sentence.",
+      .parameters = {required("text", "A sentence with one word in [brackets]."),
+                     in_row({"start", "In place of brackets: the first byte of the word.", Kind::kNumber}),
+                     in_row({"end", "In place of brackets: the byte after the word.", Kind::kNumber}),
+                     in_row({"lemma", "The word's lemma; found by default."}),
+                     in_row({"id", "A label that a row of a batch repeats."}), kCount,
+                     one_of("pos", "The word's part of speech; guessed by default.", names_of<PartOfSpeech>()),
+                     one_of("method", "How to choose; ranked by default.", names_of<SubstitutionMethod>()), kBlock},
+      .labels = {"id"},
+      .payload = "results",
+      .batch =
+          {"--items", Rows::kItems,
+           "Answer each JSON line of a file: id, text, and start and end in UTF-8 bytes; lemma and pos are optional."},
+      .examples = {"freshet substitute wiki 'a [bright] student'",
+                   "freshet substitute wiki --items items.jsonl --json"},
+      .answer = answer_substitute};
+}
+
+std::vector<float> vector_of(const Snapshot& snapshot, const Arguments& arguments) {
+  const std::string_view name = subject(arguments, {"word", "text", "title", "id"});
+  if (name == "title" || name == "id") {
+    return snapshot.article_vector(article_name(arguments), choice(arguments, "space", ArticleQuery().space));
+  }
+  const WordSpace space = choice(arguments, "space", WordQuery().space);
+  const std::string& text = arguments.text(name);
+  const auto marked = name == "text" ? parse_marked(text) : std::nullopt;
+  return marked ? snapshot.context_vector(*marked, space) : snapshot.text_vector(text, space);
 }
 
 std::vector<std::string> word_and_article_spaces() {
@@ -23,94 +258,42 @@ std::vector<std::string> word_and_article_spaces() {
   return names;
 }
 
-std::vector<Question> list_questions() {
-  const Parameter word = required("word", "A word, in any of its forms.");
-  const Parameter title{"title", "The title of an article, or of a redirect to it."};
-  const Parameter id{"id", "The id of an article."};
-  const Parameter count{"n", "How many results; 10 by default.", Kind::kNumber};
-  const Parameter exact{"exact", "Score every vector in full, instead of shortlisting first.", Kind::kFlag};
-  const Parameter block{"block", "Words to keep out of the answer, in any form.", Kind::kTexts};
-  const Parameter space = one_of("space", "The word vectors; retrofit by default.", names_of<WordSpace>());
-  const Parameter pos = one_of("pos", "Only nouns, verbs, adjectives or adverbs.", names_of<PartOfSpeech>());
-  return {
-      {.name = "info",
-       .summary = "Show what a store holds, and how fresh it is.",
-       .payload = "articles",
-       .answer = answer_info},
-      {.name = "word",
-       .summary = "Show a word's lemma and counts.",
-       .parameters = {word},
-       .labels = {"word"},
-       .payload = "count",
-       .answer = answer_word},
-      {.name = "neighbors",
-       .summary = "List the words nearest to a word.",
-       .parameters = {word, count, space, pos, exact, block},
-       .labels = {"word"},
-       .payload = "results",
-       .answer = answer_neighbors},
-      {.name = "similarity",
-       .summary = "Score how alike two words or texts are.",
-       .parameters = {required("a", "A word or a whole text."), required("b", "Another."), space},
-       .labels = {"a", "b"},
-       .payload = "score",
-       .answer = answer_similarity},
-      {.name = "analogy",
-       .summary = "Complete \"A is to B as C is to ...\".",
-       .parameters = {required("a", "A word, such as man."), required("b", "What it is to, such as king."),
-                      required("c", "The word to carry that over to, such as woman."), count, space, pos, exact, block},
-       .labels = {"a", "b", "c"},
-       .payload = "results",
-       .answer = answer_analogy},
-      {.name = "related",
-       .summary = "List the articles nearest to an article or a text.",
-       .parameters = {title,
-                      id,
-                      {"text", "A text, in place of an article."},
-                      count,
-                      one_of("space", "The article vectors; graph by default.", names_of<ArticleSpace>()),
-                      exact},
-       .labels = {"id", "title"},
-       .payload = "results",
-       .answer = answer_related},
-      {.name = "concepts",
-       .summary = "List the articles that a text evokes, with the words behind each.",
-       .parameters = {required("text", "A word or a whole text."), count,
-                      one_of("space", "Without the link graph, by default, or with it.", {"esa", "esa-graph"})},
-       .payload = "results",
-       .answer = answer_concepts},
-      {.name = "substitute",
-       .summary = "List words that could stand for one word of a sentence.",
-       .parameters = {required("text", "A sentence with one word in [brackets]."),
-                      {"start", "In place of brackets: the first byte of the word.", Kind::kNumber},
-                      {"end", "In place of brackets: the byte after the word.", Kind::kNumber},
-                      {"lemma", "The word's lemma; found by default."},
-                      {"id", "A label that a row of a batch repeats."},
-                      count,
-                      one_of("pos", "The word's part of speech; guessed by default.", names_of<PartOfSpeech>()),
-                      one_of("method", "How to choose; ranked by default.", names_of<SubstitutionMethod>()),
-                      block},
-       .labels = {"id"},
-       .payload = "results",
-       .answer = answer_substitute},
-      {.name = "vector",
-       .summary = "Print the vector of a word, a text or an article.",
-       .parameters = {{word.name, word.help},
-                      {"text", "A text. With one word in [brackets], that word's vector in this context."},
-                      title,
-                      id,
-                      one_of("space", "The vectors; by default retrofit for words and graph for articles.",
-                             word_and_article_spaces())},
-       .labels = {"word", "id", "title"},
-       .payload = "vector",
-       .answer = answer_vector},
-  };
+Json answer_vector(const Snapshot& snapshot, const Arguments& arguments) {
+  const std::vector<float> vector = vector_of(snapshot, arguments);
+  return {{"epoch", snapshot.epoch()}, {"basis", snapshot.info().basis}, {"vector", vector}};
+}
+
+Question vector_question() {
+  return {.name = "vector",
+          .summary = "Print the vector of a word, a text or an article.",
+          .parameters = {positional({kWord.name, kWord.help}),
+                         {"text", "A text. With one word in [brackets], that word's vector in this context."},
+                         kTitle,
+                         kId,
+                         one_of("space", "The vectors; by default retrofit for words and graph for articles.",
+                                word_and_article_spaces())},
+          .labels = {"word", "id", "title"},
+          .payload = "vector",
+          .examples = {"freshet vector wiki otter", "freshet vector wiki --title Otter --json",
+                       "freshet vector wiki --text 'the [bank] of the river'"},
+          .answer = answer_vector};
 }
 
 }  // namespace
 
+WordQuery word_query(const Arguments& arguments) {
+  return {.count = result_count(arguments),
+          .space = choice(arguments, "space", WordQuery().space),
+          .pos = part_of_speech(arguments),
+          .exact = arguments.flag("exact"),
+          .blocked = arguments.texts("block")};
+}
+
 std::span<const Question> all_questions() {
-  static const std::vector<Question> kQuestions = list_questions();
+  static const std::vector<Question> kQuestions{
+      info_question(),    word_question(),     neighbors_question(),  similarity_question(), analogy_question(),
+      related_question(), concepts_question(), substitute_question(), vector_question(),
+  };
   return kQuestions;
 }
 

@@ -2,6 +2,11 @@
 
 #include <nlohmann/json.hpp>
 
+#include <algorithm>
+#include <ctime>
+
+#include "apps/questions/text.hpp"
+
 namespace freshet::questions {
 
 std::string to_line(const Json& value) {
@@ -9,6 +14,49 @@ std::string to_line(const Json& value) {
   // JSON escapes the first range of control characters, but a terminal may obey U+0080 to U+009F too.
   const bool is_plain = line.find('\xC2') == std::string::npos;
   return (is_plain ? line : value.dump(-1, ' ', true, Json::error_handler_t::replace)) + '\n';
+}
+
+Json id_json(const std::string& id) {
+  // Above this, JavaScript and jq would round it.
+  constexpr std::uint64_t kMaxExactInteger = (std::uint64_t{1} << 53) - 1;
+  if (id.empty()) return nullptr;
+  const std::uint64_t number = number_in<std::uint64_t>(id).value_or(0);
+  return number <= kMaxExactInteger && std::to_string(number) == id ? Json(number) : Json(id);
+}
+
+Json results_json(std::span<const ScoredArticle> articles) {
+  Json results = Json::array();
+  for (const ScoredArticle& article : articles) {
+    results.push_back({{"id", id_json(article.id)}, {"title", article.title}, {"score", article.score}});
+  }
+  return results;
+}
+
+Json results_json(std::span<const ScoredWord> words) {
+  Json results = Json::array();
+  for (const ScoredWord& word : words) results.push_back({{"word", word.word}, {"score", word.score}});
+  return results;
+}
+
+Json info_json(const Info& info) {
+  Json json{{"articles", info.articles},     {"redirects", info.redirects},
+            {"tokens", info.tokens},         {"words", info.words},
+            {"links", info.links},           {"epoch", info.epoch},
+            {"basis", info.basis},           {"fingerprint", info.fingerprint},
+            {"settled", info.settled},       {"staleness", info.staleness},
+            {"backlog", info.backlog},       {"language", info.language},
+            {"dimensions", info.dimensions}, {"bytes", info.bytes}};
+  if (const auto lag = lag_seconds(info)) {
+    json["source_time"] = utc_text(*info.source_time, "%FT%TZ");
+    json["lag_seconds"] = *lag;
+  }
+  return json;
+}
+
+std::optional<std::int64_t> lag_seconds(const Info& info) {
+  if (!info.source_time) return std::nullopt;
+  // The wiki's clock may be ahead of ours.
+  return std::max<std::int64_t>(0, std::time(nullptr) - *info.source_time);
 }
 
 }  // namespace freshet::questions

@@ -3,8 +3,12 @@
 #include <nlohmann/json_fwd.hpp>
 
 #include <cstdint>
+#include <optional>
+#include <span>
 #include <string>
 #include <vector>
+
+#include "freshet/answers.hpp"
 
 namespace freshet::questions {
 
@@ -14,5 +18,14 @@ using Json =
 
 /// On one line that a terminal may show. Bytes that are not UTF-8 become U+FFFD.
 std::string to_line(const Json& value);
+
+/// A number if it reads as one, since that is how dumps give it. Null if it is empty.
+Json id_json(const std::string& id);
+Json results_json(std::span<const ScoredWord> words);
+Json results_json(std::span<const ScoredArticle> articles);
+Json info_json(const Info& info);
+
+/// How far the store is behind its wiki now, if that is known.
+std::optional<std::int64_t> lag_seconds(const Info& info);
 
 }  // namespace freshet::questions

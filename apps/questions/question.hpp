@@ -14,12 +14,24 @@ namespace freshet::questions {
 
 struct Parameter {
   enum class Kind { kText, kTexts, kNumber, kFlag };
+  /// On a command line. kRow is for those that only a row of a batch, or a request, can give.
+  enum class Place { kOption, kPositional, kRow };
 
   std::string name;
   std::string help;
   Kind kind = Kind::kText;
   std::vector<std::string> choices;
   bool required = false;
+  Place place = Place::kOption;
+};
+
+/// A command's option whose file has a question on each row, in place of the positional arguments.
+struct BatchOption {
+  enum class Rows { kLines, kPairs, kItems };
+
+  std::string name;  ///< Empty if the command has none.
+  Rows rows = Rows::kLines;
+  std::string help;
 };
 
 /// A question that a snapshot answers in JSON. Its command, its route and its part of the OpenAPI description all
@@ -32,15 +44,21 @@ struct Question {
   std::vector<std::string> labels;
   /// The member that holds the answer proper. In a row without one it is null, or if it is "results", empty.
   std::string payload;
+  BatchOption batch;
+  std::vector<std::string> examples;  ///< Whole command lines.
   Json (*answer)(const Snapshot&, const Arguments&) = nullptr;
 
   /// Null if there is none.
   const Parameter* find_parameter(std::string_view parameter) const;
 };
 
+/// They are all written in catalogue.cpp.
 std::span<const Question> all_questions();
 /// Null if there is none.
 const Question* find_question(std::string_view name);
+
+/// What the parameters n, space, pos, exact and block ask for.
+WordQuery word_query(const Arguments& arguments);
 
 /// Throws UsageError for arguments that the question cannot take, and NotFound.
 Json ask(const Question& question, const Snapshot& snapshot, const Arguments& arguments);

@@ -4,9 +4,8 @@
 
 #include <algorithm>
 
+#include "apps/questions/text.hpp"
 #include "apps/server/listener.hpp"
-#include "apps/server/refusal.hpp"
-#include "operators/text/unicode.hpp"
 
 namespace freshet::server {
 namespace {
@@ -19,13 +18,13 @@ bool contains(const std::vector<std::string>& names, std::string_view name) {
 
 /// In lower case, and without its port.
 std::string host_name(std::string_view host) {
-  return to_lower(host.ends_with(']') ? host : host.substr(0, host.rfind(':')));
+  return questions::ascii_lower(host.ends_with(']') ? host : host.substr(0, host.rfind(':')));
 }
 
 /// As a browser would send it.
 std::string normalize_origin(std::string_view given) {
   if (given == kAnyOrigin) return std::string(given);
-  std::string origin = to_lower(given.ends_with('/') ? given.substr(0, given.size() - 1) : given);
+  std::string origin = questions::ascii_lower(given.ends_with('/') ? given.substr(0, given.size() - 1) : given);
   const std::size_t scheme_end = origin.find("://");
   if (scheme_end == std::string::npos || origin.find_first_of("/*, ", scheme_end + 3) != std::string::npos) {
     throw UsageError(fmt::format("--allow-origin takes * or one site, such as https://example.org, not \"{}\"", given));
@@ -38,8 +37,8 @@ std::string normalize_origin(std::string_view given) {
 /// A browser names the page's site on every request that could write, or whose answer another site could read.
 bool comes_from_another_site(const RequestHead& head) {
   if (!head.headers.contains("origin")) return false;
-  const std::string origin = to_lower(head.header("origin"));
-  const std::string host = to_lower(head.header("host"));
+  const std::string origin = questions::ascii_lower(head.header("origin"));
+  const std::string host = questions::ascii_lower(head.header("host"));
   return origin != "http://" + host && origin != "https://" + host;
 }
 
@@ -55,7 +54,8 @@ bool equals_secret(std::string_view guess, std::string_view secret) {
 bool carries_token(const RequestHead& head, std::string_view token) {
   constexpr std::string_view kScheme = "bearer ";
   const std::string_view credentials = head.header("authorization");
-  return credentials.size() > kScheme.size() && to_lower(credentials.substr(0, kScheme.size())) == kScheme &&
+  return credentials.size() > kScheme.size() &&
+         questions::ascii_lower(credentials.substr(0, kScheme.size())) == kScheme &&
          equals_secret(credentials.substr(kScheme.size()), token);
 }
 

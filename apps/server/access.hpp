@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "apps/server/message.hpp"
-#include "apps/server/options.hpp"
+#include "apps/server/server.hpp"
 
 namespace freshet::server {
 

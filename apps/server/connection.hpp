@@ -1,10 +1,12 @@
-#pragma once
-
 // For listener.cpp alone, since Beast is slow to compile.
+
+#pragma once
 
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
+#include <boost/asio/post.hpp>
 #include <boost/asio/steady_timer.hpp>
+#include <boost/asio/thread_pool.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
@@ -13,18 +15,47 @@
 #include <boost/beast/http/write.hpp>
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <chrono>
 #include <limits>
 #include <list>
+#include <map>
 #include <memory>
 #include <optional>
+#include <thread>
 
-#include "apps/server/lanes.hpp"
+#include "apps/questions/text.hpp"
 #include "apps/server/limits.hpp"
 #include "apps/server/message.hpp"
-#include "operators/text/unicode.hpp"
 
 namespace freshet::server {
+
+/// The threads of each Lane, started when it is first used. One thread posts.
+class Lanes {
+ public:
+  template <class Task>
+  void post(Lane lane, Task task) {
+    boost::asio::post(pools_.try_emplace(lane, threads_of(lane)).first->second, std::move(task));
+  }
+
+  void join() {
+    for (auto& [lane, pool] : pools_) pool.join();
+  }
+
+ private:
+  /// They mostly sleep until an epoch is published, and all that wait together share one.
+  static constexpr unsigned kWriteThreads = 32;
+  /// Even on one core, a few slow questions must leave room for a quick one.
+  static constexpr unsigned kFewestThreads = 4;
+
+  static unsigned threads_of(Lane lane) {
+    if (lane == Lane::kWrite) return kWriteThreads;
+    const unsigned threads = std::max(kFewestThreads, std::thread::hardware_concurrency());
+    return lane == Lane::kShort ? threads : threads / 2;
+  }
+
+  std::map<Lane, boost::asio::thread_pool> pools_;
+};
 
 namespace asio = boost::asio;
 namespace http = boost::beast::http;
@@ -80,6 +111,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
  private:
   enum class Phase { kIdle, kReading, kWorking, kWriting, kLingering };
 
+  static constexpr unsigned kHttp11 = 11;
   static constexpr std::size_t kReadBytes = 16 << 10;
   /// Closing with bytes unread resets the connection, and the client may lose the response. So read on for a moment.
   static constexpr std::chrono::seconds kLingerTime{2};
@@ -119,13 +151,18 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (error) return refuse_unread(error);
     keep_alive_ = parser_->keep_alive();
     omit_body_ = parser_->get().method() == http::verb::head;
-    const RequestHead head = request_head();
-    Plan plan = pool_.service->plan(head);
-    if (auto* response = std::get_if<Response>(&plan)) {
+    RequestHead head;
+    try {
+      head = request_head();
+    } catch (const Refusal& refusal) {
+      return refuse(refusal.status(), refusal.what());
+    }
+    Dispatch dispatch = pool_.service->dispatch(head);
+    if (auto* response = std::get_if<Response>(&dispatch)) {
       keep_alive_ = keep_alive_ && parser_->is_done();
       return respond(std::move(*response));
     }
-    job_ = std::get<Job>(std::move(plan));
+    job_ = std::get<Job>(std::move(dispatch));
     if (head.body_bytes > job_.max_body_bytes) return refuse_unread(http::error::body_limit);
     if (parser_->is_done()) return run_job();
     parser_->body_limit(job_.max_body_bytes);
@@ -137,11 +174,17 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   RequestHead request_head() const {
     const auto& request = parser_->get();
-    RequestHead head{.method = request.method_string(), .target = request.target()};
+    const std::size_t hosts = request.count(http::field::host);
+    if (hosts > 1 || (hosts == 0 && request.version() >= kHttp11)) {
+      throw Refusal(Status::kBadRequest, "malformed HTTP: a request needs exactly one Host header");
+    }
+    RequestHead head{.method = request.method_string(), .target = Target::parse(request.target())};
     for (const auto& field : request) {
-      const auto [header, is_new] = head.headers.try_emplace(to_lower(field.name_string()));
+      const auto [header, is_new] = head.headers.try_emplace(questions::ascii_lower(field.name_string()));
       header->second.append(is_new ? "" : ", ").append(field.value());
     }
+    // A whole URL overrules the header (RFC 9112, section 3.2.2).
+    if (!head.target.host.empty()) head.headers["host"] = head.target.host;
     if (!parser_->chunked()) head.body_bytes = parser_->content_length().value_or(0);
     return head;
   }
@@ -184,6 +227,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     message_.result(static_cast<unsigned>(response.status));
     // An HTTP/1.0 client keeps a connection only if it is told to.
     message_.set(http::field::connection, keep_alive_ ? "keep-alive" : "close");
+    message_.set(http::field::date, questions::utc_text(std::time(nullptr), "%a, %d %b %Y %T GMT"));
     for (const auto& [name, value] : response.headers) message_.insert(name, value);
     if (response.status != Status::kNoContent) {
       message_.set(http::field::content_type, response.content_type);

@@ -4,12 +4,9 @@
 #include <nlohmann/json.hpp>
 
 #include <chrono>
-#include <set>
 
-#include "apps/questions/answers.hpp"
+#include "apps/questions/json.hpp"
 #include "apps/server/limits.hpp"
-#include "apps/server/refusal.hpp"
-#include "engine/query/words.hpp"
 #include "freshet/ingest.hpp"
 
 namespace freshet::server {
@@ -91,32 +88,34 @@ Lane lane_of_question(const Arguments& query, const std::string& body) try {
   return Lane::kShort;  // Refusing it is quick.
 }
 
-Response post_articles(Engine& engine, const std::string& body) {
-  std::vector<Article> articles;
-  try {
-    articles = parse_json_lines(body);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}; nothing was stored", error.what()));
-  }
+Response post_articles(Writer& writer, const std::string& body) try {
+  std::vector<Article> articles = parse_json_lines(body);
   if (articles.empty()) throw UsageError("the body holds no record");
   const std::size_t records = articles.size();
-  engine.submit(
-      {.bytes = body.size(), .parse = [articles = std::move(articles)]() mutable { return std::move(articles); }});
-  return written(engine.publish(), records);
+  writer.put_all(std::move(articles));
+  return written(writer.publish(), records);
+} catch (const InputError& error) {
+  throw InputError(fmt::format("{}; nothing was stored", error.what()));
 }
 
-Response delete_article(Engine& engine, const std::string& id) {
-  const ArticleName name = ArticleName::id(id);
-  return written(engine.remove({&name, 1}), 1);
+Response delete_article(Writer& writer, const std::string& id) {
+  writer.remove(ArticleName::id(id));
+  return written(writer.snapshot(), 1);
 }
 
-Response health(const Snapshot& snapshot) { return json_response({{"status", "ok"}, {"epoch", snapshot.epoch()}}); }
+Response health(StoreWatch& store) {
+  const std::uint64_t epoch = store.snapshot().epoch();
+  if (const auto cause = store.failure()) {
+    return json_response({{"status", "failing"}, {"epoch", epoch}, {"error", *cause}}, Status::kUnavailable);
+  }
+  return json_response({{"status", "ok"}, {"epoch", epoch}});
+}
 
-Response flow_status(ServedStore& store) {
+Response flow_status(StoreWatch& store) {
   Json status = questions::info_json(store.snapshot().info());
   Json& stages = status["stages"] = Json::array();
-  if (const Engine* engine = store.engine()) {
-    for (const StageStatistics& stage : engine->statistics().stages) {
+  if (const Writer* writer = store.writer()) {
+    for (const StageStatistics& stage : writer->statistics().stages) {
       stages.push_back({{"name", stage.name},
                         {"unit", stage.unit},
                         {"after", stage.after},
@@ -130,16 +129,7 @@ Response flow_status(ServedStore& store) {
 
 Response common_words(const Snapshot& snapshot) {
   constexpr std::size_t kWords = 8;
-  const State& state = State::of(snapshot);
-  std::set<std::pair<std::uint64_t, WordId>, std::greater<>> best;
-  state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
-    if (best.size() == kWords && entry.count <= best.rbegin()->first) return;
-    best.emplace(entry.count, word);
-    if (best.size() > kWords) best.erase(std::prev(best.end()));
-  });
-  Json words = Json::array();
-  for (const auto& [count, word] : best) words.push_back(display_word(state, word));
-  return json_response({{"epoch", snapshot.epoch()}, {"words", std::move(words)}});
+  return json_response({{"epoch", snapshot.epoch()}, {"words", snapshot.common_words(kWords)}});
 }
 
 Response error_response(const std::exception& error) {

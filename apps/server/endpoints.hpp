@@ -6,7 +6,7 @@
 
 #include "apps/questions/question.hpp"
 #include "apps/server/message.hpp"
-#include "apps/server/served_store.hpp"
+#include "apps/server/store_watch.hpp"
 
 namespace freshet::server {
 
@@ -21,12 +21,13 @@ Response answer_question(const questions::Question& question, const Snapshot& sn
 Lane lane_of_question(const questions::Arguments& query, const std::string& body);
 
 /// Applies all of the JSON Lines, or none if one is bad.
-Response post_articles(Engine& engine, const std::string& body);
-Response delete_article(Engine& engine, const std::string& id);
+Response post_articles(Writer& writer, const std::string& body);
+Response delete_article(Writer& writer, const std::string& id);
 
-Response health(const Snapshot& snapshot);
+/// Fails while the store cannot be read, or its writer cannot write.
+Response health(StoreWatch& store);
 /// The store's info, and the statistics of the flow graph if it runs in this process.
-Response flow_status(ServedStore& store);
+Response flow_status(StoreWatch& store);
 /// The most frequent words, from which the explorer makes its first questions.
 Response common_words(const Snapshot& snapshot);
 
@@ -36,5 +37,8 @@ Response error_response(const std::exception& error);
 Response describe_api();
 
 Response json_response(const questions::Json& json, Status status = Status::kOk);
+
+/// The text of a file that is built into the program, by its name without a folder. Empty if there is none.
+std::string_view find_asset(std::string_view name);
 
 }  // namespace freshet::server

@@ -3,15 +3,14 @@
 #include <chrono>
 #include <cstddef>
 
-#include "operators/text/limits.hpp"
-
 namespace freshet::server {
 
 /// The request line and the headers together.
 inline constexpr std::size_t kMaxHeadBytes = 32 << 10;
 /// Twice the text of Wikipedia's longest page.
 inline constexpr std::size_t kMaxQuestionBytes = 4 << 20;
-inline constexpr std::size_t kMaxArticlesBytes = kMaxTextBytes;
+/// As much as one article may have.
+inline constexpr std::size_t kMaxArticlesBytes = 64 << 20;
 
 // Together these keep a response to about 50 MB.
 inline constexpr std::size_t kMaxBatchRows = 1000;

@@ -2,9 +2,9 @@
 
 #include <thread>
 
+#include "apps/questions/text.hpp"
 #include "apps/server/connection.hpp"
 #include "freshet/errors.hpp"
-#include "operators/text/scanning.hpp"
 
 namespace freshet::server {
 namespace {
@@ -25,7 +25,7 @@ tcp::endpoint resolve(asio::io_context& io, std::string_view address) {
   const std::size_t colon = address.rfind(':');
   const bool has_colon = colon != std::string_view::npos;
   const std::string_view host = has_colon && colon > 0 ? without_brackets(address.substr(0, colon)) : kDefaultHost;
-  const auto port = to_number<std::uint16_t>(has_colon ? address.substr(colon + 1) : address);
+  const auto port = questions::number_in<std::uint16_t>(has_colon ? address.substr(colon + 1) : address);
   if (!port || host.find('/') != std::string_view::npos) {
     throw UsageError(fmt::format("\"{}\" is not [HOST:]PORT, such as 8080 or 0.0.0.0:8080", address));
   }

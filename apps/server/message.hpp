@@ -10,6 +10,8 @@
 #include <variant>
 #include <vector>
 
+#include "apps/questions/arguments.hpp"
+
 namespace freshet::server {
 
 enum class Status {
@@ -28,10 +30,32 @@ enum class Status {
   kUnavailable = 503,
 };
 
+/// An error that only HTTP knows.
+class Refusal : public Error {
+ public:
+  Refusal(Status status, const std::string& reason) : Error(reason), status_(status) {}
+
+  Status status() const noexcept { return status_; }
+
+ private:
+  Status status_;
+};
+
+/// What a request is for, with its escapes undone.
+struct Target {
+  /// Takes a path or a whole URL, either with a query. Characters that should have been escaped stand for themselves.
+  /// Throws Refusal.
+  static Target parse(std::string_view text);
+
+  std::string host;  ///< With its port; empty unless the target is a whole URL.
+  std::string path;
+  questions::Arguments query;  ///< Read as a form, so "+" is a space.
+};
+
 /// All of a request but its body.
 struct RequestHead {
   std::string method;
-  std::string target;
+  Target target;
   /// By lower-case name. The values of a repeated header are joined with commas.
   std::map<std::string, std::string, std::less<>> headers;
   /// Unknown if the body comes in chunks.
@@ -64,12 +88,12 @@ struct Job {
 };
 
 /// A response at once, for which no body is read, or a job.
-using Plan = std::variant<Response, Job>;
+using Dispatch = std::variant<Response, Job>;
 
 /// What a Listener serves. Both methods run on its one I/O thread, so they neither block nor throw.
 class Service {
  public:
-  virtual Plan plan(const RequestHead& head) = 0;
+  virtual Dispatch dispatch(const RequestHead& head) = 0;
   /// The response to a request that is malformed, too slow or too large.
   virtual Response refuse(Status status, const std::string& reason) = 0;
 

@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include "apps/questions/answers.hpp"
+#include "apps/questions/json.hpp"
 
 namespace freshet::server {
 namespace {
@@ -80,9 +80,9 @@ void Metrics::record(const std::string& route, Status status, double seconds) {
   for (std::size_t i = 0; i < kBucketSeconds.size(); ++i) tally.buckets[i] += seconds <= kBucketSeconds[i];
 }
 
-std::string Metrics::text(ServedStore& store) const {
-  const Engine* engine = store.engine();
-  return store_text(store.snapshot().info()) + (engine ? engine_text(engine->statistics()) : "") + requests_text();
+std::string Metrics::text(StoreWatch& store) const {
+  const Writer* writer = store.writer();
+  return store_text(store.snapshot().info()) + (writer ? engine_text(writer->statistics()) : "") + requests_text();
 }
 
 std::string Metrics::requests_text() const {

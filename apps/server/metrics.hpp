@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "apps/server/message.hpp"
-#include "apps/server/served_store.hpp"
+#include "apps/server/store_watch.hpp"
 
 namespace freshet::server {
 
@@ -20,7 +20,7 @@ class Metrics {
   /// `route` is one of a fixed few, and never a client's text.
   void record(const std::string& route, Status status, double seconds);
 
-  std::string text(ServedStore& store) const;
+  std::string text(StoreWatch& store) const;
 
  private:
   static constexpr std::array kBucketSeconds{0.001, 0.005, 0.025, 0.1, 0.5, 2.5, 10.0};

@@ -1,7 +1,6 @@
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
-#include "apps/server/assets.hpp"
 #include "apps/server/endpoints.hpp"
 #include "apps/server/limits.hpp"
 #include "freshet/version.hpp"
@@ -71,6 +70,7 @@ Response describe_api() {
   Json description = Json::parse(find_asset("openapi.json"));
   description["info"]["version"] = version();
   for (const Question& question : questions::all_questions()) {
+    description["components"]["schemas"].emplace(question.name, Json{{"type", "object"}});
     description["paths"]["/v1/" + question.name] = {{"get", get_operation(question)},
                                                     {"post", post_operation(question)}};
   }

@@ -4,12 +4,9 @@
 
 #include <chrono>
 
-#include "apps/server/assets.hpp"
+#include "apps/questions/text.hpp"
 #include "apps/server/endpoints.hpp"
 #include "apps/server/limits.hpp"
-#include "apps/server/refusal.hpp"
-#include "apps/server/url.hpp"
-#include "operators/text/unicode.hpp"
 
 namespace freshet::server {
 namespace {
@@ -28,17 +25,17 @@ auto without_body(Respond respond) {
 
 Lane write_lane(const std::string& /*body*/) { return Lane::kWrite; }
 
-Job post_job(Engine& engine, const RequestHead& head) {
+Job post_job(Writer& writer, const RequestHead& head) {
   // No form on a page can send these types, which guards against a browser that names no origin.
-  const std::string type = to_lower(head.header("content-type"));
+  const std::string type = questions::ascii_lower(head.header("content-type"));
   if (!type.starts_with("application/x-ndjson") && !type.starts_with("application/json")) {
     throw Refusal(Status::kUnsupportedMediaType, "send JSON Lines, with \"Content-Type: application/x-ndjson\"");
   }
-  return {write_lane, kMaxArticlesBytes, [&engine](const std::string& body) { return post_articles(engine, body); }};
+  return {write_lane, kMaxArticlesBytes, [&writer](const std::string& body) { return post_articles(writer, body); }};
 }
 
-Job delete_job(Engine& engine, std::string id) {
-  return {write_lane, 0, [&engine, id = std::move(id)](const std::string&) { return delete_article(engine, id); }};
+Job delete_job(Writer& writer, std::string id) {
+  return {write_lane, 0, [&writer, id = std::move(id)](const std::string&) { return delete_article(writer, id); }};
 }
 
 Response asset_response(std::string_view name) {
@@ -60,18 +57,20 @@ Response preflight(const std::string& methods) {
 }
 
 template <class Result>
-Result or_error(const auto& attempt) {
+Result or_error(StoreWatch& store, const auto& attempt) {
   try {
     return attempt();
   } catch (const std::exception& error) {
-    return error_response(error);
+    Response response = error_response(error);
+    if (response.status == Status::kInternalError) store.report(error.what());
+    return response;
   }
 }
 
 }  // namespace
 
-Plan Router::plan(const RequestHead& head) {
-  const Route route = find_route(path_of(head.target));
+Dispatch Router::dispatch(const RequestHead& head) {
+  const Route route = find_route(head.target.path);
   auto finish = [this, name = route.name, reader = std::string(access_.shared_with(head)),
                  start = std::chrono::steady_clock::now()](Response response) {
     response.headers.insert(response.headers.end(),
@@ -81,13 +80,13 @@ Plan Router::plan(const RequestHead& head) {
     metrics_.record(name, response.status, taken.count());
     return response;
   };
-  Plan plan = or_error<Plan>([&] { return follow(route, head); });
-  if (auto* response = std::get_if<Response>(&plan)) return finish(std::move(*response));
-  Job& job = std::get<Job>(plan);
-  job.run = [run = std::move(job.run), finish = std::move(finish)](const std::string& body) {
-    return finish(or_error<Response>([&] { return run(body); }));
+  Dispatch next = or_error<Dispatch>(store_, [&] { return follow(route, head); });
+  if (auto* response = std::get_if<Response>(&next)) return finish(std::move(*response));
+  Job& job = std::get<Job>(next);
+  job.run = [this, run = std::move(job.run), finish = std::move(finish)](const std::string& body) {
+    return finish(or_error<Response>(store_, [&] { return run(body); }));
   };
-  return plan;
+  return next;
 }
 
 Response Router::refuse(Status status, const std::string& reason) {
@@ -103,18 +102,17 @@ Router::Route Router::find_route(std::string_view path) {
     return {name, "GET, HEAD, POST", false, [this, question](auto& head) { return question_job(*question, head); }};
   }
   if (path == "/v1/articles") {
-    return {name, "POST", true, [this](auto& head) { return post_job(*store_.engine(), head); }};
+    return {name, "POST", true, [this](auto& head) { return post_job(*store_.writer(), head); }};
   }
   if (path.starts_with(kArticle)) {
-    return {"/v1/articles/ID", "DELETE", true, [this, id = path.substr(kArticle.size())](auto&) {
-              return delete_job(*store_.engine(), percent_decode(id));
-            }};
+    return {"/v1/articles/ID", "DELETE", true,
+            [this, id = path.substr(kArticle.size())](auto&) { return delete_job(*store_.writer(), std::string(id)); }};
   }
   if (path == "/v1/flow") return {name, kGet, false, without_body([this] { return flow_status(store_); })};
   if (path == "/v1/common") {
     return {name, kGet, false, without_body([this] { return common_words(store_.snapshot()); })};
   }
-  if (path == "/healthz") return {name, kGet, false, without_body([this] { return health(store_.snapshot()); })};
+  if (path == "/healthz") return {name, kGet, false, without_body([this] { return health(store_); })};
   if (path == "/openapi.json") return {name, kGet, false, without_body(describe_api)};
   if (path == "/metrics") {
     return {name, kGet, false, without_body([this] {
@@ -127,7 +125,7 @@ Router::Route Router::find_route(std::string_view path) {
 }
 
 Job Router::question_job(const questions::Question& question, const RequestHead& head) const {
-  const questions::Arguments query = query_of(head.target);
+  const questions::Arguments query = head.target.query;
   return {.lane = [query](const std::string& body) { return lane_of_question(query, body); },
           .max_body_bytes = kMaxQuestionBytes,
           .run =
@@ -136,9 +134,9 @@ Job Router::question_job(const questions::Question& question, const RequestHead&
               }};
 }
 
-Plan Router::follow(const Route& route, const RequestHead& head) const {
+Dispatch Router::follow(const Route& route, const RequestHead& head) const {
   access_.check_read(head);
-  if (!route.plan) throw Refusal(Status::kNotFound, "there is no such route; /openapi.json lists them");
+  if (!route.dispatch) throw Refusal(Status::kNotFound, "there is no such route; /openapi.json lists them");
   const bool is_preflight = head.method == "OPTIONS";
   if (!is_preflight && (' ' + route.methods + ',').find(' ' + head.method + ',') == std::string::npos) {
     Response response = error_response(Refusal(Status::kMethodNotAllowed, "this route takes " + route.methods));
@@ -146,7 +144,7 @@ Plan Router::follow(const Route& route, const RequestHead& head) const {
     return response;
   }
   if (route.writes) access_.check_write(head);
-  return is_preflight ? preflight(route.methods) : route.plan(head);
+  return is_preflight ? preflight(route.methods) : route.dispatch(head);
 }
 
 }  // namespace freshet::server

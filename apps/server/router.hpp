@@ -7,17 +7,17 @@
 #include "apps/server/access.hpp"
 #include "apps/server/message.hpp"
 #include "apps/server/metrics.hpp"
-#include "apps/server/served_store.hpp"
+#include "apps/server/store_watch.hpp"
 
 namespace freshet::server {
 
 /// Finds what a request asks for, checks that it may, and counts it.
 class Router final : public Service {
  public:
-  Router(ServedStore& store, Access access, std::vector<std::string> blocked_words)
+  Router(StoreWatch& store, Access access, std::vector<std::string> blocked_words)
       : store_(store), access_(std::move(access)), blocked_words_(std::move(blocked_words)) {}
 
-  Plan plan(const RequestHead& head) override;
+  Dispatch dispatch(const RequestHead& head) override;
   Response refuse(Status status, const std::string& reason) override;
 
  private:
@@ -25,14 +25,14 @@ class Router final : public Service {
     std::string name;     ///< For the metrics.
     std::string methods;  ///< As the Allow header lists them.
     bool writes = false;
-    std::function<Plan(const RequestHead&)> plan;
+    std::function<Dispatch(const RequestHead&)> dispatch;
   };
 
   Route find_route(std::string_view path);
   Job question_job(const questions::Question& question, const RequestHead& head) const;
-  Plan follow(const Route& route, const RequestHead& head) const;
+  Dispatch follow(const Route& route, const RequestHead& head) const;
 
-  ServedStore& store_;
+  StoreWatch& store_;
   Access access_;
   std::vector<std::string> blocked_words_;
   Metrics metrics_;

@@ -5,34 +5,25 @@
 
 namespace freshet::server {
 
-class Server::Impl {
- public:
-  Impl(std::unique_ptr<ServedStore> store, const ServerOptions& options)
-      : store_(std::move(store)),
-        listener_(options.listen),
-        router_(*store_, Access(options, listener_.is_loopback()), options.blocked_words) {
-    if (options.writable && store_->engine() == nullptr) throw UsageError("a server needs an engine to write with");
-    listener_.start(router_);
+struct Server::Impl {
+  Impl(ServedStore store, const ServerOptions& options)
+      : watch(std::move(store), options.log),
+        listener(options.listen),
+        router(watch, Access(options, listener.is_loopback()), options.blocked_words) {
+    if (options.writable && watch.writer() == nullptr) throw UsageError("a server needs a writer to write with");
+    listener.start(router);
   }
 
-  ~Impl() { listener_.stop(); }
+  ~Impl() { listener.stop(); }
 
-  std::string url() const { return listener_.url(); }
-
- private:
-  std::unique_ptr<ServedStore> store_;
-  Listener listener_;
-  Router router_;
+  StoreWatch watch;
+  Listener listener;
+  Router router;
 };
 
-Server::Server(Engine& engine, const ServerOptions& options)
-    : impl_(std::make_unique<Impl>(ServedStore::written_by(engine), options)) {}
-
-Server::Server(Snapshot snapshot, const ServerOptions& options)
-    : impl_(std::make_unique<Impl>(ServedStore::following(std::move(snapshot)), options)) {}
-
+Server::Server(ServedStore store, const ServerOptions& options)
+    : impl_(std::make_unique<Impl>(std::move(store), options)) {}
 Server::~Server() = default;
-
-std::string Server::url() const { return impl_->url(); }
+std::string Server::url() const { return impl_->listener.url(); }
 
 }  // namespace freshet::server

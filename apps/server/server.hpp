@@ -1,26 +1,39 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
+#include <variant>
+#include <vector>
 
-#include "apps/server/options.hpp"
-#include "freshet/snapshot.hpp"
-
-namespace freshet {
-class Engine;
-}
+#include "freshet/writer.hpp"
 
 namespace freshet::server {
 
+struct ServerOptions {
+  /// [HOST:]PORT. The host is 127.0.0.1 unless given, and port 0 is any free one.
+  std::string listen;
+  bool writable = false;
+  /// The bearer token that a write must carry. It may be empty only on loopback.
+  std::string token;
+  /// Other sites whose pages may read, such as "https://example.org", or "*".
+  std::vector<std::string> allowed_origins;
+  /// Names by which a server on loopback is reached through a proxy.
+  std::vector<std::string> allowed_hosts;
+  /// Kept out of every list of words, whatever a request says.
+  std::vector<std::string> blocked_words;
+  /// Told, from any thread, of the failures that are no client's fault.
+  std::function<void(std::string_view)> log;
+};
+
+/// A writer of this process, which must outlive the server, or any epoch of a store that another process may write.
+using ServedStore = std::variant<Writer*, Snapshot>;
+
 /// The HTTP API and the explorer, on threads of their own, for as long as the object lives.
-///
-/// The constructors throw UsageError for options that cannot be right, and Error if the address cannot be had.
 class Server {
  public:
-  /// Serves a store that this process writes. The engine must outlive the server.
-  Server(Engine& engine, const ServerOptions& options);
-  /// Serves a store for reading, and follows the epochs that another process publishes.
-  Server(Snapshot snapshot, const ServerOptions& options);
+  /// Throws UsageError for options that cannot be right, and Error if the address cannot be had.
+  Server(ServedStore store, const ServerOptions& options);
   /// Takes no more requests, and answers those that it has begun.
   ~Server();
 

@@ -1,3 +1,3 @@
 add_executable(read-corpus read_corpus.cpp)
-target_link_libraries(read-corpus PRIVATE freshet_apps)
+target_link_libraries(read-corpus PRIVATE freshet_pipelines)
 set_target_properties(read-corpus PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})

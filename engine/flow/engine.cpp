@@ -48,8 +48,12 @@ void Engine::submit(InputBatch input) { store_->inlet.submit(std::move(input)); 
 void Engine::put(Article article) { store_->inlet.put(std::move(article)); }
 
 Snapshot Engine::publish() { return State::snapshot(store_->inlet.publish()); }
-Snapshot Engine::settle(std::stop_token stop) { return State::snapshot(store_->inlet.close({EpochEnd::kSettle, std::move(stop)})); }
-Snapshot Engine::finish(std::stop_token stop) { return State::snapshot(store_->inlet.close({EpochEnd::kFinish, std::move(stop)})); }
+Snapshot Engine::settle(std::stop_token stop) {
+  return State::snapshot(store_->inlet.close({EpochEnd::kSettle, std::move(stop)}));
+}
+Snapshot Engine::finish(std::stop_token stop) {
+  return State::snapshot(store_->inlet.close({EpochEnd::kFinish, std::move(stop)}));
+}
 void Engine::begin_prune() { store_->inlet.begin_prune(); }
 
 Snapshot Engine::remove(std::span<const ArticleName> names) {
@@ -88,7 +92,9 @@ Snapshot Engine::remove_words(std::span<const std::string> words) {
 }
 
 Snapshot Engine::import_links(ArticleLinks links) {
-  const auto take = [all = std::make_shared<ArticleLinks>(std::move(links))](const Catalogue&) { return std::move(*all); };
+  const auto take = [all = std::make_shared<ArticleLinks>(std::move(links))](const Catalogue&) {
+    return std::move(*all);
+  };
   return State::snapshot(store_->inlet.transact(EpochEnd::kFinish, [&](const SharedState&, const Send& send) {
     send({{.metadata = {.imported_links = take}}});
   }));

@@ -124,7 +124,9 @@ class FlowGraph::Nodes {
     return std::nullopt;
   }
 
-  void retire(const EpochExtent& epoch) { bytes_in_flight.add(-static_cast<std::int64_t>(epoch.bytes + epoch.batches)); }
+  void retire(const EpochExtent& epoch) {
+    bytes_in_flight.add(-static_cast<std::int64_t>(epoch.bytes + epoch.batches));
+  }
 
   static std::function<std::optional<Pass>(Pass&)> step(Meter& meter, std::uint64_t (ViewUpdate::*method)()) {
     return [&meter, method](Pass pass) {

@@ -146,7 +146,9 @@ void Inlet::send_loose_articles() {
   send(source_batch({std::exchange(loose_bytes_, 0), [articles] { return std::move(*articles); }}, language_));
 }
 
-void Inlet::cut(EpochBoundary boundary, bool provisional) { pass_on({{.boundary = std::move(boundary), .provisional = provisional}}); }
+void Inlet::cut(EpochBoundary boundary, bool provisional) {
+  pass_on({{.boundary = std::move(boundary), .provisional = provisional}});
+}
 
 void Inlet::pass_on(SourceBatch batch) {
   batch.header.sequence = std::exchange(next_, after(next_));

@@ -75,7 +75,7 @@ void send_all(const Sources& sources, std::vector<AttachedLexicon> lexicons, con
   MetadataChange metadata{.lexicons = std::move(lexicons)};
   for (const SharedState& source : sources) {
     metadata.removed_words.insert(metadata.removed_words.end(), source->removed_words.begin(),
-                                   source->removed_words.end());
+                                  source->removed_words.end());
   }
   send({{.metadata = std::move(metadata)}});
   for (const SharedState& source : sources) {

@@ -77,8 +77,9 @@ struct NodeOptions {
 };
 
 /// What a node takes: its one message, or a tuple of one from each of its ports.
-template <class First, class... Rest>
-using NodeInput = std::conditional_t<sizeof...(Rest) == 0, Message<First>, std::tuple<Message<First>, Message<Rest>...>>;
+template <class... In>
+using NodeInput = std::conditional_t<sizeof...(In) == 1, std::tuple_element_t<0, std::tuple<Message<In>...>>,
+                                     std::tuple<Message<In>...>>;
 
 template <class Signature>
 class Node;
@@ -87,7 +88,8 @@ class Node;
 /// not, and goes before the parallel ones, since all else ends up waiting for it. An exception would cancel the graph,
 /// so it goes to the committer, and after that every node drops its messages.
 template <class Out, class... In>
-class Node<Out(In...)> : public MeteredNode, public flow::multifunction_node<NodeInput<In...>, std::tuple<Message<Out>>> {
+class Node<Out(In...)> : public MeteredNode,
+                         public flow::multifunction_node<NodeInput<In...>, std::tuple<Message<Out>>> {
   using Input = NodeInput<In...>;
   static constexpr bool kJoins = sizeof...(In) > 1;
 
@@ -106,9 +108,8 @@ class Node<Out(In...)> : public MeteredNode, public flow::multifunction_node<Nod
   /// Feeds each of its first ports from one node.
   template <class... From>
   void follows(From&... from) {
-    [&]<std::size_t... kPort>(std::index_sequence<kPort...>) {
-      (flow::make_edge(from, port<kPort>()), ...);
-    }(std::index_sequence_for<From...>());
+    [&]<std::size_t... kPort>(std::index_sequence<kPort...>) { (flow::make_edge(from, port<kPort>()), ...); }
+    (std::index_sequence_for<From...>());
     feeders = {&from...};
   }
 
@@ -139,8 +140,9 @@ class Node<Out(In...)> : public MeteredNode, public flow::multifunction_node<Nod
 template <class Batch>
 struct Sequencer : MeteredNode, flow::sequencer_node<Message<Batch>> {
   explicit Sequencer(Graph& graph)
-      : MeteredNode("", ""),
-        flow::sequencer_node<Message<Batch>>(graph, [](const auto& batch) { return raw(batch->header.sequence); }) {}
+      : MeteredNode("", ""), flow::sequencer_node<Message<Batch>>(graph, [](const auto& batch) {
+          return raw(batch->header.sequence);
+        }) {}
 
   template <class From>
   void follows(From& from) {

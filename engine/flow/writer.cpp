@@ -1,14 +1,16 @@
 #include "freshet/writer.hpp"
 
 #include "engine/flow/engine.hpp"
+#include "engine/indexing/check.hpp"
+#include "engine/query/articles.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet {
 namespace {
 
-// The readers of dumps learn this from their parsers.
-void require_utf8(const Article& article) {
+// The readers of dumps learn from their parsers whether text is UTF-8.
+void require_storable(const Article& article) {
   const auto require = [](std::string_view text, const std::string& what) {
     if (!is_utf8(text)) throw InputError(what + " is not UTF-8");
   };
@@ -18,6 +20,7 @@ void require_utf8(const Article& article) {
   require(article.redirect_to, "the target");
   for (const std::string& link : article.links_out) require(link, "a link");
   for (const std::string& alias : article.redirects) require(alias, "a redirect");
+  validate(article);
 }
 
 }  // namespace
@@ -35,8 +38,11 @@ class Writer::Impl : public Engine {
   }
 };
 
-Writer::Writer(const std::filesystem::path& folder, const Options& options)
-    : impl_(std::make_unique<Impl>(folder, options)) {}
+Writer::Writer(const std::filesystem::path& folder, const Options& options) {
+  if (!options.create_if_missing) Snapshot::open(folder);
+  impl_ = std::make_unique<Impl>(folder, options);
+}
+
 Engine& Engine::of(Writer& writer) { return *writer.impl_; }
 
 Writer::Writer(Writer&&) noexcept = default;
@@ -44,14 +50,42 @@ Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
 
 void Writer::put(Article article) {
-  require_utf8(article);
-  validate(article);
+  require_storable(article);
   impl_->put(std::move(article));
+}
+
+void Writer::put_all(std::vector<Article> articles) {
+  std::size_t bytes = 0;
+  for (const Article& article : articles) {
+    require_storable(article);
+    bytes += sizeof(Article) + article.text.size();
+  }
+  impl_->submit({.bytes = bytes, .parse = [all = std::move(articles)]() mutable { return std::move(all); }});
+}
+
+void Writer::remove_all(const std::vector<ArticleName>& articles, const std::vector<std::string>& words) {
+  if (!words.empty()) {
+    // These are two changes, and an unknown article must stop both.
+    const Snapshot before = impl_->publish();
+    for (const ArticleName& name : articles) require_record(State::of(before), name);
+    impl_->remove_words(words);
+  }
+  if (!articles.empty()) impl_->remove(articles);
 }
 
 void Writer::remove(const ArticleName& name) { impl_->remove({&name, 1}); }
 Snapshot Writer::publish() { return impl_->publish(); }
 Snapshot Writer::settle() { return impl_->settle(); }
 Snapshot Writer::snapshot() const { return impl_->snapshot(); }
+Snapshot Writer::finish() { return impl_->finish(); }
+EngineStatistics Writer::statistics() const { return impl_->statistics(); }
+std::optional<std::string> Writer::failure() const { return impl_->failure(); }
+
+Snapshot merge(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& stores,
+               const Options& options, bool settle) {
+  return merge_stores(folder, stores, options, settle);
+}
+
+void Snapshot::check() const { check_store(*this); }
 
 }  // namespace freshet

@@ -1,7 +1,7 @@
 #include "engine/indexing/check.hpp"
 
-#include <fmt/core.h>
 #include <boost/unordered/unordered_flat_map.hpp>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <map>

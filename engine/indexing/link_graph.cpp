@@ -109,7 +109,8 @@ class LinkWriter {
     changes_.totals.redirects += winner != nullptr && winner->record.title != title ? 1 : 0;
     const auto naming = winner != nullptr ? std::optional(winner->naming()) : std::nullopt;
     if (naming == naming_before) return;
-    changes_.tables[CatalogueTable::kNames].set(raw(title), naming.has_value(), object_bytes(naming.value_or(Naming{})));
+    changes_.tables[CatalogueTable::kNames].set(raw(title), naming.has_value(),
+                                                object_bytes(naming.value_or(Naming{})));
     changes_.titles.push_back(title);
   }
 

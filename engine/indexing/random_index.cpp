@@ -75,9 +75,8 @@ Texts without_texts(const Texts& texts, std::span<const TextId> retracted, Table
 IndexChanges index_epoch(const EpochChanges& epoch, Workspace& workspace, const Parallel& parallel) {
   const std::vector<NewTexts>& batches = epoch.admitted.batches;
   std::vector<TextIndex> indexes(batches.size());
-  parallel(batches.size(), 1, [&](std::size_t i, std::size_t) {
-    indexes[i] = index_texts(batches[i].texts, batches[i].forms);
-  });
+  parallel(batches.size(), 1,
+           [&](std::size_t i, std::size_t) { indexes[i] = index_texts(batches[i].texts, batches[i].forms); });
 
   IndexChanges changes;
   std::vector<SegmentPiece> pieces;

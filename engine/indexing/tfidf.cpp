@@ -131,9 +131,8 @@ CountChanges count_epoch(const EpochChanges& epoch, const Parallel& parallel) {
   const State& before = *epoch.before;
   const std::vector<NewTexts>& batches = epoch.admitted.batches;
   std::vector<TermCounts> counts(batches.size());
-  parallel(batches.size(), 1, [&](std::size_t i, std::size_t) {
-    counts[i] = count_terms(batches[i].texts, batches[i].forms);
-  });
+  parallel(batches.size(), 1,
+           [&](std::size_t i, std::size_t) { counts[i] = count_terms(batches[i].texts, batches[i].forms); });
 
   CountDeltas deltas;
   CountChanges changes{.lengths = std::vector<std::uint32_t>(raw(epoch.admitted.next_text) - raw(before.next_text))};

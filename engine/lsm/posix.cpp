@@ -22,7 +22,8 @@ Descriptor::Descriptor(const std::filesystem::path& path, int flags)
 }
 
 Descriptor::Descriptor(const Directory& directory, const std::string& name, int flags)
-    : path_(directory.path() / name), descriptor_(::openat(directory.get(), name.c_str(), flags | O_CLOEXEC, DEFFILEMODE)) {
+    : path_(directory.path() / name),
+      descriptor_(::openat(directory.get(), name.c_str(), flags | O_CLOEXEC, DEFFILEMODE)) {
   if (descriptor_ < 0) fail("open");
 }
 
@@ -71,7 +72,8 @@ Directory::Directory(const std::filesystem::path& path, Use use)
 bool Directory::has(const std::string& name) const { return ::faccessat(get(), name.c_str(), F_OK, 0) == 0; }
 
 std::vector<std::string> Directory::names() const {
-  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::fdopendir(::openat(get(), ".", O_RDONLY | O_CLOEXEC)), ::closedir);
+  const std::unique_ptr<DIR, int (*)(DIR*)> listing(::fdopendir(::openat(get(), ".", O_RDONLY | O_CLOEXEC)),
+                                                    ::closedir);
   if (!listing) fail("list");
   std::vector<std::string> names;
   while (const dirent* entry = ::readdir(listing.get())) {

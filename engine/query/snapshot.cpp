@@ -87,6 +87,26 @@ Info Snapshot::info() const {
   return info;
 }
 
+std::vector<LexiconInfo> Snapshot::lexicons() const {
+  std::vector<LexiconInfo> infos;
+  for (const AttachedLexicon& lexicon : state_->lexicons) {
+    infos.push_back({lexicon.name, lexicon.weight, lexicon.graph().size(), lexicon.graph().edge_count()});
+  }
+  return infos;
+}
+
+std::vector<std::string> Snapshot::common_words(std::size_t count) const {
+  std::set<std::pair<std::uint64_t, WordId>, std::greater<>> best;
+  state_->catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
+    if (best.size() == count && (count == 0 || entry.count <= best.rbegin()->first)) return;
+    best.emplace(entry.count, word);
+    if (best.size() > count) best.erase(std::prev(best.end()));
+  });
+  std::vector<std::string> words;
+  for (const auto& entry : best) words.push_back(display_word(*state_, entry.second));
+  return words;
+}
+
 WordInfo Snapshot::word(std::string_view word) const {
   const WordId id = require_word(*state_, word);
   const WordEntry entry = state_->catalogue.word(id);

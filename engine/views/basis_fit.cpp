@@ -24,7 +24,12 @@ struct FitLimits {
 
 // A basis from more words is worse: the rows of rare ones are mostly noise.
 constexpr FitLimits kFullFit{.basis_words = 12'000, .rounds = 3};
-constexpr FitLimits kRoughFit{.basis_words = 1'536, .projected_words = 8'192, .occurrences = 256, .tokens = 2'000'000, .dimensions = 56, .rounds = 1};
+constexpr FitLimits kRoughFit{.basis_words = 1'536,
+                              .projected_words = 8'192,
+                              .occurrences = 256,
+                              .tokens = 2'000'000,
+                              .dimensions = 56,
+                              .rounds = 1};
 
 struct CountedWord {
   std::uint64_t count;
@@ -114,7 +119,8 @@ class WordFitter {
       rows[begin / kBlockRows] =
           keep(weighted_rows(state_, words.subspan(begin, end - begin), scales, limits_.occurrences));
     });
-    const std::size_t dimensions = std::min({limits_.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
+    const std::size_t dimensions =
+        std::min({limits_.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
     adopt(fit_basis(rows, std::move(scales), dimensions, limits_.rounds, keep, parallel_));
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       store(words.subspan(begin, end - begin), rows[begin / kBlockRows]);

@@ -110,7 +110,8 @@ void write_llr_space(const State& state, const Parallel& parallel, FileWriter& f
     parallel(rows.size(), 1, [&](std::size_t begin, std::size_t end) {
       for (std::size_t row = begin; row < end; ++row) rows[row] = compressor.compress(first + row, counts.row(row));
     });
-    for (std::size_t row = 0; row < rows.size(); ++row) table.add(raw(words[first + row]), std::as_bytes(std::span(rows[row])));
+    for (std::size_t row = 0; row < rows.size(); ++row)
+      table.add(raw(words[first + row]), std::as_bytes(std::span(rows[row])));
   }
   table.finish();
 }

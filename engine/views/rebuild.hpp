@@ -1,7 +1,7 @@
 #pragma once
 
-#include <stop_token>
 #include <memory>
+#include <stop_token>
 
 #include "engine/views/basis_fit.hpp"
 #include "engine/views/update.hpp"

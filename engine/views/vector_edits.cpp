@@ -102,10 +102,10 @@ std::optional<StoredVector> VectorEdits::EditedTable::find(std::uint32_t node) c
 void VectorEdits::EditedTable::write(TableChanges& table) const {
   for (const auto& [node, value] : edits) {
     if (value.empty()) {
- table.erase(node);
- } else {
- table.put(node, value);
- }
+      table.erase(node);
+    } else {
+      table.put(node, value);
+    }
   }
 }
 

@@ -29,6 +29,13 @@ struct Info {
   std::uint64_t bytes = 0;  ///< On disk.
 };
 
+struct LexiconInfo {
+  std::string name;
+  float weight = 1;
+  std::uint64_t words = 0;
+  std::uint64_t edges = 0;
+};
+
 struct WordInfo {
   std::string word;  ///< As asked.
   std::string lemma;

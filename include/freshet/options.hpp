@@ -23,9 +23,10 @@ struct Options {
   std::optional<std::uint32_t> dimensions;  ///< Length of a dense vector; 300.
   std::optional<std::uint32_t> min_count;   ///< Occurrences that a word needs for a vector; 5.
 
-  unsigned threads = 0;      ///< 0 is one for each core.
-  std::uint64_t memory = 0;  ///< A bound on anonymous memory, in bytes; 0 is half of the machine's.
-  bool keep_basis = false;   ///< Fit no new basis, so that exported vectors stay comparable.
+  unsigned threads = 0;           ///< 0 is one for each core.
+  std::uint64_t memory = 0;       ///< A bound on anonymous memory, in bytes; 0 is half of the machine's.
+  bool keep_basis = false;        ///< Fit no new basis, so that exported vectors stay comparable.
+  bool create_if_missing = true;  ///< If false, a folder without a store is a StoreError.
 };
 
 }  // namespace freshet

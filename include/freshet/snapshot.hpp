@@ -30,6 +30,13 @@ class Snapshot {
 
   std::uint64_t epoch() const noexcept;
   Info info() const;
+  /// Those that the word vectors are retrofitted to, in order of name.
+  std::vector<LexiconInfo> lexicons() const;
+  /// The most frequent words, as answers show them. Reads the whole vocabulary.
+  std::vector<std::string> common_words(std::size_t count) const;
+
+  /// Verifies every checksum, and recounts from the stored articles. Throws StoreError at a difference.
+  void check() const;
 
   /// Answers for any word that occurs, however rare.
   WordInfo word(std::string_view word) const;

@@ -11,12 +11,10 @@
 #include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/evaluation/tasks.hpp"
-#include "pipelines/export/row_index.hpp"
+#include "pipelines/export/keyed_vectors.hpp"
 
 namespace freshet::evaluation {
 namespace {
-
-using vectors::WordVectors;
 
 /// The customary number of candidates.
 constexpr std::size_t kVocabulary = 30'000;
@@ -53,7 +51,7 @@ std::optional<Question> find_rows(const Subject& subject, const vectors::RowInde
 
 /// The cosine to b - a + c is the sum of three cosines, and thousands of questions share a few hundred words. So each
 /// word meets each candidate only once.
-void answer(const WordVectors& vocabulary, std::span<Question> questions) {
+void answer(const KeyedVectors& vocabulary, std::span<Question> questions) {
   std::map<std::uint32_t, std::array<float, kBlock>> cosines;
   std::vector<std::array<const float*, 3>> terms;
   for (const Question& question : questions) {
@@ -80,8 +78,8 @@ void answer(const WordVectors& vocabulary, std::span<Question> questions) {
 
 }  // namespace
 
-Score score_analogies(const Subject& subject, const tables::Table& table) {
-  const WordVectors vocabulary = subject.frequent_words(kVocabulary);
+TestScore score_analogies(const Subject& subject, const tables::Table& table) {
+  const KeyedVectors vocabulary = subject.frequent_words(kVocabulary);
   const vectors::RowIndex index(vocabulary.words);
   std::vector<Question> questions;
   std::size_t total = 0;

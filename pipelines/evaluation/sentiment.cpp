@@ -105,14 +105,14 @@ class Featurizer {
 
 bool is_labelled_sentence(const Row& row) { return parse_sentence(row).has_value(); }
 
-Score score_sentiment(const Subject& subject, const Table& train, const Table& dev, const Table& test) {
+TestScore score_sentiment(const Subject& subject, const Table& train, const Table& dev, const Table& test) {
   Featurizer featurizer(subject);
   const std::array splits = {featurizer.read(train), featurizer.read(dev), featurizer.read(test)};
   const Examples train_examples = featurizer.examples(splits[0]);
   const Examples dev_examples = featurizer.examples(splits[1]);
   const Examples test_examples = featurizer.examples(splits[2]);
 
-  Score result{.total = splits[2].size()};
+  TestScore result{.total = splits[2].size()};
   for (const Sentence& sentence : splits[2]) result.covered += !sentence.tokens.empty();
   double best = -1;
   for (const double c : kInversePenalties) {

@@ -4,12 +4,14 @@
 #include <array>
 #include <cmath>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
 #include "engine/io/delimited_text.hpp"
 #include "freshet/errors.hpp"
 #include "operators/algebra/correlation.hpp"
+#include "operators/text/unicode.hpp"
 #include "pipelines/evaluation/tasks.hpp"
 
 namespace freshet::evaluation {
@@ -52,7 +54,8 @@ Comparison compare(const Subject& subject, std::span<const RatedPair> pairs) {
   return result;
 }
 
-Score correlate(const Comparison& comparison, double (*correlation)(std::span<const double>, std::span<const double>)) {
+TestScore correlate(const Comparison& comparison,
+                    double (*correlation)(std::span<const double>, std::span<const double>)) {
   return {.score = 100 * correlation(comparison.cosines, comparison.ratings),
           .covered = comparison.covered_cosines.size(),
           .total = comparison.cosines.size(),
@@ -158,13 +161,24 @@ std::vector<RatedPair> pairs_from_list(const Table& list, const Table& documents
   return pairs;
 }
 
+/// It starts with "target" and "answer", or ends in names such as "Distractor 2" and "Distractor 3".
+bool is_header(const tables::Row& row) {
+  if (row.fields.size() < 3) return false;
+  const auto ends_in = [&](std::string_view name) {
+    return std::ranges::all_of(std::span(row.fields).last(2),
+                               [&](const std::string& field) { return to_lower(field).starts_with(name); });
+  };
+  return (to_lower(row.fields[0]) == "target" && to_lower(row.fields[1]) == "answer") || ends_in("distractor") ||
+         ends_in("option") || ends_in("choice");
+}
+
 }  // namespace
 
-Score score_similarity(const Subject& subject, const Table& pairs, std::span<const std::string> names) {
+TestScore score_similarity(const Subject& subject, const Table& pairs, std::span<const std::string> names) {
   return correlate(compare(subject, word_pairs(pairs, names)), spearman);
 }
 
-Score score_documents(const Subject& subject, const Table& ratings, const Table& documents) {
+TestScore score_documents(const Subject& subject, const Table& ratings, const Table& documents) {
   const std::size_t columns = tables::column_contents(ratings).size();
   const bool is_matrix = columns > 3;
   if (is_matrix && (ratings.rows.size() != columns || documents.rows.size() != columns)) {
@@ -173,8 +187,34 @@ Score score_documents(const Subject& subject, const Table& ratings, const Table&
   }
   const Comparison comparison =
       compare(subject, is_matrix ? pairs_from_matrix(ratings, documents.rows) : pairs_from_list(ratings, documents));
-  Score result = correlate(comparison, pearson);
+  TestScore result = correlate(comparison, pearson);
   result.details.emplace_back("spearman", 100 * spearman(comparison.cosines, comparison.ratings));
+  return result;
+}
+
+TestScore score_choice(const Subject& subject, const tables::Table& questions) {
+  TestScore result;
+  double right = 0;
+  double covered_right = 0;
+  for (const tables::Row& row : std::span(questions.rows).subspan(is_header(questions.rows.front()) ? 1 : 0)) {
+    if (row.fields.size() < 3 || std::ranges::count(row.fields, "") > 0) {
+      questions.fail(row, "expected a target, its answer and some distractors");
+    }
+    const std::optional<float> answer = subject.similarity(row.fields[0], row.fields[1]);
+    bool wins = answer.has_value();
+    bool known = answer.has_value();
+    for (const std::string& distractor : std::span(row.fields).subspan(2)) {
+      const std::optional<float> cosine = subject.similarity(row.fields[0], distractor);
+      wins = wins && answer > cosine;
+      known = known && cosine.has_value();
+    }
+    ++result.total;
+    result.covered += known;
+    right += wins;
+    covered_right += wins && known;
+  }
+  result.score = percent(right, result.total);
+  result.details = {{"covered_score", percent(covered_right, result.covered)}};
   return result;
 }
 

@@ -8,9 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "freshet/queries.hpp"
-#include "freshet/snapshot.hpp"
-#include "pipelines/export/word_vectors.hpp"
+#include "freshet/evaluate.hpp"
 
 namespace freshet::evaluation {
 
@@ -32,7 +30,7 @@ class Subject {
   virtual std::vector<float> word_vector(std::string_view word) const = 0;
 
   /// The most frequent words, with vectors of length 1.
-  virtual vectors::WordVectors frequent_words(std::size_t count) const = 0;
+  virtual KeyedVectors frequent_words(std::size_t count) const = 0;
   /// The row of frequent_words() that stands for a word, if it has a vector.
   virtual std::optional<std::string> headword(std::string_view word) const = 0;
 
@@ -42,13 +40,13 @@ class Subject {
   virtual std::vector<float> fits(const Target& target, std::span<const std::string> candidates) const = 0;
 };
 
-struct StoreChoices {
-  WordSpace space = WordSpace::kRetrofit;
-  SubstitutionMethod method = SubstitutionMethod::kRanked;
-  bool hide_sentence = false;  ///< Shows substitution the word alone.
-};
+std::unique_ptr<Subject> store_subject(Snapshot snapshot, const EvaluationOptions& options);
+/// The vectors must outlive it.
+std::unique_ptr<Subject> file_subject(const KeyedVectors& vectors);
 
-std::unique_ptr<Subject> store_subject(Snapshot snapshot, StoreChoices choices);
-std::unique_ptr<Subject> file_subject(vectors::WordVectors vectors);
+/// 0 of nothing.
+inline double percent(double part, std::size_t whole) {
+  return whole == 0 ? 0 : 100 * part / static_cast<double>(whole);
+}
 
 }  // namespace freshet::evaluation

@@ -98,7 +98,7 @@ std::optional<double> average_precision(const Subject& subject, const Item& item
   return achieved / cumulative_precision(counts);
 }
 
-std::vector<Score::Detail> generalised_average_precision(const Subject& subject, std::span<const Item> items) {
+std::vector<TestScore::Detail> generalised_average_precision(const Subject& subject, std::span<const Item> items) {
   std::map<std::pair<std::string, PartOfSpeech>, std::set<std::string>> pools;
   const auto pool_of = [&](const Item& item) -> auto& {
     return pools[{fold_case(item.target.lemma), item.target.pos}];
@@ -121,7 +121,7 @@ std::vector<Score::Detail> generalised_average_precision(const Subject& subject,
 
 }  // namespace
 
-Score score_answers(std::span<const Item> items, const Answers& answers) {
+TestScore score_answers(std::span<const Item> items, const Answers& answers) {
   double best = 0;
   double best_mode = 0;
   double oot = 0;
@@ -156,10 +156,10 @@ Score score_answers(std::span<const Item> items, const Answers& answers) {
                       {"repeated_guesses", repeated}}};
 }
 
-Score score_substitution(const Subject& subject, std::span<const Item> items) {
+TestScore score_substitution(const Subject& subject, std::span<const Item> items) {
   Answers answers;
   for (const Item& item : items) answers.emplace(item.id, Guesses{subject.substitutes(item.target, kGuesses)});
-  Score result = score_answers(items, answers);
+  TestScore result = score_answers(items, answers);
   std::ranges::move(generalised_average_precision(subject, items), std::back_inserter(result.details));
   return result;
 }

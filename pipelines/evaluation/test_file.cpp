@@ -16,6 +16,7 @@ using tables::Content;
 using tables::Row;
 using tables::Table;
 
+/// Those that can look alike.
 constexpr std::array kForcibleKinds = {Kind::kWordPairs, Kind::kChoices, Kind::kAnalogies, Kind::kLabelledSentences};
 /// More words than this on a line are prose, and no question.
 constexpr std::size_t kMaxQuestionWords = 8;
@@ -79,21 +80,17 @@ void require_rows(const Table& table) {
 
 }  // namespace
 
-std::vector<std::string> forcible_tasks() {
-  std::vector<std::string> names;
-  for (const Kind kind : kForcibleKinds) names.push_back(task_of(kind));
-  return names;
-}
-
-TestFile read_test_file(LineReader& lines, const std::optional<std::string>& task) {
+TestFile read_test_file(LineReader& lines, std::string_view task) {
+  const auto forced = std::ranges::find(kForcibleKinds, task, task_of);
+  if (!task.empty() && forced == kForcibleKinds.end()) {
+    throw UsageError("the task is one of similarity, choice, analogy and sentiment");
+  }
   TestFile file{.table = tables::read_table(lines, tables::Encoding::kUnchecked)};
   require_rows(file.table);
   std::optional<Kind> kind = kind_by_marks(file.table);
   if (!kind) file.names = tables::take_heading(file.table);
   require_rows(file.table);
-  for (const Kind forcible : kForcibleKinds) {
-    if (task == task_of(forcible)) kind = forcible;
-  }
+  if (!task.empty()) kind = *forced;
   file.kind = kind ? *kind : kind_by_columns(file.table);
   check_encoding(file);
   return file;

@@ -1,7 +1,7 @@
 #pragma once
 
-#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "engine/io/delimited_text.hpp"
@@ -27,11 +27,8 @@ struct TestFile {
   std::vector<std::string> names;  ///< Of the columns, if it had a header.
 };
 
-/// What `--task` calls the kinds of file that can look alike.
-std::vector<std::string> forcible_tasks();
-
 /// Tells the kind by content, unless `task` names it. Throws InputError if it is none of them.
-TestFile read_test_file(LineReader& lines, const std::optional<std::string>& task = {});
+TestFile read_test_file(LineReader& lines, std::string_view task = {});
 
 std::string task_of(Kind kind);
 

@@ -3,8 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string>
-#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -13,9 +11,6 @@
 #include "operators/primitives/ids.hpp"
 
 namespace freshet::links {
-
-/// Among titles, "id:12" names the article with that id.
-inline constexpr std::string_view kIdMark = "id:";
 
 /// What a name leads to in a store.
 struct Found {

@@ -1,9 +1,18 @@
 #include "pipelines/export/labels.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <map>
+#include <optional>
+#include <set>
+#include <tuple>
+
+#include "engine/query/articles.hpp"
 #include "engine/query/words.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
+#include "pipelines/export/vector_writer.hpp"
 
 namespace freshet::exports {
 namespace {
@@ -19,7 +28,47 @@ std::string form_label(const Lemmatizer& lemmatizer, std::string_view written, s
   return lemmatizer.lemma(lower) == lemma ? lower : std::string(bare);
 }
 
+/// The id, or the title where there is none: what stays the same for as long as the record does.
+ArticleName key_of(const State& state, ArticleId article) {
+  const std::string_view key = state.catalogue.keys().text(article);
+  const std::string text(key.substr(key_of_id({}).size()));
+  return key.starts_with(key_of_id({})) ? ArticleName::id(text) : ArticleName::title(text);
+}
+
+/// Empty if the article has none, or if that leads to another.
+std::string_view own_title(const State& state, ArticleId article) {
+  const Record record = state.catalogue.record(article).value();
+  const bool is_own = record.title != kNo<TitleId> && state.links().resolve(record.title) == article;
+  return is_own ? state.catalogue.title_of(record) : "";
+}
+
+/// Puts first the live row that has the best right to the label that they share.
+void order_by_claim(const State& state, std::span<ArticleRow*> namesakes, bool by_title) {
+  std::ranges::sort(namesakes, {}, [&](const ArticleRow* row) {
+    const ArticleName key = key_of(state, row->article);
+    const bool is_named_so = by_title ? !own_title(state, row->article).empty() : key.text == row->label;
+    return std::tuple(row->gone, !is_named_so, key.kind != ArticleName::Kind::kId, key.text);
+  });
+}
+
 }  // namespace
+
+std::vector<WordId> vocabulary(const State& state, std::span<const std::string> blocked) {
+  std::set<std::optional<WordId>> left_out;
+  for (const std::string& word : blocked) left_out.insert(find_word(state, word));
+
+  const Dictionary<WordId> lemmas = state.catalogue.words();
+  std::vector<std::tuple<std::int64_t, std::string_view, WordId>> ranked;
+  state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
+    if (entry.count < state.settings.min_count || left_out.contains(word)) return;
+    ranked.emplace_back(-static_cast<std::int64_t>(entry.count), lemmas.text(word), word);
+  });
+  std::ranges::sort(ranked);
+
+  std::vector<WordId> words;
+  for (const auto& entry : ranked) words.push_back(std::get<WordId>(entry));
+  return words;
+}
 
 Labels word_labels(const State& state, WordId word, bool with_forms) {
   const Lemmatizer lemmatizer = state.lemmatizer();
@@ -42,8 +91,57 @@ Labels word_labels(const State& state, WordId word, bool with_forms) {
   return labels;
 }
 
-std::string article_key(const State& state, ArticleId article) {
-  return std::string(state.catalogue.keys().text(article).substr(key_of_id({}).size()));
+std::vector<std::string> label_articles(const State& state, std::span<ArticleRow> rows, bool by_title,
+                                        VectorFormat format) {
+  std::map<std::string, std::vector<ArticleRow*>> by_label;
+  for (ArticleRow& row : rows) {
+    if (by_title) row.label = state.catalogue.title_of(state.catalogue.record(row.article).value());
+    if (row.label.empty()) row.label = key_of(state, row.article).text;
+    row.label = vectors::written_label(std::move(row.label), format);
+    by_label[row.label].push_back(&row);
+  }
+  std::vector<std::string> former;
+  for (auto& [label, namesakes] : by_label) {
+    if (namesakes.size() == 1) continue;
+    order_by_claim(state, namesakes, by_title);
+    const bool changed = std::ranges::any_of(namesakes, &ArticleRow::changed);
+    for (ArticleRow* row : namesakes) {
+      std::string marked = marked_key(state, row->article);
+      while (by_label.contains(marked)) marked += '%';
+      if (changed) former.push_back(marked);
+      if (row != namesakes.front()) row->label = std::move(marked);
+      row->changed = changed;
+    }
+  }
+  return former;
+}
+
+std::string marked_key(const State& state, ArticleId article) {
+  const ArticleName key = key_of(state, article);
+  std::string marked(key.kind == ArticleName::Kind::kId ? kIdMark : "title:");
+  for (const unsigned char c : key.text) {
+    marked += c <= ' ' || c == '%' ? fmt::format("%{:02X}", c) : std::string(1, static_cast<char>(c));
+  }
+  return marked;
+}
+
+std::string unescaped_id(std::string_view escaped) {
+  std::string id;
+  while (!escaped.empty()) {
+    const bool may_escape = escaped.size() >= 3 && escaped.front() == '%';
+    const auto byte = may_escape ? to_number<unsigned char>(escaped.substr(1, 2), 16) : std::nullopt;
+    id += byte ? static_cast<char>(*byte) : escaped.front();
+    escaped.remove_prefix(byte ? 3 : 1);
+  }
+  return id;
+}
+
+std::string graph_label(const State& state, ArticleId article) {
+  if (const std::string_view title = own_title(state, article); !title.empty()) return std::string(title);
+  const auto [kind, id] = key_of(state, article);
+  const bool survives = kind == ArticleName::Kind::kId && !id.ends_with(' ') && id.find_first_of("\t\r\n") == kNowhere;
+  const bool misleads = unescaped_id(id) != id && find_record(state, ArticleName::id(unescaped_id(id)));
+  return survives && !misleads ? std::string(kIdMark) + id : marked_key(state, article);
 }
 
 }  // namespace freshet::exports

@@ -1,18 +1,31 @@
-#include "pipelines/export/retrofit.hpp"
+// Retrofitting a file of vectors, as the program of Faruqui et al. does.
 
+#include "operators/retrofit.hpp"
+
+#include <fmt/core.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cmath>
+#include <future>
 #include <optional>
 
-#include "operators/retrofit.hpp"
 #include "operators/text/unicode.hpp"
-#include "pipelines/export/row_index.hpp"
+#include "pipelines/export/keyed_vectors.hpp"
+#include "pipelines/export/vector_reader.hpp"
+#include "pipelines/export/vector_writer.hpp"
 #include "pipelines/lexicons/word_lists.hpp"
 
 namespace freshet::vectors {
 namespace {
 
+/// A lexicon as lists of a head word and its neighbours.
+using WordLists = std::vector<std::vector<std::string>>;
+/// For each row, the distinct rows that pull on it.
+using Neighbours = std::vector<std::vector<std::uint32_t>>;
+
+/// A hundred times as many as it takes to converge with the usual weights.
+constexpr std::uint64_t kMaxSweeps = 1000;
 /// Each column is a problem of its own, so threads share them out. Narrower strips would spend longer on the graph than
 /// on the arithmetic.
 constexpr std::size_t kStripColumns = 4 * kLanes;
@@ -22,6 +35,7 @@ std::optional<std::uint32_t> row_of(const RowIndex& index, const std::string& wo
   return row ? row : index.find(to_lower(word));
 }
 
+/// Of several lines for one word, the last wins.
 void add_lexicon(const WordLists& lexicon, const RowIndex& index, Neighbours& neighbours) {
   std::vector<std::span<const std::string>> last_lists(neighbours.size());
   for (const std::vector<std::string>& list : lexicon) {
@@ -61,7 +75,7 @@ struct Nodes {
   std::size_t moving = 0;
 };
 
-void retrofit_strip(WordVectors& vectors, std::size_t first_column, const Nodes& nodes, const RetrofitSystem& system,
+void retrofit_strip(KeyedVectors& vectors, std::size_t first_column, const Nodes& nodes, const RetrofitSystem& system,
                     std::uint64_t sweeps) {
   const std::size_t columns = std::min(kStripColumns, vectors.dimensions - first_column);
   const auto strip = [&](std::size_t node) { return vectors.row(nodes.rows[node]).subspan(first_column, columns); };
@@ -78,8 +92,6 @@ void retrofit_strip(WordVectors& vectors, std::size_t first_column, const Nodes&
   }
 }
 
-}  // namespace
-
 std::vector<WordLists> read_lists(std::span<const std::string> sources) {
   std::vector<WordLists> lists;
   for (const std::string& source : sources) {
@@ -89,15 +101,9 @@ std::vector<WordLists> read_lists(std::span<const std::string> sources) {
   return lists;
 }
 
-Neighbours find_neighbours(std::span<const WordLists> lexicons, std::span<const std::string> words) {
-  const RowIndex index(words);
-  Neighbours neighbours(words.size());
-  for (const WordLists& lexicon : lexicons) add_lexicon(lexicon, index, neighbours);
-  return neighbours;
-}
-
-void retrofit(WordVectors& vectors, const Neighbours& neighbours, const RetrofitOptions& options) {
-  vectors.normalize_rows();
+/// Sweeps over the rows in order and in place.
+void retrofit(KeyedVectors& vectors, const Neighbours& neighbours, const RetrofitOptions& options) {
+  normalize_rows(vectors);
   const Nodes nodes(neighbours);
   const auto moving = std::span(nodes.rows).first(nodes.moving);
   const std::vector own(moving.size(), static_cast<float>(options.alpha / (options.alpha + options.beta)));
@@ -113,4 +119,39 @@ void retrofit(WordVectors& vectors, const Neighbours& neighbours, const Retrofit
   });
 }
 
+void check(const RetrofitOptions& options) {
+  const double total = options.alpha + options.beta;
+  if (options.alpha < 0 || options.beta < 0 || !std::isfinite(total) || total == 0) {
+    throw UsageError("--alpha and --beta are weights: neither is below 0, and one is above");
+  }
+  if (options.sweeps > kMaxSweeps) throw UsageError(fmt::format("--sweeps is at most {}", kMaxSweeps));
+}
+
+}  // namespace
 }  // namespace freshet::vectors
+
+freshet::RetrofitReport freshet::retrofit_file(const std::string& input, const std::vector<std::string>& lexicons,
+                                               const std::string& output, const RetrofitOptions& options) {
+  using namespace vectors;
+  check(options);
+  if (std::ranges::count(lexicons, "-") + (input == "-") > 1) throw UsageError("only one of the inputs can be -");
+  std::future lists = std::async(std::launch::async, read_lists, std::span(lexicons));
+  VectorFile file = read_vector_file(input);
+  KeyedVectors& table = file.vectors;
+  const RowIndex index(table.words);
+  Neighbours neighbours(table.words.size());
+  for (const WordLists& lexicon : lists.get()) add_lexicon(lexicon, index, neighbours);
+  vectors::retrofit(table, neighbours, options);
+
+  const VectorFormat format = options.format.value_or(format_of(output, file.format));
+  write_vectors(output, format, table.words.size(), table.dimensions, [&](std::size_t row) {
+    return LabelledVector{table.words[row], {table.row(row).begin(), table.row(row).end()}};
+  });
+
+  RetrofitReport report{.words = table.words.size()};
+  for (const auto& list : neighbours) {
+    report.moved += !list.empty();
+    report.edges += list.size();
+  }
+  return report;
+}

@@ -124,8 +124,8 @@ void check_rows(const std::string& name, std::size_t found, std::size_t promised
   throw InputError(fmt::format("{}: the header promises {} rows, but there are {}", name, promised, found));
 }
 
-WordVectors read_binary(Lookahead& bytes, const Header& header, std::size_t room) {
-  WordVectors vectors{.dimensions = header.dimensions};
+KeyedVectors read_binary(Lookahead& bytes, const Header& header, std::size_t room) {
+  KeyedVectors vectors{.dimensions = header.dimensions};
   vectors.values.reserve(room);
   const std::size_t row_bytes = header.dimensions * sizeof(float);
   for (;;) {
@@ -148,7 +148,7 @@ WordVectors read_binary(Lookahead& bytes, const Header& header, std::size_t room
   return vectors;
 }
 
-void add_text_row(const LineReader& lines, std::string_view line, WordVectors& vectors) {
+void add_text_row(const LineReader& lines, std::string_view line, KeyedVectors& vectors) {
   const std::size_t start = vectors.values.size();
   vectors.words.emplace_back(parse_row(line, vectors.values));
   const std::span<const float> row = std::span(vectors.values).subspan(start);
@@ -162,7 +162,7 @@ void add_text_row(const LineReader& lines, std::string_view line, WordVectors& v
 }
 
 VectorFile read_text(LineReader lines, std::size_t room) {
-  WordVectors vectors;
+  KeyedVectors vectors;
   vectors.values.reserve(room);
   std::optional<Header> header;
   while (const std::optional<std::string_view> line = lines.next()) {
@@ -175,19 +175,19 @@ VectorFile read_text(LineReader lines, std::size_t room) {
   }
   if (vectors.dimensions == 0) throw InputError(lines.name() + ": there are no vectors in it");
   if (header) check_rows(lines.name(), vectors.words.size(), header->rows);
-  return {header ? Format::kText : Format::kGlove, std::move(vectors)};
+  return {header ? VectorFormat::kText : VectorFormat::kGlove, std::move(vectors)};
 }
 
 }  // namespace
 
-VectorFile read_vectors(const std::string& path) {
+VectorFile read_vector_file(const std::string& path) {
   // Room that is never written costs nothing, while growing into it would copy the numbers and double the peak.
   const std::size_t room =
       std::filesystem::is_regular_file(path) ? std::filesystem::file_size(path) / sizeof(float) : 0;
-  return read_vectors(open_bytes(path), std::min(room, kMaxRoom));
+  return read_vector_file(open_bytes(path), std::min(room, kMaxRoom));
 }
 
-VectorFile read_vectors(std::unique_ptr<Lookahead> bytes, std::size_t room) {
+VectorFile read_vector_file(std::unique_ptr<Lookahead> bytes, std::size_t room) {
   const std::string_view head = bytes->peek(kSampleBytes);
   if (head.starts_with("\x93NUMPY")) bytes->fail("a .npy file has no words; use word2vec's text or binary format");
   if (head.starts_with("\xBA\x16\x4F\x2F")) bytes->fail("this is a fastText model; use its .vec file");
@@ -196,10 +196,12 @@ VectorFile read_vectors(std::unique_ptr<Lookahead> bytes, std::size_t room) {
     check_dimensions(bytes->name(), header->dimensions);
     if (is_binary(head.substr(end + 1), header->dimensions)) {
       bytes->skip(end + 1);
-      return {Format::kBinary, read_binary(*bytes, *header, room)};
+      return {VectorFormat::kBinary, read_binary(*bytes, *header, room)};
     }
   }
   return read_text(LineReader(std::move(bytes)), room);
 }
 
 }  // namespace freshet::vectors
+
+freshet::KeyedVectors freshet::read_vectors(const std::string& path) { return vectors::read_vector_file(path).vectors; }

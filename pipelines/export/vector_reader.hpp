@@ -5,20 +5,17 @@
 #include <string>
 
 #include "engine/io/byte_source.hpp"
-#include "pipelines/export/vector_format.hpp"
-#include "pipelines/export/word_vectors.hpp"
+#include "freshet/vectors.hpp"
 
 namespace freshet::vectors {
 
 struct VectorFile {
-  Format format = Format::kGlove;
-  WordVectors vectors;
+  VectorFormat format = VectorFormat::kGlove;
+  KeyedVectors vectors;
 };
 
-/// Reads GloVe, word2vec (text or binary) or fastText's .vec, told apart by content, compressed or not. The path "-"
-/// is standard input. Throws InputError.
-VectorFile read_vectors(const std::string& path);
-/// `room` is a guess at how many numbers there are.
-VectorFile read_vectors(std::unique_ptr<Lookahead> bytes, std::size_t room = 0);
+/// As read_vectors(). `room` is a guess at how many numbers there are.
+VectorFile read_vector_file(std::unique_ptr<Lookahead> bytes, std::size_t room = 0);
+VectorFile read_vector_file(const std::string& path);
 
 }  // namespace freshet::vectors

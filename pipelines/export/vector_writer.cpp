@@ -1,17 +1,21 @@
 #include "pipelines/export/vector_writer.hpp"
 
+#include <fmt/core.h>
 #include <fmt/format.h>
 #include <tbb/parallel_pipeline.h>
+#include <unistd.h>
 
 #include <algorithm>
+#include <cerrno>
 #include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <span>
+#include <system_error>
+#include <utility>
 
 #include "freshet/errors.hpp"
 #include "operators/primitives/bytes.hpp"
-#include "pipelines/export/output_file.hpp"
 
 namespace freshet::vectors {
 namespace {
@@ -64,24 +68,17 @@ void append_numbers(std::string& text, std::span<const float> vector) {
   text.resize(static_cast<std::size_t>(out - text.data()));
 }
 
-/// With `substitute` for whatever would end the label early.
-void append_label(std::string& text, std::string_view label, char substitute) {
-  const auto is_break = [](unsigned char c) { return c <= ' '; };
-  std::ranges::replace_copy_if(label, std::back_inserter(text), is_break, substitute);
-}
-
-Encoded encode(const Block& block, Format format) {
+Encoded encode(const Block& block, VectorFormat format) {
   Encoded encoded;
   for (const auto& [label, vector] : block) {
     const std::string_view floats = text_of(std::as_bytes(std::span(vector)));
-    if (format == Format::kNpy) {
-      append_label(encoded.labels, label, ' ');
-      encoded.labels += '\n';
+    if (format == VectorFormat::kNpy) {
+      encoded.labels += written_label(label, format) + '\n';
       encoded.rows += floats;
       continue;
     }
-    append_label(encoded.rows, label, '_');
-    if (format == Format::kBinary) {
+    encoded.rows += written_label(label, format);
+    if (format == VectorFormat::kBinary) {
       encoded.rows.append(" ").append(floats);
     } else {
       append_numbers(encoded.rows, vector);
@@ -93,30 +90,69 @@ Encoded encode(const Block& block, Format format) {
 
 }  // namespace
 
-std::vector<std::string> format_names() { return {"text", "binary", "glove", "npy"}; }
+namespace fs = std::filesystem;
 
-Format choose_format(const std::optional<std::string>& name, std::string_view path, Format usual) {
-  if (name) {
-    const std::vector<std::string> names = format_names();
-    const auto found = std::ranges::find(names, *name);
-    if (found == names.end()) throw UsageError(fmt::format("the formats of vectors are {}", fmt::join(names, ", ")));
-    return static_cast<Format>(found - names.begin());
+OutputFile::OutputFile(const std::string& path) : name_(path == "-" ? "standard output" : path), target_(path) {
+  for (const char* extension : {".gz", ".zst", ".bz2", ".xz"}) {
+    if (path.ends_with(extension)) {
+      throw UsageError("output is not compressed; write to - and pipe it into a compressor");
+    }
   }
-  if (path.ends_with(".bin")) return Format::kBinary;
-  if (path.ends_with(".npy")) return Format::kNpy;
-  if (path.ends_with(".vec") || (path.ends_with(".txt") && usual == Format::kBinary)) return Format::kText;
+  if (path == "-") {
+    file_ = ::fdopen(::dup(STDOUT_FILENO), "wb");
+  } else if (fs::exists(target_) && (!fs::is_regular_file(target_) || path.starts_with("/dev/std"))) {
+    file_ = std::fopen(path.c_str(), "wb");
+  } else {
+    // Through any symbolic link, which is to stay one.
+    target_ = fs::weakly_canonical(target_);
+    partial_ = fmt::format("{}.{}.part", target_.string(), ::getpid());
+    file_ = std::fopen(partial_.c_str(), "wbx");
+  }
+  if (file_ == nullptr) fail();
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr) std::fclose(file_);
+  if (!partial_.empty()) std::remove(partial_.c_str());
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+}
+
+void OutputFile::commit() {
+  if (std::fclose(std::exchange(file_, nullptr)) != 0) fail();
+  if (!partial_.empty() && std::rename(partial_.c_str(), target_.c_str()) != 0) fail();
+  partial_.clear();
+}
+
+void OutputFile::fail() const {
+  throw Error(fmt::format("cannot write {}: {}", name_, std::generic_category().message(errno)));
+}
+
+std::string written_label(std::string label, VectorFormat format) {
+  const auto is_break = [](unsigned char c) { return c <= ' '; };
+  std::ranges::replace_if(label, is_break, format == VectorFormat::kNpy ? ' ' : '_');
+  return label;
+}
+
+VectorFormat format_of(std::string_view path, VectorFormat usual) {
+  if (path.ends_with(".bin")) return VectorFormat::kBinary;
+  if (path.ends_with(".npy")) return VectorFormat::kNpy;
+  if (path.ends_with(".vec") || (path.ends_with(".txt") && usual == VectorFormat::kBinary)) return VectorFormat::kText;
   return usual;
 }
 
-void write_vectors(const std::string& path, Format format, std::size_t rows, std::size_t dimensions,
+void write_vectors(const std::string& path, VectorFormat format, std::size_t rows, std::size_t dimensions,
                    const std::function<LabelledVector(std::size_t row)>& row_at) {
-  if (format == Format::kNpy && path == "-") throw UsageError("npy comes with a file of labels, so it needs -o FILE");
+  if (format == VectorFormat::kNpy && path == "-")
+    throw UsageError("npy comes with a file of labels, so it needs -o FILE");
   OutputFile file(path);
   std::optional<OutputFile> labels;
-  if (format == Format::kNpy) {
+  if (format == VectorFormat::kNpy) {
     labels.emplace(std::filesystem::path(path).replace_extension(".labels.txt").string());
     file.write(npy_header(rows, dimensions));
-  } else if (format != Format::kGlove) {
+  } else if (format != VectorFormat::kGlove) {
     file.write(fmt::format("{} {}\n", rows, dimensions));
   }
 

@@ -1,31 +1,54 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdio>
+#include <filesystem>
 #include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
-#include "pipelines/export/vector_format.hpp"
+#include "freshet/vectors.hpp"
 
 namespace freshet::vectors {
 
-/// What `--format` calls them, in the order of the enumerators.
-std::vector<std::string> format_names();
+/// A file that takes its name only once it is complete, so that a failure leaves what was there. The path "-" is
+/// standard output; that, a pipe and a device are written as they are. Throws Error if writing fails.
+class OutputFile {
+ public:
+  explicit OutputFile(const std::string& path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
 
-/// The format of that name, or else the one that the file's extension stands for, or else `usual`.
-Format choose_format(const std::optional<std::string>& name, std::string_view path, Format usual);
+  void write(std::string_view bytes);
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string name_;
+  std::filesystem::path target_;
+  std::filesystem::path partial_;  ///< Empty if there is none.
+  std::FILE* file_ = nullptr;
+};
+
+/// The one that the file's extension stands for, or else `usual`.
+VectorFormat format_of(std::string_view path, VectorFormat usual);
+
+/// As the format writes it: a blank or a control character would end it early, and becomes an underscore, or in kNpy a
+/// space.
+std::string written_label(std::string label, VectorFormat format);
 
 struct LabelledVector {
   std::string label;
   std::vector<float> vector;
 };
 
-/// Writes that many rows, which it asks for in order. The labels of a .npy file go beside it, one a line: those of
-/// `words.npy` in `words.labels.txt`. In the other formats a space in a label becomes an underscore. Text has six
-/// decimals. Throws Error, and then leaves any earlier file as it was.
-void write_vectors(const std::string& path, Format format, std::size_t rows, std::size_t dimensions,
+/// Writes that many rows, which it asks for in order. Text has six decimals. Throws Error, and then leaves any earlier
+/// file as it was.
+void write_vectors(const std::string& path, VectorFormat format, std::size_t rows, std::size_t dimensions,
                    const std::function<LabelledVector(std::size_t row)>& row_at);
 
 }  // namespace freshet::vectors

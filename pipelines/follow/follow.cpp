@@ -160,7 +160,7 @@ void Follower::read_whole_wiki() {
     } while (!reading.rest.empty());
   }
   submit({}, position_at(parse_time(reading.began), {{kReadingBookmark, ""}}));
-  const Info info = engine_.finish().info();
+  const Info info = engine_.finish(session_.client.stop).info();
   session_.report(fmt::format("read {} articles and {} redirects", info.articles, info.redirects));
 }
 
@@ -170,7 +170,7 @@ void Follower::follow(Feed& feed) {
     news = feed.next();
     apply(news);
   } while (!news.last);
-  engine_.finish();
+  engine_.finish(session_.client.stop);
 }
 
 void Follower::apply(const News& news) {
@@ -298,7 +298,6 @@ void follow_into(const FollowOptions& options, const std::function<Writer&(Wiki&
   ActionApi api(api_settings(options), session);
   Wiki wiki(api, session, {options.namespaces.begin(), options.namespaces.end()});
   Engine& engine = Engine::of(open(wiki));
-  const std::stop_callback hurry(options.stop, [&] { engine.interrupt(); });
   Follower follower(engine, api, wiki, session);
   const Time position = follower.prepare(since);
   session.report("following the changes since " + format_time(position));

@@ -7,7 +7,6 @@
 #include "freshet/errors.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/text/scanning.hpp"
-#include "pipelines/formats/parsed.hpp"
 
 namespace freshet::input {
 

@@ -13,7 +13,6 @@
 #include "freshet/article.hpp"
 #include "freshet/errors.hpp"
 #include "freshet/ingest.hpp"
-#include "pipelines/formats/parsed.hpp"
 
 namespace freshet::input {
 

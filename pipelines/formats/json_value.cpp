@@ -6,7 +6,6 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
-#include "pipelines/formats/parsed.hpp"
 
 namespace freshet::input {
 namespace {

@@ -155,7 +155,9 @@ void Feeder::flush() {
     destination_.engine().submit({.bytes = std::exchange(bytes_, 0),
                                   .parse = [parser] { return parser->parse(); },
                                   .proceed = [parser] { return parser->report(); },
-                                  .bookmarks = {{kCheckpointBookmark, checkpoint_.bookmark()}}});
+                                  .bookmarks = {{kCheckpointBookmark, checkpoint_.bookmark()}},
+                                  .replaces_stored = replaces_stored_,
+                                  .skip = [tally = tally_] { return tally->halted.load(); }});
     has_submitted_ = true;
   }
   last_flush_ = Clock::now();

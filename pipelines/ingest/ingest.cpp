@@ -48,7 +48,8 @@ class Ingest {
     judge();
     if (!failure_.empty() && tally_.pages + tally_.deletions == 0 && destination_.discard_if_empty())
       throw InputError(failure_);
-    const Snapshot finished = options_.settle && !options_.stop.stop_requested() ? engine.finish(options_.stop) : engine.publish();
+    const Snapshot finished =
+        options_.settle && !options_.stop.stop_requested() ? engine.finish(options_.stop) : engine.publish();
     if (failure_.empty() && options_.stop.stop_requested()) failure_ = kInterrupted;
     if (!failure_.empty()) return report(engine, finished.info());
     if (!reader_.has_resumed()) warn_of_gaps();
@@ -62,7 +63,6 @@ class Ingest {
   /// What runs for as long as a writer is open.
   struct Watchers {
     std::shared_ptr<void> callers;
-    std::optional<std::stop_callback<std::function<void()>>> hurry;
     std::jthread progress;
   };
 
@@ -70,8 +70,8 @@ class Ingest {
     Engine& engine = Engine::of(writer);
     before_ = engine.statistics();
     auto watchers = std::make_shared<Watchers>();
+    if (options_.prune) engine.begin_prune();
     if (on_open) watchers->callers = on_open(writer);
-    watchers->hurry.emplace(options_.stop, [&engine] { engine.interrupt(); });
     if (options_.on_progress) {
       watchers->progress =
           std::jthread([this, &engine](const std::stop_token& stop) { report_progress(engine, stop); });

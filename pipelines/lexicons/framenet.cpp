@@ -5,7 +5,7 @@
 #include <array>
 
 #include "operators/text/unicode.hpp"
-#include "pipelines/lexicons/formats.hpp"
+#include "pipelines/lexicons/word_lists.hpp"
 
 namespace freshet::lexicons {
 namespace {

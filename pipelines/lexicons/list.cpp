@@ -1,13 +1,17 @@
+// Lists of synonyms, as people and spreadsheets write them.
+
 #include <fmt/core.h>
 
 #include <algorithm>
 
 #include "engine/io/delimited_text.hpp"
+#include "operators/language/languages.hpp"
 #include "operators/text/scanning.hpp"
-#include "pipelines/lexicons/formats.hpp"
-#include "pipelines/lexicons/list_header.hpp"
+#include "operators/text/unicode.hpp"
+#include "pipelines/lexicons/word_lists.hpp"
 
 namespace freshet::lexicons {
+
 namespace {
 
 using Words = std::vector<std::string>;
@@ -70,14 +74,61 @@ Words split_fields(std::string_view text) {
   return fields;
 }
 
-/// The words in the columns that a header names. A cell may hold several.
-Words words_under(const ListHeader& header, std::string_view line) {
-  Words words;
-  for (const std::string& cell : header.word_cells(line)) {
-    std::ranges::move(split_fields(cell), std::back_inserter(words));
+/// Which columns of a list hold words, going by its first row.
+class Columns {
+ public:
+  Columns(std::string_view line, char separator) : separator_(separator) {
+    bool numbered = false;
+    bool capital_remarks = false;
+    for (const std::string& field : tables::split_fields(line, separator)) {
+      const std::string name = to_lower(field.substr(0, field.find_last_not_of("0123456789_ ") + 1));
+      const Role role = roles_.emplace_back(role_of(name));
+      numbered |= role == Role::kHead && name != to_lower(field);
+      capital_remarks |= role == Role::kRemarks && name != field && name.ends_with('s') && roles_.size() > 2;
+    }
+    // "word, term" is a pair of synonyms, and a line of a plain list may have such names among its words.
+    const bool names_words = numbered || has(Role::kNeighbors);
+    const bool may_have_others = separator != ' ' && has(Role::kHead);
+    const bool has_remarks = capital_remarks || (may_have_others && has(Role::kRemarks) && roles_.size() > 2);
+    is_header_ = names_words ? may_have_others || !has(Role::kOther) : has_remarks && has(Role::kHead);
+    if (!names_words || !is_header_) std::ranges::replace(roles_, Role::kOther, Role::kNeighbors);
+    applies_ = has_remarks || (is_header_ && (separator != ' ' || has(Role::kRemarks)));
   }
-  return words;
-}
+
+  /// Otherwise the row is data.
+  bool is_header() const { return is_header_; }
+  /// Otherwise every word of a line counts.
+  bool applies() const { return applies_; }
+
+  /// The head's first. A cell may hold several, and cells past the first row's belong to its last column.
+  Words words_of(std::string_view line) const {
+    const Words cells = tables::split_fields(line, separator_);
+    Words words;
+    for (const Role wanted : {Role::kHead, Role::kNeighbors}) {
+      for (std::size_t place = 0; place < cells.size(); ++place) {
+        if (roles_[std::min(place, roles_.size() - 1)] != wanted) continue;
+        std::ranges::move(split_fields(cells[place]), std::back_inserter(words));
+      }
+    }
+    return words;
+  }
+
+ private:
+  enum class Role { kHead, kNeighbors, kRemarks, kOther };
+
+  static Role role_of(std::string_view name) {
+    if (is_listed(name, "word words term terms head headword lemma")) return Role::kHead;
+    if (is_listed(name, "synonym synonyms neighbor neighbors neighbour neighbours")) return Role::kNeighbors;
+    return is_listed(name, "remark remarks note notes comment comments") ? Role::kRemarks : Role::kOther;
+  }
+
+  bool has(Role role) const { return std::ranges::count(roles_, role) > 0; }
+
+  char separator_;
+  std::vector<Role> roles_;
+  bool is_header_ = false;
+  bool applies_ = false;
+};
 
 /// Where "=>", or a colon after the first entry, parts a line's heads from their neighbours.
 std::size_t find_parting(std::string_view line, bool delimited) {
@@ -101,8 +152,7 @@ void visit_heads(const LineReader& lines, const Words& heads, Words neighbors, c
 
 void read_list(LineReader& lines, std::string_view sample, const WordListVisitor& visit) {
   const bool delimited = is_delimited(sample);
-  std::optional<ListHeader> header;
-  bool past_heading = false;
+  std::optional<Columns> columns;
   while (const auto next = lines.next()) {
     const std::string plain = with_plain_spaces(*next);
     const std::string_view line = trim(plain);
@@ -110,16 +160,15 @@ void read_list(LineReader& lines, std::string_view sample, const WordListVisitor
     const std::size_t parting = find_parting(line, delimited);
     const bool parted = parting != std::string_view::npos;
     const auto split = delimited || (parted && line[parting] == '=') ? split_fields : tables::split_words;
-    if (parted && !(header && delimited)) {
+    if (parted && !(columns && columns->applies())) {
       visit_heads(lines, split(line.substr(0, parting)), split(line.substr(parting + 2)), visit);
       continue;
     }
-    const Words words = header && delimited ? words_under(*header, plain) : split(line);
-    if (!past_heading && words.size() > 1) {
-      past_heading = true;
-      header = ListHeader::of(plain, delimited ? line[line.find_first_of(kDelimiters)] : ' ');
-      if (header) continue;
+    if (!columns && split(line).size() > 1) {
+      columns.emplace(plain, delimited ? line[line.find_first_of(kDelimiters)] : ' ');
+      if (columns->is_header()) continue;
     }
+    const Words words = columns && columns->applies() ? columns->words_of(plain) : split(line);
     if (!words.empty()) visit(words);
   }
 }

@@ -1,8 +1,13 @@
 #pragma once
 
 #include <functional>
+#include <map>
+#include <memory>
+#include <set>
 #include <span>
 #include <string>
+
+#include "engine/io/line_reader.hpp"
 
 namespace freshet::lexicons {
 
@@ -16,5 +21,18 @@ using WordListVisitor = std::function<void(std::span<const std::string> words)>;
 /// PPDB's rules, or a list with a head word and its neighbours on each line. A list comes line by line, so a head may
 /// repeat; the others give each head once. Throws InputError.
 void read_word_lists(const std::string& source, const WordListVisitor& visit);
+
+/// Reads FrameNet's XML, PPDB's rules or a list, whichever the bytes are.
+void read_lexicon_file(std::unique_ptr<Lookahead> bytes, const WordListVisitor& visit);
+
+/// Each head word's neighbours.
+using Neighbors = std::map<std::string, std::set<std::string>>;
+
+/// From luIndex.xml or one frame's file. The words that evoke a frame are each other's neighbours.
+Neighbors read_framenet(ByteSource& xml);
+
+/// Lines of words with blanks between them, or else with tabs, commas, semicolons or bars. `sample` is the start of the
+/// file. In "a, b => c, d" and "a: c, d" each word on the left is a head.
+void read_list(LineReader& lines, std::string_view sample, const WordListVisitor& visit);
 
 }  // namespace freshet::lexicons

@@ -1,5 +1,6 @@
 """What is shipped works away from the checkout. Uses the release build, and fetches the last commit."""
 
+import bz2
 import re
 import shutil
 import subprocess
@@ -65,9 +66,23 @@ def test_the_packaged_program_runs_the_main_job(usr, tmp_path):
     assert "beaver" in run(usr / "bin" / "freshet", "neighbors", tmp_path / "store", "otter")
 
 
-def test_the_example_builds_through_find_package(usr, tmp_path):
+def test_the_examples_build_through_find_package(usr, tmp_path):
     answer = run_example(usr / "share/doc/freshet/examples", tmp_path, f"-DCMAKE_PREFIX_PATH={usr}")
     assert re.search("30 articles:.* beaver", answer)
+
+    page = "<page><title>P{0}</title><ns>0</ns><id>{0}</id><revision><id>1</id><text>{1}</text></revision></page>\n"
+    pages = page.format(1, ARTICLES) + page.format(2, ARTICLES)
+    (tmp_path / "dump.xml.bz2").write_bytes(bz2.compress(f"<mediawiki>\n{pages}</mediawiki>\n".encode()))
+    said = run(tmp_path / "build" / "ingest_dump", "wiki", "dump.xml.bz2", "words.bin", cwd=tmp_path)
+    assert said == "2 articles, 7 words with vectors\n"
+    assert "beaver" in run(usr / "bin" / "freshet", "neighbors", tmp_path / "words.bin", "otter")
+
+
+def test_the_library_exports_every_public_function_and_no_other(usr):
+    headers = "".join(header.read_text() for header in usr.glob("include/freshet/*.hpp"))
+    symbols = run("nm", "--dynamic", "--defined-only", "--demangle", next(usr.glob("lib/**/libfreshet.so")))
+    exported = set(re.findall(r" T freshet::(\w+)", symbols))
+    assert exported == {"Snapshot", "Writer", *re.findall(r"^[\w:<>]+ (\w+)\(", headers, re.MULTILINE)}
 
 
 def test_the_example_builds_through_fetch_content_as_the_manual_says(tmp_path):

@@ -2,7 +2,7 @@
 
 import { KeyedChildren, element, path, svg } from "./dom.js";
 
-/** Rates are taken over this long, since epochs and parcels come in bursts. */
+/** Rates are taken over this long, since epochs and batches come in bursts. */
 const WINDOW_MS = 3000;
 /** The readings that a stage's trace shows. */
 const TRACE_LENGTH = 40;
@@ -11,25 +11,41 @@ const COUNTERS = ["articles", "tokens", "words", "links", "epoch"];
 const whole = new Intl.NumberFormat("en");
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
-/** Without the flow graph in its process, a server sees only what the writer publishes. */
+/** Without the flow graph in its process, a server sees only how the store's counts grow. */
 function stagesOf(status) {
   if (status.stages.length > 0) return status.stages;
-  return [
-    { name: "parse", after: [], unit: "articles", items: status.articles },
-    { name: "tokenise", after: ["parse"], unit: "tokens", items: status.tokens },
-    { name: "link", after: ["parse"], unit: "links", items: status.links },
-    { name: "vectors", after: ["tokenise", "link"], unit: "words", items: status.words, backlog: status.backlog },
-    { name: "publish", after: ["vectors"], unit: "epochs", items: status.epoch },
-  ];
+  return COUNTERS.map((name) => ({ name, after: [], unit: "", items: status[name] }));
 }
 
-/** Each stage's column: one past the last of those that feed it. */
-function columnsOf(stages) {
-  const columns = new Map();
-  for (const { name, after } of stages) {
-    columns.set(name, Math.max(0, ...after.map((feeder) => (columns.get(feeder) ?? -1) + 1)));
-  }
-  return columns;
+/**
+ * Puts each stage one column past the last of those that feed it. An edge that skips columns gets a gap in each, so
+ * that it passes between the boxes (Sugiyama, Tagawa and Toda, 1981). A route lists the cells that an edge visits.
+ */
+function arrange(stages) {
+  const unconnected = stages.every(({ after }) => after.length === 0);
+  const cells = new Map();
+  const columns = [];
+  const routes = [];
+  const place = (column, before, name) => {
+    const cell = { column, before, name };
+    (columns[column] ??= []).push(cell);
+    return cell;
+  };
+  stages.forEach(({ name, after }, i) => {
+    const feeders = after.map((feeder) => cells.get(feeder)).filter(Boolean);
+    const column = unconnected ? i : Math.max(0, ...feeders.map((feeder) => feeder.column + 1));
+    const approaches = feeders.map((feeder) => {
+      const route = [feeder];
+      while (route.at(-1).column + 1 < column) route.push(place(route.at(-1).column + 1, [route.at(-1)]));
+      return route;
+    });
+    cells.set(name, place(column, approaches.map((route) => route.at(-1)), name));
+    routes.push(...approaches.map((route) => [...route, cells.get(name)]));
+  });
+  // Few edges cross if each cell lies level with those before it.
+  const level = ({ before }) => before.reduce((sum, cell) => sum + cell.row / before.length, 0);
+  for (const column of columns) column.sort((a, b) => level(a) - level(b)).forEach((cell, row) => (cell.row = row));
+  return { columns, routes };
 }
 
 function describe(status, moving) {
@@ -73,6 +89,7 @@ export class Flow {
   #graph = document.getElementById("flow");
   #edges = svg();
   #stages = new Map();
+  #routes = [];
 
   show(status) {
     const now = { time: performance.now(), stages: stagesOf(status), epoch: status.epoch };
@@ -105,31 +122,31 @@ export class Flow {
       const growth = (counter) => Math.max(0, (stage[counter] ?? 0) - (then.stages[i]?.[counter] ?? 0)) / milliseconds;
       this.#stages.get(stage.name).show(stage, 1000 * growth("items"), growth("busy_milliseconds"));
     });
-    this.#drawEdges(now.stages);
+    this.#drawEdges();
   }
 
   #build(stages) {
     this.#stages = new Map(stages.map(({ name }) => [name, new Stage(name)]));
-    const columns = [];
-    for (const [name, column] of columnsOf(stages)) {
-      (columns[column] ??= element("div", "column")).append(this.#stages.get(name).box);
-    }
-    const edgeCount = stages.flatMap(({ after }) => after).length;
-    this.#edges.replaceChildren(...Array.from({ length: edgeCount }, () => path("")));
-    this.#graph.replaceChildren(this.#edges, ...columns);
+    const { columns, routes } = arrange(stages);
+    for (const cell of columns.flat()) cell.box = this.#stages.get(cell.name)?.box ?? element("div", "gap");
+    this.#routes = routes;
+    this.#edges.replaceChildren(...routes.map(() => path("")));
+    this.#graph.replaceChildren(this.#edges,
+      ...columns.map((cells) => element("div", "column", ...cells.map(({ box }) => box))));
   }
 
   /** The paths are kept, so that their dashes run on without a jump. */
-  #drawEdges(stages) {
-    const edges = stages.flatMap(({ name, after }) => after.map((feeder) => [feeder, name]));
+  #drawEdges() {
     const middle = (box) => box.offsetTop + box.offsetHeight / 2;
-    edges.forEach((names, i) => {
-      const [from, to] = names.map((name) => this.#stages.get(name));
-      const [x0, y0, x1, y1] = [from.box.offsetLeft + from.box.offsetWidth, middle(from.box), to.box.offsetLeft,
-        middle(to.box)];
-      const bend = (x0 + x1) / 2;
-      this.#edges.children[i].setAttribute("d", `M${x0},${y0}C${bend},${y0} ${bend},${y1} ${x1},${y1}`);
-      this.#edges.children[i].classList.toggle("moving", to.moving);
+    this.#routes.forEach((route, i) => {
+      const hops = route.slice(1).map(({ box: to }, hop) => {
+        const from = route[hop].box;
+        const [x0, y0, x1, y1] = [from.offsetLeft + from.offsetWidth, middle(from), to.offsetLeft, middle(to)];
+        const bend = (x0 + x1) / 2;
+        return `${hop === 0 ? "M" : "L"}${x0},${y0}C${bend},${y0} ${bend},${y1} ${x1},${y1}`;
+      });
+      this.#edges.children[i].setAttribute("d", hops.join(""));
+      this.#edges.children[i].classList.toggle("moving", this.#stages.get(route.at(-1).name).moving);
     });
   }
 }

@@ -7,9 +7,9 @@
 #include <cstdlib>
 #include <iostream>
 
-#include "apps/cli/batch_files.hpp"
+#include "apps/cli/batch.hpp"
 #include "apps/cli/terminal.hpp"
-#include "apps/cli/word_list.hpp"
+#include "freshet/lists.hpp"
 #include "pipelines/follow/session.hpp"
 
 namespace freshet::cli {
@@ -19,20 +19,20 @@ void require(bool holds) {
   if (!holds) std::abort();
 }
 
-void show(const std::vector<BatchRow>& rows) {
-  Table table;
-  for (const BatchRow& row : rows) {
+void show(std::string_view question, const std::string& path) {
+  TextTable table;
+  for (const BatchRow& row : read_batch(*questions::find_question(question), path)) {
     for (const std::string_view name : row.arguments.names()) table.add({row.arguments.find(name)->text, row.fault});
   }
   require(table.text().find_first_of("\x1b\r\t") == std::string::npos);
 }
 
 void read(char reader, const std::string& path) {
-  if (reader == 'P') return show(read_pairs(path));
-  if (reader == 'I') return show(read_items(path));
-  if (reader == 'T') return show(read_lines(path, "title"));
+  if (reader == 'P') return show("similarity", path);
+  if (reader == 'I') return show("substitute", path);
+  if (reader == 'T') return show("related", path);
   if (reader == 'C') return require(!mediawiki::read_credentials(path).password.empty());
-  for (const std::string& word : read_word_list(path)) require(!word.empty());
+  for (const std::string& word : read_words(path)) require(!word.empty());
 }
 
 }  // namespace

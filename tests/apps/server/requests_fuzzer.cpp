@@ -5,8 +5,7 @@
 #include <string_view>
 
 #include "apps/questions/arguments.hpp"
-#include "apps/questions/marked_text.hpp"
-#include "apps/server/url.hpp"
+#include "apps/server/message.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet {
@@ -21,7 +20,7 @@ void require(bool holds) {
 void unless_refused(const auto& attempt) {
   try {
     attempt();
-  } catch (const UsageError&) {
+  } catch (const Error&) {
     return;
   }
 }
@@ -56,8 +55,11 @@ void read_every_way(const Arguments& arguments) {
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace freshet;
   const std::string_view input(reinterpret_cast<const char*>(data), size);
-  require(server::percent_decode(server::path_of(input)).size() <= size);
-  read_every_way(server::query_of(input));
+  unless_refused([&] {
+    const server::Target target = server::Target::parse(input);
+    require(target.path.starts_with('/') && target.path.size() <= size);
+    read_every_way(target.query);
+  });
   unless_refused([&] {
     for (const auto& row : questions::parse_json_arguments(input, 8).rows) read_every_way(row);
   });

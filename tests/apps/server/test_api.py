@@ -1,9 +1,12 @@
 """The routes, their errors, and who may use them."""
 
+import email.utils
 import json
 import re
+import resource
 import shutil
 import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -116,14 +119,47 @@ def test_one_connection_serves_many_requests_even_pipelined(server, client):
     head = client.call("HEAD", "/v1/info")
     assert (head.text, int(head.headers["Content-Length"])) == ("", len(client.call("GET", "/v1/info").text))
     assert client.sock is first
-    requests = b"GET /v1/word?word=otter HTTP/1.1\r\n\r\nGET /v1/word?word=moon HTTP/1.0\r\n\r\n"
+    requests = b"GET /v1/word?word=otter HTTP/1.1\r\nHost: localhost\r\n\r\nGET /v1/word?word=moon HTTP/1.0\r\n\r\n"
     with server.socket(requests) as connection:
         assert re.findall(rb'"lemma":"(\w+)"', connection.makefile("rb").read()) == [b"otter", b"moon"]
 
 
+def test_a_target_may_be_a_whole_url_whose_host_overrules_the_header(server):
+    for url, host, status in [("localhost:1", "other.example", 200), ("other.example", "localhost", 403)]:
+        with server.socket(f"GET http://{url}/v1/word?word=otter HTTP/1.1\r\nHost: {host}\r\n\r\n".encode()) as sent:
+            assert reply_on(sent).status == status
+
+
+def test_what_a_client_left_unescaped_stands_for_itself(server):
+    with server.socket("GET /v1/word?&word=50%+[café]%2B HTTP/1.0\r\n\r\n".encode()) as sent:
+        assert "50% [café]+" in reply_on(sent).json["error"]
+
+
+@pytest.mark.parametrize(
+    ("rest", "status"), [("1.1", 400), ("1.1\r\nHost: localhost\r\nHost: localhost", 400), ("1.0", 200)]
+)
+def test_http_1_1_needs_one_host_and_every_response_is_dated(server, rest, status):
+    with server.socket(f"GET /healthz HTTP/{rest}\r\n\r\n".encode()) as sent:
+        reply = reply_on(sent)
+    assert reply.status == status
+    assert abs(email.utils.parsedate_to_datetime(reply.headers["Date"]).timestamp() - time.time()) < 600
+
+
+def test_a_writer_that_cannot_write_says_why_in_its_log_and_its_health(freshet, own_store):
+    with serving(freshet, own_store, "--writable") as server:
+        client = server.client()
+        resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
+        refused = client.post_articles(topics.articles(5, first=500))
+        assert refused.status == 500 and "too large" in refused.json["error"]
+        assert "too large" in server.process.stderr.readline()
+        health = client.call("GET", "/healthz")
+        assert health.status == 503 and "too large" in health.json["error"]
+
+
 def test_a_body_may_come_in_chunks_or_after_a_continue(server, client):
     assert client.call("POST", "/v1/word", iter([b'{"word":', b'"otter"}'])).json["lemma"] == "otter"
-    with server.socket(b"POST /v1/word HTTP/1.1\r\nContent-Length: 15\r\nExpect: 100-continue\r\n\r\n") as connection:
+    head = b"POST /v1/word HTTP/1.1\r\nHost: localhost\r\nContent-Length: 15\r\nExpect: 100-continue\r\n\r\n"
+    with server.socket(head) as connection:
         assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
         connection.sendall(b'{"word":"moon"}')
         assert reply_on(connection).json["lemma"] == "moon"
@@ -253,7 +289,8 @@ def test_writes_that_wait_together_share_epochs(freshet, own_store):
 
 def test_shutdown_answers_the_request_that_has_begun(freshet, own_store):
     body = topics.lines([NEWCOMER]).encode()
-    head = f"POST /v1/articles HTTP/1.1\r\nContent-Type: application/x-ndjson\r\nContent-Length: {len(body)}\r\n"
+    head = "POST /v1/articles HTTP/1.1\r\nHost: localhost\r\nContent-Type: application/x-ndjson\r\n"
+    head += f"Content-Length: {len(body)}\r\n"
     with serving(freshet, own_store, "--writable") as server:
         with server.socket() as idle, server.socket(head.encode() + b"Expect: 100-continue\r\n\r\n") as begun:
             assert b"100 Continue" in begun.recv(100)

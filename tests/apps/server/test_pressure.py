@@ -12,7 +12,7 @@ from served import PATIENCE_SECONDS, ingesting, reply_on, serving
 
 CONNECTIONS = 64
 MAX_CONNECTIONS = 512
-POST = b"POST /v1/word HTTP/1.1\r\n"
+POST = b"POST /v1/word HTTP/1.1\r\nHost: localhost\r\n"
 
 
 @pytest.fixture(scope="module")
@@ -119,5 +119,5 @@ def test_stalled_connections_make_room_when_all_are_taken(server):
 def test_a_client_that_leaves_before_its_answer_does_no_harm(server):
     body = json.dumps([{"word": "otter"}] * 1000).encode()
     for _ in range(5):
-        server.socket(b"POST /v1/vector HTTP/1.1\r\nContent-Length: %d\r\n\r\n%b" % (len(body), body)).close()
+        server.socket(POST.replace(b"word", b"vector") + b"Content-Length: %d\r\n\r\n%b" % (len(body), body)).close()
     assert len(server.client().ask("/v1/vector", json.loads(body))) == 1000

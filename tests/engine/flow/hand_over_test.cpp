@@ -100,7 +100,8 @@ TEST(HandOver, ReadersSeeWholeEpochsOnPlainThreads) {
   std::jthread views;
   for (std::uint64_t number = 0; number < kEpochs; ++number) {
     const SequenceNumber sequence{number};
-    ParsedBatch batch{{.sequence = sequence, .boundary = EpochBoundary()}, {Entry::of(article_of(number), false, "it")}};
+    ParsedBatch batch{{.sequence = sequence, .boundary = EpochBoundary()},
+                      {Entry::of(article_of(number), false, "it")}};
     EpochChanges changes(admission.admit_batch(tokenize_batch(batch, *exact), *exact, sequence).value(), exact);
     auto index = std::async([&] { return index_epoch(changes, workspace, in_sequence); });
     auto counts = std::async([&] { return count_epoch(changes, in_sequence); });

@@ -12,6 +12,7 @@ import threading
 import time
 
 import pytest
+
 from apps.server import served
 
 SMALL = ["--language", "it", "--slots", 64, "--dimensions", 8, "--min-count", 1]

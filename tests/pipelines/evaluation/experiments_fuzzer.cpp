@@ -26,10 +26,11 @@ tables::Table table_of(std::string_view text) {
   return tables::read_table(lines, tables::Encoding::kUtf8);
 }
 
-Score score(std::string_view text) {
+TestScore score(std::string_view text) {
   LineReader lines(source_of(text));
   const auto [kind, table, names] = read_test_file(lines);
-  const auto subject = file_subject(vectors::read_vectors(source_of(kVectors)).vectors);
+  const KeyedVectors known = vectors::read_vector_file(source_of(kVectors)).vectors;
+  const auto subject = file_subject(known);
   switch (kind) {
     case Kind::kWordPairs:
       return score_similarity(*subject, table, names);
@@ -63,8 +64,8 @@ std::optional<links::Found> find_article(const ArticleName& name) {
 
 void read(char reader, std::string_view text) {
   if (reader == 'V') {
-    const vectors::WordVectors vectors = vectors::read_vectors(source_of(text)).vectors;
-    if (!vectors.words.empty()) vectors::neighbors(vectors, vectors.words.back(), {});
+    const KeyedVectors vectors = vectors::read_vector_file(source_of(text)).vectors;
+    if (!vectors.words.empty()) neighbors(vectors, vectors.words.back(), {});
   } else if (reader == 'A') {
     score_answers(read_gold_items(table_of(kGold)), read_answers(table_of(text)));
   } else if (reader == 'L') {

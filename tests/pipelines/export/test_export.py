@@ -63,6 +63,25 @@ def test_articles_are_labelled_by_key_or_by_title(freshet, store, tmp_path):
     np.testing.assert_allclose(np.load(tmp_path / "articles.npy"), list(rows.values()), atol=1e-6)
 
 
+def test_no_two_articles_share_a_label_and_changes_follow_a_label_that_changes_hands(freshet, tmp_path):
+    store = tmp_path / "store"
+    namesakes = [{"id": "a b"}, {"title": "13"}, {"id": "x", "title": "Space 2"}, {"id": "a_b"}]
+    records = [{**name, "text": " ".join(topics.WORDS["River"][i : i + 3])} for i, name in enumerate(namesakes)]
+    freshet.ingest(store, topics.articles(100) + records[:3])
+    index = exported(freshet, store, "articles")
+    assert list(index)[-3:] == ["a_b", "title:13", "x"]
+    assert len(exported(freshet, store, "articles", "--titles")) == 103
+
+    for change, labels in [(records[3], {"a_b", "id:a%20b"}), ({"id": "a_b", "deleted": True}, {"a_b"})]:
+        epoch = freshet.json("info", store)["epoch"]
+        freshet.ingest(store, [change], "--keep-basis")
+        index |= exported(freshet, store, "articles", "--after", epoch)
+        index = {label: row for label, row in index.items() if row.any()}
+        whole = exported(freshet, store, "articles")
+        assert index.keys() == whole.keys() and {label for label in whole if label.endswith("b")} == labels
+        assert all(np.array_equal(index[label], whole[label]) for label in labels)
+
+
 @pytest.mark.parametrize("name", ["words.txt", "words.bin"])
 def test_gensim_loads_the_words_and_agrees(freshet, store, tmp_path, name):
     if "FRESHET_PEER_PYTHON" not in os.environ:

@@ -35,6 +35,9 @@ LAYOUTS = {
     "titles": 'Otter\tWashington, D.C.\tAbsent\tOtter\t1984\n"Heroes"\tlutra\nAbsent\tOtter\n',
     "underscores": '# from to\nOtter Washington,_D.C. 1984\n"Heroes" Otter\n',
     "csv": '\ufeffsource,target\r\nOtter,"Washington, D.C."\r\nOtter,1984\r\n"""Heroes""",Otter\r\n',
+    "target first": 'Links\nTarget,Source\n"Washington, D.C.",Otter\n1984,Otter\nOtter,"""Heroes"""\n',
+    "weights": "weight;to_id;from_id;type\n14;11;10;Directed\n14;13;10;Directed\n13;10;12;Directed\n",
+    "a tab in a cell": 'Otter,"Washington,\tD.C."\nOtter,1984\n"""Heroes""",Otter\n',
     "ids": "10 11\n10 13\n\n12 20\n12 99\n",
     "wikilinkgraphs": HEADER + wikilinkgraphs(*EDGES, (10, "Otter", 99, "Absent")),
     "all quoted": quoted(HEADER.split(), *EDGES),
@@ -86,3 +89,21 @@ def test_an_exported_graph_stands_in_for_the_links_of_a_dump(freshet, tmp_path):
     ours, theirs = (freshet.json("vector", each, "--id", 40)["vector"] for each in (bare, linked))
     assert ours == pytest.approx(theirs, abs=0.01)
     assert ours != pytest.approx(freshet.json("vector", bare, "--id", 40, "--space", "dense")["vector"], abs=0.01)
+
+
+def test_articles_called_source_and_target_are_no_header(freshet, tmp_path):
+    store = tmp_path / "store"
+    freshet.ingest(store, [{"title": title, "text": "river"} for title in ("Otter", "Source", "Target")])
+    freshet.run("links", store, "-", stdin="Otter\tSource\nTarget\tSource\nSource\tOtter\n")
+    assert graph(freshet, store) == ["Otter\tSource", "Source\tOtter", "Target\tSource"]
+
+
+def test_any_id_survives_an_exported_graph(freshet, tmp_path):
+    ids = ["a\tb", "a%09b", "c\nd", "e f", "50%", "g%20h"]
+    records = [{"id": id, "text": "river"} for id in ids] + [{"title": "Otter", "text": "river"}]
+    freshet.ingest(tmp_path / "linked", [{**record, "links_out": ["Otter"]} for record in records])
+    lines = graph(freshet, tmp_path / "linked")
+    assert lines == [f"id:{id}\tOtter" for id in ["a%09b", "a%2509b", "c%0Ad", "e f", "50%", "g%20h"]]
+    freshet.ingest(tmp_path / "bare", records)
+    freshet.run("links", tmp_path / "bare", "-", stdin="\n".join(lines))
+    assert graph(freshet, tmp_path / "bare") == lines

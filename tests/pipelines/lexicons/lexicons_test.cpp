@@ -4,7 +4,7 @@
 #include "engine/io/memory_source.hpp"
 #include "freshet/errors.hpp"
 #include "operators/wordnet/database.hpp"
-#include "pipelines/lexicons/formats.hpp"
+#include "pipelines/lexicons/word_lists.hpp"
 
 namespace freshet::lexicons {
 namespace {
@@ -34,6 +34,10 @@ TEST(List, IsTheSameHoweverItWasSaved) {
            "word1\tword2\tword3\tscore\ncar\tauto\tmotor\t0.9\nbig\tlarge\t\t0.8\n",
            "word,synonyms\ncar,auto,motor\nbig,large\n",
            "word synonyms\ncar auto motor\nbig large\n",
+           "word,similar,Remarks\ncar,\"auto, motor\",checked\nbig,large,checked\n",
+           "word synonym synonym Remarks\ncar auto motor to check\nbig large\n",
+           "synonym1;synonym2;synonym3;Notes\ncar;auto;motor;checked\nbig;large;;checked\n",
+           "car\tauto\tmotor\tRemarks\nbig\tlarge\t\tchecked\n",
            "sep=;\ncar; auto; motor\nbig; large\n",
            "car => auto, motor\nbig => large\n",
            "car: auto, motor\nbig: large\n",
@@ -50,6 +54,7 @@ TEST(List, KeepsPhrasesWholeBetweenDelimiters) {
 
 TEST(List, TakesNoPairOfSynonymsForAHeader) {
   EXPECT_THAT(lists_in("word, term\n"), ElementsAre("word|term"));
+  EXPECT_THAT(lists_in("observation, comment, remark\n"), ElementsAre("observation|comment|remark"));
   EXPECT_THAT(lists_in("neighbour, resident\n"), ElementsAre("neighbour|resident"));
   EXPECT_THAT(lists_in("synonym word equivalent\n"), ElementsAre("synonym|word|equivalent"));
 }

@@ -10,7 +10,7 @@
 #include "operators/substitution/inflector.hpp"
 #include "operators/wordnet/derive.hpp"
 #include "operators/wordnet/senses.hpp"
-#include "pipelines/lexicons/formats.hpp"
+#include "pipelines/lexicons/word_lists.hpp"
 
 namespace freshet {
 namespace {

@@ -1,0 +1,46 @@
+#pragma once
+
+#include <boost/algorithm/string/case_conv.hpp>
+#include <unicode/utf8.h>
+
+#include <array>
+#include <charconv>
+#include <ctime>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace freshet::questions {
+
+/// None unless all of the text is a number that the type can hold.
+template <class Number>
+std::optional<Number> number_in(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), number);
+  return error == std::errc() && end == text.end() ? std::optional(number) : std::nullopt;
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  constexpr std::string_view kBlanks = " \t\r\n";
+  text = text.substr(0, text.find_last_not_of(kBlanks) + 1);
+  return text.substr(text.empty() ? 0 : text.find_first_not_of(kBlanks));
+}
+
+inline std::string ascii_lower(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
+
+/// Seconds since 1970, in a format of strftime().
+inline std::string utc_text(std::time_t time, const char* format) {
+  std::tm parts{};
+  ::gmtime_r(&time, &parts);
+  std::array<char, 64> text{};
+  return {text.data(), std::strftime(text.data(), text.size(), format, &parts)};
+}
+
+/// Reads the character at `at` and moves past it. A malformed sequence reads as U+FFFD.
+inline UChar32 next_character(std::string_view text, std::size_t& at) {
+  UChar32 c = 0;
+  U8_NEXT_OR_FFFD(reinterpret_cast<const unsigned char*>(text.data()), at, text.size(), c);
+  return c;
+}
+
+}  // namespace freshet::questions

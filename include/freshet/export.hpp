@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "freshet/snapshot.hpp"
+#include "freshet/vectors.hpp"
+
+namespace freshet {
+
+enum class ExportKind {
+  kWords,     ///< Their vectors, the most frequent word first.
+  kArticles,  ///< Their vectors, in order of arrival. No two have the same label.
+  kGraph,     ///< A line for each article that links to others, as Writer::add_links() reads it.
+  kSynonyms,  ///< A line "a, b" in Solr's format for each two mutual neighbours, less antonyms and slurs.
+  kTokens,    ///< A line for each article: the words that were counted.
+};
+
+/// A field that does not apply to what is exported is ignored.
+struct ExportOptions {
+  std::optional<VectorFormat> format;                 ///< If absent, that of the file's extension, or else kText.
+  WordSpace word_space = WordSpace::kRetrofit;        ///< For synonyms and with `after`, this or kDense.
+  ArticleSpace article_space = ArticleSpace::kGraph;  ///< Or kDense.
+  /// Keeps to the vectors that have changed since this epoch, after a row of zeros for each label that has gone.
+  std::optional<std::uint64_t> after;
+  bool forms = false;                ///< Gives each inflected form of a word a row too.
+  bool titles = false;               ///< Labels articles by title, and not by id. Not with `after`.
+  std::vector<std::string> blocked;  ///< Words to leave out, in any form.
+  double min_score = 0.7;            ///< The least cosine of two synonyms.
+  std::size_t nearest = 5;           ///< Synonyms are among this many neighbours of each other; at most 100.
+};
+
+struct ExportReport {
+  std::uint64_t rows = 0;
+  std::uint64_t removed = 0;  ///< The rows of zeros among them.
+  bool full = true;           ///< The file has every row: there was no `after`, or the basis has changed since.
+};
+
+/// The path "-" is standard output. A file takes its name only once it is complete. Throws UsageError for options that
+/// cannot be right, and Error if it cannot write.
+ExportReport export_file(const Snapshot& snapshot, ExportKind kind, const std::string& path,
+                         const ExportOptions& options = {});
+
+/// The rows that export_file() writes for kWords, in memory.
+KeyedVectors export_words(const Snapshot& snapshot, const ExportOptions& options = {});
+
+}  // namespace freshet

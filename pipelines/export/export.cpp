@@ -1,0 +1,181 @@
+#include "freshet/export.hpp"
+
+#include <fmt/core.h>
+
+#include <functional>
+#include <set>
+
+#include "engine/query/word_model.hpp"
+#include "pipelines/export/labels.hpp"
+#include "pipelines/export/texts.hpp"
+#include "pipelines/export/vector_writer.hpp"
+
+namespace freshet::exports {
+namespace {
+
+/// Far more neighbours than any word has synonyms.
+constexpr std::size_t kMaxNearest = 100;
+
+/// The rows of a file of vectors, whose header needs their number before any is written.
+struct Contents {
+  struct Row {
+    std::string label;
+    std::uint32_t id;
+  };
+
+  std::vector<Row> rows;
+  std::vector<std::string> removed;
+  std::size_t dimensions = 0;
+  std::function<std::vector<float>(std::uint32_t id)> vector_of;
+};
+
+bool is_stored(WordSpace space) { return space == WordSpace::kRetrofit || space == WordSpace::kDense; }
+
+void check(ExportKind kind, const ExportOptions& options, std::uint64_t epoch) {
+  if (options.after > epoch) {
+    throw UsageError(fmt::format("--after {} is past the store's epoch, {}", *options.after, epoch));
+  }
+  if (!is_stored(options.word_space) &&
+      (kind == ExportKind::kSynonyms || (kind == ExportKind::kWords && options.after))) {
+    throw UsageError("--after and synonyms need stored vectors: the space retrofit or dense");
+  }
+  if (kind == ExportKind::kArticles && options.article_space == ArticleSpace::kTfidf) {
+    throw UsageError("tfidf is sparse; export the space graph or dense, or the tokens");
+  }
+  if (options.titles && options.after) throw UsageError("--after needs labels that last, which titles do not");
+  if (!(options.min_score >= -1 && options.min_score <= 1)) throw UsageError("--min-score is a cosine, from -1 to 1");
+  if (options.nearest == 0 || options.nearest > kMaxNearest) {
+    throw UsageError(fmt::format("-n is from 1 to {}", kMaxNearest));
+  }
+}
+
+/// None if all rows are needed.
+std::optional<Epoch> changes_since(const Snapshot& snapshot, std::optional<std::uint64_t> after) {
+  return after && after >= snapshot.info().basis ? std::optional(Epoch{*after}) : std::nullopt;
+}
+
+Contents read_from(const VectorSpace& space, std::size_t dimensions) {
+  return {.dimensions = dimensions,
+          .vector_of = [=](std::uint32_t id) { return space.find(id).value().floats(dimensions); }};
+}
+
+void for_each_gone(const VectorSpace& space, std::optional<Epoch> after,
+                   const std::function<void(std::uint32_t)>& visit) {
+  if (!after) return;
+  space.for_each_removed([&](std::uint32_t id, Epoch when) {
+    if (when > *after && !space.find(id)) visit(id);
+  });
+}
+
+void append(std::vector<std::string>& list, const std::vector<std::string>& more) {
+  list.insert(list.end(), more.begin(), more.end());
+}
+
+Contents word_contents(const State& state, const ExportOptions& options, std::optional<Epoch> after) {
+  std::vector<WordId> words = vocabulary(state, options.blocked);
+  Contents contents;
+  if (is_stored(options.word_space)) {
+    const VectorSpace space = state.views.words(options.word_space);
+    contents = read_from(space, state.settings.dimensions);
+    std::erase_if(words, [&](WordId word) {
+      const std::optional<StoredVector> vector = space.find(raw(word));
+      return !vector || (after && vector->header.epoch <= *after);
+    });
+    for_each_gone(space, after, [&](std::uint32_t id) {
+      const Labels labels = word_labels(state, WordId{id}, options.forms);
+      append(contents.removed, labels.present);
+      append(contents.removed, labels.former);
+    });
+  } else {
+    const std::shared_ptr<const WordModel> model = word_model(state, options.word_space);
+    contents.vector_of = [model](std::uint32_t id) { return model->vector({{Term{WordId{id}, 1}}}); };
+    contents.dimensions = words.empty() ? state.settings.dimensions : contents.vector_of(raw(words.front())).size();
+  }
+  for (const WordId word : words) {
+    Labels labels = word_labels(state, word, options.forms);
+    for (std::string& label : labels.present) contents.rows.push_back({std::move(label), raw(word)});
+    if (after) append(contents.removed, labels.former);
+  }
+  return contents;
+}
+
+Contents article_contents(const State& state, const ExportOptions& options, std::optional<Epoch> after,
+                          VectorFormat format) {
+  const VectorSpace space = state.views.articles(options.article_space);
+  std::vector<ArticleRow> rows;
+  space.for_each([&](std::uint32_t id, const StoredVector& vector) {
+    rows.push_back({.article = ArticleId{id}, .changed = !after || vector.header.epoch > *after});
+  });
+  for_each_gone(space, after, [&](std::uint32_t id) { rows.push_back({.article = ArticleId{id}, .gone = true}); });
+
+  const std::vector<std::string> former = label_articles(state, rows, options.titles, format);
+  std::set<std::string> unused(former.begin(), former.end());
+  Contents contents = read_from(space, state.settings.dimensions);
+  for (ArticleRow& row : rows) {
+    if (!row.changed) continue;
+    unused.erase(row.label);
+    if (row.gone)
+      contents.removed.push_back(std::move(row.label));
+    else
+      contents.rows.push_back({std::move(row.label), raw(row.article)});
+  }
+  if (after) contents.removed.insert(contents.removed.end(), unused.begin(), unused.end());
+  return contents;
+}
+
+/// Removals come first, so that a reader who applies the rows in order keeps a label that has changed hands.
+ExportReport write_contents(const Contents& contents, const std::string& path, VectorFormat format) {
+  const ExportReport report{.rows = contents.rows.size() + contents.removed.size(), .removed = contents.removed.size()};
+  const auto row_at = [&](std::size_t place) -> vectors::LabelledVector {
+    if (place < report.removed) return {contents.removed[place], std::vector<float>(contents.dimensions)};
+    const Contents::Row& row = contents.rows[place - report.removed];
+    return {row.label, contents.vector_of(row.id)};
+  };
+  vectors::write_vectors(path, format, report.rows, contents.dimensions, row_at);
+  return report;
+}
+
+std::size_t write_lines(const State& state, ExportKind kind, vectors::OutputFile& file, const ExportOptions& options) {
+  if (kind == ExportKind::kTokens) return write_tokens(state, file);
+  return kind == ExportKind::kGraph ? write_graph(state, file) : write_synonyms(state, file, options);
+}
+
+}  // namespace
+}  // namespace freshet::exports
+
+namespace freshet {
+
+ExportReport export_file(const Snapshot& snapshot, ExportKind kind, const std::string& path,
+                         const ExportOptions& options) {
+  exports::check(kind, options, snapshot.epoch());
+  const State& state = State::of(snapshot);
+  if (kind != ExportKind::kWords && kind != ExportKind::kArticles) {
+    vectors::OutputFile file(path);
+    const std::size_t lines = exports::write_lines(state, kind, file, options);
+    file.commit();
+    return {.rows = lines};
+  }
+  const std::optional<Epoch> after = exports::changes_since(snapshot, options.after);
+  const VectorFormat format = options.format.value_or(vectors::format_of(path, VectorFormat::kText));
+  const exports::Contents contents = kind == ExportKind::kWords
+                                         ? exports::word_contents(state, options, after)
+                                         : exports::article_contents(state, options, after, format);
+  ExportReport report = exports::write_contents(contents, path, format);
+  report.full = !after;
+  return report;
+}
+
+KeyedVectors export_words(const Snapshot& snapshot, const ExportOptions& options) {
+  exports::check(ExportKind::kWords, options, snapshot.epoch());
+  exports::Contents contents =
+      exports::word_contents(State::of(snapshot), options, exports::changes_since(snapshot, options.after));
+  KeyedVectors table{.words = std::move(contents.removed), .dimensions = contents.dimensions};
+  table.values.resize((table.words.size() + contents.rows.size()) * table.dimensions);
+  for (auto& [label, id] : contents.rows) {
+    std::ranges::copy(contents.vector_of(id), table.row(table.words.size()).begin());
+    table.words.push_back(std::move(label));
+  }
+  return table;
+}
+
+}  // namespace freshet

@@ -1,0 +1,124 @@
+// A Writer's lexicons: from a source's words to a graph over the store's lemmas.
+
+#include <fmt/core.h>
+
+#include <filesystem>
+#include <optional>
+
+#include "engine/flow/engine.hpp"
+#include "engine/language/compile.hpp"
+#include "engine/language/wordnet_folder.hpp"
+#include "engine/store/state.hpp"
+#include "freshet/errors.hpp"
+#include "freshet/writer.hpp"
+#include "operators/language/languages.hpp"
+#include "operators/language/lexicon.hpp"
+#include "operators/text/unicode.hpp"
+#include "pipelines/lexicons/word_lists.hpp"
+
+namespace freshet::lexicons {
+namespace {
+
+// Beyond these a lexicon does nothing, or leaves nothing of the corpus.
+constexpr double kLeastWeight = 0.001;
+constexpr double kGreatestWeight = 100;
+
+struct Compilation {
+  CompiledLexicon lexicon;
+  /// Entries that a store never counts as one word, such as "ice cream", and the first of them.
+  std::uint64_t phrases = 0;
+  std::string first_phrase;
+};
+
+std::string name_of_source(const std::string& source) {
+  if (source == "-") return "stdin";
+  if (find_wordnet(source)) return kBuiltInWordNet;
+  std::filesystem::path path = std::filesystem::path(source).lexically_normal();
+  if (!path.has_filename()) path = path.parent_path();
+  return path.filename();
+}
+
+/// A head and its neighbours pull on each other.
+Compilation compile_lists(const std::string& source, const Lemmatizer& lemmatizer) {
+  Compilation result;
+  LexiconBuilder graph;
+  const auto node_of = [&](const std::string& word) -> std::optional<std::uint32_t> {
+    if (!is_one_token(word)) {
+      if (result.phrases++ == 0) result.first_phrase = word;
+      return std::nullopt;
+    }
+    const std::string lemma = lemmatizer.lemma(to_nfc(word));
+    return lemma.empty() ? std::nullopt : std::optional(graph.node(lemma));
+  };
+  read_word_lists(source, [&](std::span<const std::string> words) {
+    const auto head = words.size() > 1 ? node_of(words.front()) : std::nullopt;
+    if (!head) return;
+    for (const std::string& word : words.subspan(1)) {
+      const auto neighbor = node_of(word);
+      if (!neighbor) continue;
+      graph.add(*head, *neighbor, 1);
+      graph.add(*neighbor, *head, 1);
+    }
+  });
+  result.lexicon = {name_of_source(source), std::move(graph).finish()};
+  return result;
+}
+
+Compilation compile_lexicon(const std::string& source, const Lemmatizer& lemmatizer) {
+  if (source == kBuiltInWordNet) {
+    if (!lemmatizer.is_english()) throw UsageError("the built-in WordNet is English, and the store is not");
+    return {built_in_wordnet(lemmatizer)};
+  }
+  if (const auto folder = find_wordnet(source)) return {compile_wordnet(read_wordnet(*folder), lemmatizer)};
+  Compilation result = compile_lists(source, lemmatizer);
+  if (Lexicon(result.lexicon.graph).size() == 0) {
+    throw InputError(fmt::format(
+        "{}: no line joins two different words that the store counts; write a word and its synonyms on each line{}",
+        source, result.phrases == 0 ? "" : fmt::format(" ('{}' is not one word)", result.first_phrase)));
+  }
+  return result;
+}
+
+bool is_attached(const std::vector<LexiconInfo>& attached, const std::string& name) {
+  return std::ranges::count(attached, name, &LexiconInfo::name) > 0;
+}
+
+/// The lexicon that was asked for by its name, by its source, or by its name less the extension.
+std::string attached_name(const std::vector<LexiconInfo>& attached, const std::string& asked) {
+  for (const std::string& name : {asked, name_of_source(asked)}) {
+    if (is_attached(attached, name)) return name;
+  }
+  std::vector<std::string> names;
+  for (const LexiconInfo& lexicon : attached) names.push_back(lexicon.name);
+  const auto extends = [&](const std::string& name) { return name.starts_with(asked + '.'); };
+  if (std::ranges::count_if(names, extends) == 1) return *std::ranges::find_if(names, extends);
+  throw NotFound(fmt::format("the store has no lexicon '{}'", asked), names);
+}
+
+}  // namespace
+}  // namespace freshet::lexicons
+
+namespace freshet {
+
+void Writer::add_lexicon(const std::string& source, const LexiconOptions& options) {
+  using namespace lexicons;
+  if (!(options.weight >= kLeastWeight && options.weight <= kGreatestWeight)) {
+    throw UsageError(fmt::format("--weight must be from {} to {}", kLeastWeight, kGreatestWeight));
+  }
+  const Snapshot before = snapshot();
+  auto [lexicon, phrases, first_phrase] = compile_lexicon(source, State::of(before).lemmatizer());
+  if (!options.name.empty()) lexicon.name = options.name;
+  if (options.on_warning && phrases > 0) {
+    options.on_warning(fmt::format("left out {} entries that are not one word, such as '{}'", phrases, first_phrase));
+  }
+  if (options.on_warning && is_attached(before.lexicons(), lexicon.name)) {
+    options.on_warning(fmt::format("replacing the lexicon '{}'", lexicon.name));
+  }
+  Engine::of(*this).add_lexicon(std::move(lexicon), static_cast<float>(options.weight));
+}
+
+void Writer::remove_lexicon(const std::string& name) {
+  Engine::of(*this).remove_lexicon(lexicons::attached_name(snapshot().lexicons(), name));
+}
+
+}  // namespace freshet
