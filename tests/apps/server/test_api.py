@@ -150,10 +150,10 @@ def test_a_writer_that_cannot_write_says_why_in_its_log_and_its_health(freshet, 
         client = server.client()
         resource.prlimit(server.process.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
         refused = client.post_articles(topics.articles(5, first=500))
-        assert refused.status == 500 and "too large" in refused.json["error"]
-        assert "too large" in server.process.stderr.readline()
+        assert refused.status == 500 and "No space left" in refused.json["error"]
+        assert "No space left" in server.process.stderr.readline()
         health = client.call("GET", "/healthz")
-        assert health.status == 503 and "too large" in health.json["error"]
+        assert health.status == 503 and "No space left" in health.json["error"]
 
 
 def test_a_body_may_come_in_chunks_or_after_a_continue(server, client):
