@@ -81,3 +81,14 @@ function(freshet_unite_folders target)
     endif()
   endforeach()
 endfunction()
+
+# Include paths cannot keep two folders of one layer from including each other, so a script looks at every #include.
+function(freshet_check_includes)
+  cmake_parse_arguments(PARSE_ARGV 0 arg "" BEFORE "")
+  set(script ${PROJECT_SOURCE_DIR}/scripts/check-includes)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS include/*pp operators/*pp engine/*pp pipelines/*pp apps/*pp)
+  add_custom_command(OUTPUT includes.checked COMMAND ${script} COMMAND ${CMAKE_COMMAND} -E touch includes.checked
+                     DEPENDS ${script} ${files} COMMENT "Checking the includes" VERBATIM)
+  add_custom_target(freshet_includes_checked DEPENDS includes.checked)
+  add_dependencies(${arg_BEFORE} freshet_includes_checked)
+endfunction()
