@@ -40,7 +40,7 @@ install(FILES LICENSE TYPE DOC RENAME copyright)
 set(licence_folder ${CMAKE_INSTALL_DOCDIR}/third-party)
 file(GLOB data_licences engine/language/*LICENSE*)
 install(FILES ${data_licences} DESTINATION ${licence_folder})
-foreach(package libboost1.81-dev libcli11-dev libeigen3-dev libtomlplusplus-dev nlohmann-json3-dev)
+foreach(package libboost1.81-dev libcli11-dev libeigen3-dev liblucene8-java libtomlplusplus-dev nlohmann-json3-dev)
   install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licence_folder} RENAME ${package}.copyright OPTIONAL)
 endforeach()
 

@@ -9,6 +9,7 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/limits.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "operators/text/word_runs.hpp"
 
@@ -19,12 +20,18 @@ bool has_category(char32_t c, std::uint32_t mask) { return (U_GET_GC_MASK(static
 
 bool starts_word(char32_t c) { return has_category(c, U_GC_L_MASK | U_GC_ND_MASK | U_GC_NL_MASK); }
 
-// Marks belong to their letter, and a soft hyphen or a joiner does not end a word.
-bool continues_word(char32_t c) {
-  return has_category(c, U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK) || c == 0xAD || c == 0x200C || c == 0x200D;
-}
+bool is_capital(char32_t c) { return c < 0x80 ? c >= 'A' && c <= 'Z' : u_isupper(static_cast<UChar32>(c)) != 0; }
+bool is_small(char32_t c) { return c < 0x80 ? c >= 'a' && c <= 'z' : u_islower(static_cast<UChar32>(c)) != 0; }
+bool is_digit(char32_t c) { return u_isdigit(static_cast<UChar32>(c)) != 0; }
 
-bool is_apostrophe(char32_t c) { return c == '\'' || c == U'’'; }
+// As Unicode's rules for word boundaries, UAX #29, class it.
+int word_break_of(char32_t c) { return u_getIntPropertyValue(static_cast<UChar32>(c), UCHAR_WORD_BREAK); }
+
+// Marks belong to their letter, as does Hebrew's geresh, and a soft hyphen or a joiner does not end a word.
+bool continues_word(char32_t c) {
+  return has_category(c, U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK) || c == 0xAD || c == 0x200C || c == 0x200D ||
+         c == U'׳';
+}
 
 bool is_spaceless(char32_t c) {
   constexpr char32_t kFirstThai = 0xE00;
@@ -37,18 +44,118 @@ char32_t code_point_at(std::string_view text, std::size_t at) {
   return at < text.size() ? next_code_point(text, at) : U'\0';
 }
 
+// Whether `c` is inside a word when it stands between those two: an apostrophe, a middle dot or an invisible mark.
+bool is_inside_word(char32_t before, char32_t c, char32_t after) {
+  if (!starts_word(after)) return false;
+  if (c == '\'' || c == U'’') return true;
+  if (c < 0x80 || is_spaceless(before) || is_spaceless(after)) return false;
+  const int kind = word_break_of(c);
+  if (kind == U_WB_FORMAT) return true;
+  constexpr char32_t kFirstWideMark = 0xFE10;  // These need no space after them.
+  return c < kFirstWideMark && !is_digit(before) && !is_digit(after) &&
+         (kind == U_WB_MIDLETTER || kind == U_WB_MIDNUMLET || kind == U_WB_ALETTER);
+}
+
 // Where the word that starts at `at` ends, and whether it is in a script without spaces.
 std::pair<std::size_t, bool> scan_word(std::string_view text, std::size_t at) {
   bool spaceless = false;
-  while (at < text.size()) {
+  for (char32_t before = 0; at < text.size();) {
     std::size_t next = at;
     const char32_t c = next_code_point(text, next);
-    if (!continues_word(c) && !(is_apostrophe(c) && starts_word(code_point_at(text, next)))) break;
+    if (!continues_word(c) && !is_inside_word(before, c, code_point_at(text, next))) break;
     spaceless = spaceless || is_spaceless(c);
+    before = c;
     at = next;
   }
   if (text.substr(at).starts_with("++")) return {at + 2, spaceless};
   return {text.substr(at).starts_with('#') ? at + 1 : at, spaceless};
+}
+
+// The letters beside a punctuation mark, up to the next such mark or apostrophe.
+struct WordPart {
+  static constexpr ByteSet kMarks{".,:&\"'"};
+
+  static WordPart first_of(std::string_view word) {
+    return WordPart(word.substr(0, std::min(kMarks.find(word), word.find("’"))));
+  }
+  static WordPart last_of(std::string_view word) { return WordPart(word.substr(word.find_last_of(".,:&\"") + 1)); }
+
+  explicit WordPart(std::string_view text) {
+    for (std::size_t at = 0; at < text.size();) {
+      const char32_t c = next_code_point(text, at);
+      if (has_category(c, U_GC_M_MASK)) continue;
+      if (letters++ == 0) first = c;
+      last = c;
+      capitals += is_capital(c) ? 1 : 0;
+    }
+  }
+
+  bool all_capitals() const { return capitals == letters; }
+  bool is_capitalized() const { return is_capital(first) && !all_capitals(); }
+  // As the last part of "U.S.", "B.Sc." or "D.Phil." does.
+  bool can_end_abbreviation() const { return letters == 1 ? !is_digit(first) : is_capitalized() && letters <= 4; }
+
+  char32_t first = 0;
+  char32_t last = 0;
+  unsigned letters = 0;
+  unsigned capitals = 0;
+};
+
+// UAX #29 joins any two letters across a full stop. But a space is often missing after a sentence ("town.The") or an
+// initial ("J.Smith"), so a capital that follows has to look like part of an abbreviation or of a name.
+bool stop_joins(const WordPart& left, const WordPart& right, bool stop_follows) {
+  if (is_digit(left.last) || is_digit(right.first)) return false;
+  if (is_small(right.first)) return true;
+  if (right.all_capitals() && right.letters > 1) return true;
+  const bool short_left = left.letters <= 2;
+  if (!is_capital(right.first)) return short_left && right.letters <= 2;
+  if (right.letters == 1) return short_left && (is_capital(left.first) || left.letters == 1);
+  return short_left && is_capital(left.first) && right.can_end_abbreviation() && (stop_follows || right.letters == 2);
+}
+
+// Whether one ASCII mark between two runs makes one word of them.
+bool mark_joins(std::string_view before, char mark, std::string_view after, bool stop_follows) {
+  const WordPart left = WordPart::last_of(before);
+  const WordPart right = WordPart::first_of(after);
+  if (is_spaceless(left.last) || is_spaceless(right.first) || !starts_word(left.last)) return false;
+  if (is_digit(left.last) && is_digit(right.first)) return mark == '.' || mark == ',';
+  switch (mark) {
+    case '.':
+      return stop_joins(left, right, stop_follows);
+    case '&':  // "AT&T"
+      return left.all_capitals() && right.all_capitals() && left.letters + right.letters <= 4;
+    case ':':  // Finnish and Swedish inflect abbreviations so: "EU:n".
+      return left.all_capitals() && left.letters > 1 && is_small(right.first) && right.letters <= 4;
+    case '"':  // It is how Hebrew's gershayim is typed.
+      return word_break_of(left.last) == U_WB_HEBREW_LETTER && word_break_of(right.first) == U_WB_HEBREW_LETTER &&
+             right.letters <= 3;
+    default:
+      return false;
+  }
+}
+
+// As in "the .NET runtime" and "(.com)".
+bool has_leading_stop(std::string_view gap, std::string_view word, bool starts_text) {
+  if (!(starts_text && gap == ".") && !gap.ends_with(" .") && !gap.ends_with("(.") && !gap.ends_with("\n.")) {
+    return false;
+  }
+  const WordPart part = WordPart::first_of(word);
+  return kLetters.has(word[0]) && part.letters > 1 && !part.is_capitalized();
+}
+
+void take_final_stop(std::string_view text, Token& token) {
+  const std::size_t end = token.start + token.length;
+  if (end < text.size() && text[end] == '.' && is_abbreviation(token.in(text))) ++token.length;
+}
+
+std::string_view gap_between(std::string_view text, Token first, Token second) {
+  return text.substr(0, second.start).substr(first.start + first.length);
+}
+
+bool is_initial(std::string_view word) {
+  std::size_t at = 0;
+  const char32_t first = next_code_point(word, at);
+  return at == word.size() && (first < 0x80 || is_capital(first) || is_small(first));
 }
 
 // A full stop ends no sentence inside a number or a name, after an initial, or before a small letter.
@@ -58,8 +165,8 @@ bool ends_sentence(std::string_view word, std::string_view gap, std::string_view
     const char32_t c = static_cast<unsigned char>(gap[at]) < 0x80 ? gap[at++] : next_code_point(gap, at);
     if (c == '\n' || c == '\r' || c == '!' || c == '?') return true;
     if (c >= 0x80 && u_hasBinaryProperty(static_cast<UChar32>(c), UCHAR_S_TERM)) return true;
-    if (c == '.') stopped = at > 1 || word.size() > 1;
-    if (c == ' ' && stopped && !u_islower(static_cast<UChar32>(code_point_at(next_word, 0)))) return true;
+    if (c == '.') stopped = at > 1 || !is_initial(word);
+    if (c == ' ' && stopped && !is_small(code_point_at(next_word, 0))) return true;
   }
   return false;
 }
@@ -69,6 +176,12 @@ void require_success(UErrorCode status) {
 }
 
 }  // namespace
+
+bool is_abbreviation(std::string_view token) {
+  if (token.ends_with('.')) token.remove_suffix(1);
+  const std::size_t stop = token.rfind('.');
+  return stop != kNowhere && stop > 0 && WordPart(token.substr(stop + 1)).can_end_abbreviation();
+}
 
 struct Tokenizer::WordBreaker {
   WordBreaker() { require_success(status); }
@@ -97,7 +210,7 @@ std::span<const Token> Tokenizer::split(std::string_view text) {
       emit(edges_[i], edges_[i + 1]);
     }
   }
-  mark_breaks(text);
+  read_gaps(text);
   return tokens_;
 }
 
@@ -141,13 +254,35 @@ void Tokenizer::split_spaceless(std::string_view text, std::size_t begin, std::s
   }
 }
 
-void Tokenizer::mark_breaks(std::string_view text) {
-  for (std::size_t i = 1; i < tokens_.size(); ++i) {
-    const std::size_t gap_start = tokens_[i - 1].start + tokens_[i - 1].length;
-    const std::string_view gap(text.data() + gap_start, tokens_[i].start - gap_start);
-    if (gap.size() == 1 && gap[0] == ' ') continue;
-    tokens_[i].after_break = ends_sentence(tokens_[i - 1].in(text), gap, tokens_[i].in(text));
+// Joins the runs that punctuation does not divide, gives words their own full stops, and marks the ends of sentences.
+// Nearly every gap is one space, which asks for nothing.
+void Tokenizer::read_gaps(std::string_view text) {
+  static constexpr ByteSet kJoiningMarks(".,:&\"");
+  if (tokens_.empty()) return;
+  const auto take_leading_stop = [&](std::string_view gap, Token& token) {
+    if (token.length == kMaxWordBytes || !has_leading_stop(gap, token.in(text), token.start == 1)) return;
+    --token.start;
+    ++token.length;
+  };
+  take_leading_stop(text.substr(0, tokens_[0].start), tokens_[0]);
+  Token* last = tokens_.data();
+  for (Token token : std::span(tokens_).subspan(1)) {
+    const std::size_t end = last->start + last->length;
+    if (token.start != end + 1 || text[end] != ' ') {
+      const std::size_t joined = token.start + token.length - last->start;
+      if (token.start == end + 1 && kJoiningMarks.has(text[end]) && joined < kMaxWordBytes &&
+          mark_joins(last->in(text), text[end], token.in(text), text.substr(token.start + token.length, 1) == ".")) {
+        last->length = static_cast<std::uint16_t>(joined);
+        continue;
+      }
+      take_final_stop(text, *last);
+      if (text[token.start - 1] == '.') take_leading_stop(gap_between(text, *last, token), token);
+      token.after_break = ends_sentence(last->in(text), gap_between(text, *last, token), token.in(text));
+    }
+    *++last = token;
   }
+  take_final_stop(text, *last);
+  tokens_.resize(static_cast<std::size_t>(last - tokens_.data()) + 1);
 }
 
 }  // namespace freshet

@@ -19,8 +19,12 @@ struct Token {
   std::string_view in(std::string_view text) const { return {text.data() + start, length}; }
 };
 
-/// Splits text into runs of letters and digits of any script. A run keeps inner apostrophes and a final "++" or "#",
-/// and in a script without spaces ICU divides it. Serves one thread.
+/// Whether full stops only shorten the token, as in "U.S." and "Ph.D" but not in "node.js" or "3.14".
+bool is_abbreviation(std::string_view token);
+
+/// Splits text of any language into runs of letters and digits. A run keeps the punctuation that belongs to a word
+/// ("don't", "col·lecció", "U.S.", ".NET", "3.14", "AT&T", "C++") but ends at a hyphen, and in a script without spaces
+/// ICU divides it. Serves one thread.
 class Tokenizer {
  public:
   Tokenizer();
@@ -38,7 +42,7 @@ class Tokenizer {
   void split_mixed(std::string_view text, std::size_t begin, std::size_t end);
   void split_spaceless(std::string_view text, std::size_t begin, std::size_t end);
   void emit(std::size_t begin, std::size_t end);
-  void mark_breaks(std::string_view text);
+  void read_gaps(std::string_view text);
 
   std::vector<std::uint32_t> edges_;
   std::vector<Token> tokens_;

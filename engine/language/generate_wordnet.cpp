@@ -4,8 +4,10 @@
 #include <fstream>
 #include <iostream>
 
+#include "engine/language/built_in.hpp"
 #include "engine/language/wordnet_folder.hpp"
 #include "freshet/errors.hpp"
+#include "operators/primitives/hash.hpp"
 #include "operators/primitives/packed_arrays.hpp"
 #include "operators/wordnet/derive.hpp"
 
@@ -17,9 +19,13 @@ Blob compile(const std::filesystem::path& folder) {
   const auto database = read_wordnet(folder);
   const Blob morphology = wordnet::derive_morphology(database);
   PackedWriter writer;
-  writer.bytes(morphology);
-  writer.bytes(wordnet::derive_graph(database));
-  writer.bytes(wordnet::derive_senses(database, morphology));
+  const auto add = [&](const std::string& name, const Blob& table) {
+    writer.bytes(bytes_of(std::string(kBuiltInMark) + name + ' ' + Digester().add(table).digest().hex()));
+    writer.bytes(table);
+  };
+  add("wordnet-morphology", morphology);
+  add("wordnet-graph", wordnet::derive_graph(database));
+  add("wordnet-senses", wordnet::derive_senses(database, morphology));
   return std::move(writer).finish();
 }
 

@@ -10,7 +10,7 @@
 #include "engine/io/delimited_text.hpp"
 #include "freshet/errors.hpp"
 #include "operators/language/languages.hpp"
-#include "operators/language/lemmatizer.hpp"
+#include "operators/language/morphology.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet {
@@ -117,18 +117,16 @@ bool is_stop_list_title(std::string_view line) {
 
 }  // namespace
 
-Blob read_lemma_table(LineReader& lines) {
+Blob read_lemma_table(LineReader& lines, const Orthography& orthography) {
   tables::Table table = tables::read_table(lines, tables::Encoding::kUtf8);
   const Columns columns = take_columns(table);
   if (table.rows.empty()) throw InputError(table.name + ": there are no rows of form, lemma and part of speech");
   MorphologyBuilder builder;
   for (const Row& row : table.rows) {
-    const auto field = [&](std::size_t column) {
-      return column < row.fields.size() ? normal_form(row.fields[column]) : "";
-    };
-    const std::string form = field(columns.form);
-    const std::string lemma = field(columns.lemma);
-    const std::string tag = field(columns.tag);
+    const auto field = [&](std::size_t column) { return column < row.fields.size() ? row.fields[column] : ""; };
+    const std::string form = orthography.normal_form(field(columns.form));
+    const std::string lemma = orthography.normal_form(field(columns.lemma));
+    const std::string tag = fold_case(field(columns.tag));
     if (!is_one_token(form)) continue;  // Punctuation and phrases are never looked up.
     if (form.empty() || lemma.empty()) table.fail(row, "the row needs a form and a lemma");
     const auto pos = part_of_speech(tag);
@@ -148,7 +146,7 @@ std::vector<std::string> read_stop_words(LineReader& lines) {
         line, [](char c) { return c == ',' || c == ';' || c == '"' || c == '[' || c == ']'; }, ' ');
     for (std::string_view word : tables::split_words(line)) {
       if (word.size() > 2 && word.starts_with('\'') && word.ends_with('\'')) word = word.substr(1, word.size() - 2);
-      words.push_back(normal_form(word));
+      words.emplace_back(word);
     }
   }
   return words;

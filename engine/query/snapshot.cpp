@@ -110,9 +110,9 @@ std::vector<std::string> Snapshot::common_words(std::size_t count) const {
 WordInfo Snapshot::word(std::string_view word) const {
   const WordId id = require_word(*state_, word);
   const WordEntry entry = state_->catalogue.word(id);
-  const bool stems = state_->lemmatizer().stems();
-  return {std::string(word), stems ? display_word(*state_, id) : std::string(state_->catalogue.words().text(id)),
-          entry.count, entry.articles};
+  const std::string_view lemma = state_->catalogue.words().text(id);
+  return {std::string(word), state_->lemmatizer().spelling(lemma, written_forms(*state_, id)), entry.count,
+          entry.articles};
 }
 
 std::vector<ScoredWord> Snapshot::neighbors(std::string_view word, const WordQuery& query) const {

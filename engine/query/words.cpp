@@ -41,11 +41,11 @@ std::optional<std::string> known_lemma(const State& state, const Lemmatizer& lem
     return known ? std::optional(std::move(lemma)) : std::nullopt;
   };
   if (auto lemma = if_known(lemmatizer.lemma(token))) return lemma;
-  const std::string lower = to_lower(token);
+  const std::string lower = lemmatizer.orthography().lower(token);
   for (const std::string& other : {lower, capitalize(lower), to_upper(token)}) {
     if (auto lemma = if_known(lemmatizer.lemma(other))) return lemma;
   }
-  return if_known(normal_form(token));
+  return if_known(lemmatizer.orthography().normal_form(token));
 }
 
 std::vector<std::string> suggest_words(const State& state, std::string_view written) {
@@ -129,9 +129,9 @@ std::vector<Term> require_terms(const State& state, std::string_view text) {
 std::string display_word(const State& state, WordId word) {
   const Lemmatizer lemmatizer = state.lemmatizer();
   const std::string_view lemma = state.catalogue.words().text(word);
-  if (!lemmatizer.stems() && lemmatizer.lemma(lemma) == lemma) return std::string(lemma);
   const std::vector<WrittenForm> forms = written_forms(state, word);
-  return std::string(forms.empty() ? lemma : lemmatizer.bare(forms[0].text));
+  std::string spelling = lemmatizer.spelling(lemma, forms);
+  return forms.empty() || lemmatizer.lemma(spelling) == lemma ? spelling : to_nfc(lemmatizer.bare(forms[0].text));
 }
 
 std::vector<WrittenForm> written_forms(const State& state, WordId word) {

@@ -30,11 +30,6 @@ std::vector<Term> require_terms(const State& state, std::string_view text);
 /// What answers call a word: never a stem, and always something that find_word() takes back to it.
 std::string display_word(const State& state, WordId word);
 
-struct WrittenForm {
-  std::string_view text;
-  std::uint64_t count;
-};
-
 /// The ways in which the store's articles write the word, most frequent first.
 std::vector<WrittenForm> written_forms(const State& state, WordId word);
 

@@ -22,8 +22,8 @@ std::optional<fs::path> make_hidden_if_missing(const fs::path& folder) {
 
 AttachedLexicon store_lexicon(const CompiledLexicon& lexicon, float weight, Workspace& workspace) {
   FileWriter file(workspace);
-  file.add_section(0, lexicon.graph);
-  file.add_section(1, lexicon.senses);
+  file.add_section(0, refer_to_built_in(lexicon.graph));
+  file.add_section(1, refer_to_built_in(lexicon.senses));
   return {lexicon.name, weight, file.finish()};
 }
 

@@ -10,6 +10,7 @@
 #include <typeindex>
 #include <vector>
 
+#include "engine/language/built_in.hpp"
 #include "engine/store/catalogue.hpp"
 #include "engine/store/link_graph.hpp"
 #include "engine/store/settings.hpp"
@@ -82,8 +83,8 @@ struct AttachedLexicon {
   float weight = 1;
   SharedFile file;
 
-  Lexicon graph() const { return Lexicon(file->section(0).all()); }
-  Bytes senses() const { return file->section(1).all(); }
+  Lexicon graph() const { return Lexicon(resolve_by_name(file->section(0).all())); }
+  Bytes senses() const { return resolve_by_name(file->section(1).all()); }
 };
 
 /// One epoch of a store: what a Snapshot holds and a manifest describes. Cheap to copy; the writer makes the next
@@ -94,7 +95,7 @@ class State {
   static Snapshot snapshot(std::shared_ptr<const State> state) { return Snapshot(std::move(state)); }
 
   /// The first call checks the tables, and each later one takes about a microsecond: keep the result over a loop.
-  Lemmatizer lemmatizer() const { return Lemmatizer(language->section(0).all()); }
+  Lemmatizer lemmatizer() const { return Lemmatizer(language->section(0).all(), resolve_exactly); }
   LinkGraph links() const { return LinkGraph(catalogue); }
   Digest fingerprint() const;
   std::vector<SharedFile> files() const;

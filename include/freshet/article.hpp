@@ -26,6 +26,7 @@ struct Article {
   bool deleted = false;
   /// Leaves the first letter of every title as it is, as on Wiktionary.
   bool case_sensitive_titles = false;
+  std::vector<std::string> tags;
 };
 
 /// Names a stored article.

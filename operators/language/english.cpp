@@ -18,6 +18,12 @@ struct SuffixRule {
   PartOfSpeech pos;
   std::string_view suffix;
   std::string_view ending;
+
+  /// What marks a lemma that is not inflected so.
+  Entry::Flag ruled_out_by() const {
+    if (!ending.empty() || suffix == "s") return {};
+    return suffix == "es" ? Entry::kTakesPlainS : Entry::kDoublesFinal;
+  }
 };
 
 constexpr SuffixRule kRules[] = {
@@ -45,9 +51,10 @@ constexpr std::string_view kWordClasses[] = {
 /// The lemmas that the word may inflect in one part of speech: those listed for it, or else those of the rules.
 void add_inflected_readings(const Morphology& morphology, std::string_view word, Entry entry, PartOfSpeech pos,
                             std::vector<Reading>& found) {
-  const auto offer = [&](std::string lemma) {
-    const std::uint32_t weight = morphology.entry(lemma).weight(pos);
-    if (weight > 0 && lemma != word) found.push_back({std::move(lemma), pos, weight});
+  const auto offer = [&](std::string lemma, Entry::Flag ruled_out_by = {}) {
+    const Entry base = morphology.entry(lemma);
+    const std::uint32_t weight = base.weight(pos);
+    if (weight > 0 && lemma != word && !base.has(ruled_out_by)) found.push_back({std::move(lemma), pos, weight});
   };
   bool listed = false;
   if (entry.has(Entry::kListedForm)) {
@@ -60,7 +67,7 @@ void add_inflected_readings(const Morphology& morphology, std::string_view word,
   if (listed || entry.has(Entry::kFunctionWord)) return;  // "his" is no plural of "hi".
   for (const SuffixRule& rule : kRules) {
     if (rule.pos == pos && word.size() > rule.suffix.size() + 1 && word.ends_with(rule.suffix)) {
-      offer(std::string(word.substr(0, word.size() - rule.suffix.size())).append(rule.ending));
+      offer(std::string(word.substr(0, word.size() - rule.suffix.size())).append(rule.ending), rule.ruled_out_by());
     }
   }
 }
@@ -96,10 +103,19 @@ std::string base_form(const Morphology& morphology, std::string_view word) {
   return std::string(best);
 }
 
+Entry::Flag spelling_flags(std::string_view lemma) {
+  constexpr std::string_view kVowels = "aeiouy";
+  const bool takes_es = std::string_view("hiosxz").find(lemma.back()) != std::string_view::npos;
+  const bool one_short_syllable = lemma.find_first_of(kVowels) + 2 == lemma.size() &&
+                                  std::string_view("bdgklmnprt").find(lemma.back()) != std::string_view::npos;
+  return static_cast<Entry::Flag>((takes_es ? 0 : Entry::kTakesPlainS) |
+                                  (one_short_syllable ? Entry::kDoublesFinal : 0));
+}
+
 bool is_ordinal_or_contraction(std::string_view word) {
   constexpr std::array<std::string_view, 4> kOrdinals{"st", "nd", "rd", "th"};
   constexpr std::array<std::string_view, 6> kContractions{"n't", "'ll", "'re", "'ve", "'d", "'m"};
-  const std::size_t digits = std::min(word.find_first_not_of("0123456789"), word.size());
+  const std::size_t digits = std::min(word.find_first_not_of("0123456789,"), word.size());
   if (digits > 0 && std::ranges::count(kOrdinals, word.substr(digits)) > 0) return true;
   return std::ranges::any_of(kContractions, [&](std::string_view ending) { return word.ends_with(ending); });
 }

@@ -24,6 +24,9 @@ std::vector<Reading> readings(const Morphology& morphology, std::string_view wor
 /// The most common of a case-folded word's possible lemmas, with a head start for the word itself.
 std::string base_form(const Morphology& morphology, std::string_view word);
 
+/// What a lemma's spelling tells of the endings that it takes.
+Morphology::Entry::Flag spelling_flags(std::string_view lemma);
+
 /// Whether a case-folded word is an ordinal in digits, or a contraction such as "don't".
 bool is_ordinal_or_contraction(std::string_view word);
 

@@ -11,16 +11,16 @@ namespace freshet {
 /// "pt" for "pt-BR", "por" or "Portuguese", and "en" for Wikipedia's "simple". Throws UsageError for an unknown name.
 std::string primary_language(std::string_view code);
 
-/// Its articles, pronouns, prepositions, conjunctions and auxiliaries; none for a language without a list.
-std::vector<std::string_view> stop_words_of(std::string_view language);
+/// Its articles, pronouns, prepositions, conjunctions and auxiliaries, as written; none for a language without a list.
+std::vector<std::string> stop_words_of(std::string_view language);
 
 /// The words that lose their vowel to an apostrophe and join the next word, as "l" does in "l'acqua".
-std::vector<std::string_view> elisions_of(std::string_view language);
+std::vector<std::string> elisions_of(std::string_view language);
 
 /// Whether a word is one of those that spaces separate in `list`.
 bool is_listed(std::string_view word, std::string_view list);
 
-/// False if a blank or ASCII punctuation would make the tokeniser split the entry of a dictionary.
+/// False if a blank or ASCII punctuation makes the tokeniser split the entry of a dictionary.
 bool is_one_token(std::string_view entry);
 
 bool has_stemmer(std::string_view language);

@@ -1,32 +1,25 @@
 #include "operators/language/lemmatizer.hpp"
 
 #include <unicode/uchar.h>
-#include <unicode/uscript.h>
 
 #include <algorithm>
-#include <array>
+#include <map>
 
 #include "operators/language/english.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/text/unicode.hpp"
+#include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {
 
-constexpr std::string_view kCurlyApostrophe = "’";
-constexpr std::array<std::string_view, 2> kApostrophes{"'", kCurlyApostrophe};
-
+/// Such as "1984", "3.14" and "1,000".
 bool is_number(std::string_view word) {
   for (std::size_t at = 0; at < word.size();) {
-    if ((U_GET_GC_MASK(static_cast<UChar32>(next_code_point(word, at))) & U_GC_N_MASK) == 0) return false;
+    const auto c = static_cast<UChar32>(next_code_point(word, at));
+    if ((U_GET_GC_MASK(c) & U_GC_N_MASK) == 0 && c != '.' && c != ',') return false;
   }
   return true;
-}
-
-bool is_one_latin_letter(std::string_view word) {
-  std::size_t at = 0;
-  const auto first = static_cast<UChar32>(next_code_point(word, at));
-  return at == word.size() && uscript_hasScript(first, USCRIPT_LATIN) != 0;
 }
 
 bool is_capital(char32_t c) { return c < 0x80 ? c >= 'A' && c <= 'Z' : u_isupper(static_cast<UChar32>(c)) != 0; }
@@ -46,35 +39,41 @@ bool starts_with_capital(std::string_view written) {
   return is_capital(next_code_point(written, at));
 }
 
+/// Such as "e.g.", "d.h." and "т.д.", which stand for function words in every language.
+bool is_small_abbreviation(std::string_view written) {
+  std::size_t at = 0;
+  return u_islower(static_cast<UChar32>(next_code_point(written, at))) != 0 && is_abbreviation(written) &&
+         !has_inner_capital(written);
+}
+
+void write_normal_forms(std::span<const std::string> words, const Orthography& orthography, PackedWriter& writer) {
+  std::vector<std::string> keys;
+  for (const std::string& word : words) keys.push_back(orthography.normal_form(word));
+  SortedStrings({keys.begin(), keys.end()}).write(writer);
+}
+
 }  // namespace
 
 std::string normal_form(std::string_view word) {
-  std::string folded = fold_case(word);
-  if (folded.find(kCurlyApostrophe) == std::string::npos) return folded;
-  std::string plain;
-  for (std::string_view rest = folded; !rest.empty();) {
-    const bool curly = rest.starts_with(kCurlyApostrophe);
-    plain += curly ? '\'' : rest.front();
-    rest.remove_prefix(curly ? kCurlyApostrophe.size() : 1);
-  }
-  return plain;
+  static const Orthography kAnyLanguage;
+  return kAnyLanguage.normal_form(word);
 }
 
 Blob Lemmatizer::compile(std::string_view language, LemmaMethod method, Bytes morphology,
                          const std::optional<std::vector<std::string>>& stop_words) {
+  const Orthography orthography(language);
   PackedWriter writer;
   writer.bytes(bytes_of(language));
   writer.bytes(object_bytes(method));
   writer.bytes(object_bytes(!stop_words.has_value()));
-  SortedStrings(stop_words ? std::vector<std::string_view>(stop_words->begin(), stop_words->end())
-                           : stop_words_of(language))
-      .write(writer);
-  SortedStrings(elisions_of(language)).write(writer);
+  write_normal_forms(stop_words ? *stop_words : stop_words_of(language), orthography, writer);
+  write_normal_forms(elisions_of(language), orthography, writer);
   writer.bytes(morphology);
+  orthography.write(writer);
   return std::move(writer).finish();
 }
 
-Lemmatizer::Lemmatizer(Bytes compiled) {
+Lemmatizer::Lemmatizer(Bytes compiled, Resolver resolve) {
   PackedReader reader(compiled);
   language_ = text_of(reader.bytes());
   english_ = language_ == "en";
@@ -82,26 +81,41 @@ Lemmatizer::Lemmatizer(Bytes compiled) {
   own_stop_words_ = object_of<bool>(reader.bytes());
   stop_words_ = StringTable(reader);
   elisions_ = StringTable(reader);
-  morphology_ = Morphology(reader.bytes());
+  const Bytes morphology = reader.bytes();
+  morphology_ = Morphology(resolve == nullptr ? morphology : resolve(morphology));
+  orthography_ = reader.at_end() ? Orthography::of_format_1(language_) : Orthography(reader);
+}
+
+std::optional<std::vector<std::string>> Lemmatizer::given_stop_words() const {
+  if (own_stop_words_) return std::nullopt;
+  std::vector<std::string> words;
+  for (std::uint32_t i = 0; i < stop_words_.size(); ++i) words.emplace_back(stop_words_[i]);
+  return words;
 }
 
 std::string_view Lemmatizer::bare(std::string_view written) const {
-  for (const std::string_view apostrophe : kApostrophes) {
-    const std::size_t first = written.find(apostrophe);
-    if (first == std::string_view::npos) continue;
-    if (elisions_.contains(fold_case(written.substr(0, first)))) return written.substr(first + apostrophe.size());
-    const std::size_t last = written.rfind(apostrophe);
-    const std::string_view ending = written.substr(last + apostrophe.size());
-    if (english_ && (ending == "s" || ending == "S")) return written.substr(0, last);
+  for (const std::string_view apostrophe : {"'", "’"}) {
+    const std::size_t at = written.find(apostrophe);
+    if (at != std::string_view::npos && elisions_.contains(fold_case(written.substr(0, at)))) {
+      written.remove_prefix(at + apostrophe.size());
+      break;
+    }
   }
-  return written;
+  return orthography_.without_affixes(written);
+}
+
+std::string Lemmatizer::key_of(std::string_view bare) const {
+  std::string word = orthography_.normal_form(bare);
+  if (is_abbreviation(bare)) std::erase(word, '.');
+  return word;
 }
 
 std::string Lemmatizer::lemma(std::string_view written) const {
   written = bare(written);
-  if (is_number(written)) return {};
-  std::string word = normal_form(written);
-  if (word.empty() || is_one_latin_letter(word) || (english_ && english::is_ordinal_or_contraction(word))) return {};
+  if (is_number(written) || is_small_abbreviation(written)) return {};
+  std::string word = key_of(written);
+  if (word.empty() || orthography_.is_one_letter(word)) return {};
+  if (english_ && english::is_ordinal_or_contraction(word)) return {};
   // A user's list means what it says, but the built-in one must not take "US" for "us".
   if (stop_words_.contains(word)) return english_ && own_stop_words_ && has_inner_capital(written) ? word : "";
   word = reduce(std::move(word), written);
@@ -110,8 +124,25 @@ std::string Lemmatizer::lemma(std::string_view written) const {
 }
 
 std::string Lemmatizer::term(std::string_view written) const {
-  const std::string word = normal_form(bare(written));
+  const std::string word = key_of(bare(written));
   return word.empty() ? std::string(written) : word;
+}
+
+std::string Lemmatizer::spelling(std::string_view lemma, std::span<const WrittenForm> forms) const {
+  if (forms.empty()) return std::string(lemma);
+  if (stems()) return to_nfc(bare(forms[0].text));
+  std::map<std::string, std::uint64_t> counts;
+  for (const auto& [text, count] : forms) {
+    if (orthography_.normal_form(bare(text)) == lemma) counts[orthography_.lower(bare(text))] += count;
+  }
+  if (counts.empty()) {
+    // The corpus has only other forms. If folding leaves them as they are, the lemma is a word too.
+    const std::string first = orthography_.lower(bare(forms[0].text));
+    return orthography_.normal_form(first) == first ? std::string(lemma) : first;
+  }
+  return std::ranges::max_element(counts, {},
+                                  [](const auto& entry) { return std::pair(entry.second, ~entry.first.size()); })
+      ->first;
 }
 
 std::string Lemmatizer::reduce(std::string word, std::string_view written) const {
@@ -137,7 +168,7 @@ std::string Lemmatizer::reduce(std::string word, std::string_view written) const
 }
 
 std::set<std::string> Lemmatizer::possible_lemmas(std::string_view written) const {
-  const std::string word = normal_form(bare(written));
+  const std::string word = key_of(bare(written));
   std::set<std::string> lemmas{word};
   if (has_english_morphology()) {
     for (auto& reading : english::readings(morphology_, word)) lemmas.insert(std::move(reading.lemma));

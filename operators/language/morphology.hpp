@@ -2,6 +2,7 @@
 
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -21,7 +22,13 @@ inline constexpr std::array kPartsOfSpeech{PartOfSpeech::kNoun, PartOfSpeech::kV
 class Morphology {
  public:
   struct Entry {
-    enum Flag : std::uint16_t { kName = 1, kFunctionWord = 2, kListedForm = 4 };
+    enum Flag : std::uint16_t {
+      kName = 1,
+      kFunctionWord = 2,
+      kListedForm = 4,
+      kTakesPlainS = 8,    ///< It never takes "es": "james" is no form of "jam".
+      kDoublesFinal = 16,  ///< It doubles its last letter before a vowel: "taping" is no form of "tap".
+    };
 
     /// How common the word is as a lemma of each part of speech; 0 if it is none.
     std::array<std::uint16_t, kPartsOfSpeech.size()> weights{};
@@ -56,6 +63,9 @@ class Morphology {
   /// The lemmas that a form is listed under, the preferred one first.
   std::span<const Inflection> lemmas_of(std::string_view form) const;
   std::span<const Inflection> forms_of(std::string_view lemma) const;
+
+  /// The same tables, compiled again with each word respelt.
+  Blob respelt(const std::function<std::string(std::string_view)>& respell) const;
 
  private:
   StringTable words_;

@@ -50,6 +50,7 @@ class PackedReader {
   explicit PackedReader(Bytes blob) : rest_(blob) {}
 
   Bytes bytes();
+  bool at_end() const { return rest_.empty(); }
 
   template <class T>
   std::span<const T> array() {

@@ -68,6 +68,8 @@ std::string to_nfc(std::string_view text) {
   return is_ascii(text) ? std::string(text) : normalize(text, icu::Normalizer2::getNFCInstance);
 }
 
+std::string to_nfd(std::string_view text) { return normalize(text, icu::Normalizer2::getNFDInstance); }
+
 std::string fold_case(std::string_view text) {
   return is_ascii(text) ? ascii_lower(text) : normalize(text, icu::Normalizer2::getNFKCCasefoldInstance);
 }

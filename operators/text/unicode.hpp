@@ -17,6 +17,7 @@ bool is_utf8(std::string_view text);
 bool is_blank(std::string_view text);
 
 std::string to_nfc(std::string_view text);
+std::string to_nfd(std::string_view text);
 /// NFKC with case folding: the form in which words are compared.
 std::string fold_case(std::string_view text);
 std::string to_lower(std::string_view text);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "operators/language/english.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/language/lexicon.hpp"
 #include "operators/language/morphology.hpp"
@@ -11,6 +12,11 @@ namespace freshet::wordnet {
 namespace {
 
 using Nodes = std::vector<std::uint32_t>;
+
+/// WordNet lists an abbreviation without its full stops too, as a store counts it.
+bool is_single_word(std::string_view word) {
+  return word.find_first_of(".,&") == std::string_view::npos && is_one_token(word);
+}
 
 bool pulls(Relation relation) {
   return relation == Relation::kHypernym || relation == Relation::kHyponym || relation == Relation::kSimilar ||
@@ -23,7 +29,7 @@ std::vector<Nodes> member_nodes(const Database& database, LexiconBuilder& graph)
   for (const Database::Synset& synset : database.synsets) {
     Nodes& members = nodes.emplace_back();
     for (const Database::Member& member : synset.members) {
-      if (is_one_token(member.word) && !member.offensive) members.push_back(graph.node(member.word));
+      if (is_single_word(member.word) && !member.offensive) members.push_back(graph.node(member.word));
     }
   }
   return nodes;
@@ -53,17 +59,19 @@ Blob derive_morphology(const Database& database) {
   for (const Database::Entry& entry : database.entries) {
     std::uint32_t weight = 1;
     for (const Database::Sense& sense : entry.senses) weight += sense.tagged;
-    if (is_one_token(entry.word)) builder.add_lemma(entry.word, entry.pos, weight);
+    if (!is_single_word(entry.word)) continue;
+    builder.add_lemma(entry.word, entry.pos, weight);
+    builder.add_flag(entry.word, english::spelling_flags(entry.word));
   }
   for (const Database::Synset& synset : database.synsets) {
     for (const Database::Member& member : synset.members) {
-      if (member.name && is_one_token(member.word)) builder.add_flag(member.word, Morphology::Entry::kName);
+      if (member.name && is_single_word(member.word)) builder.add_flag(member.word, Morphology::Entry::kName);
     }
   }
   for (const auto& [form, lemma, pos] : database.irregular_forms) {
-    if (is_one_token(form)) builder.add_form(form, lemma, Morphology::tag(pos));
+    if (is_single_word(form)) builder.add_form(form, lemma, Morphology::tag(pos));
   }
-  for (const auto word : stop_words_of("en")) builder.add_flag(std::string(word), Morphology::Entry::kFunctionWord);
+  for (const std::string& word : stop_words_of("en")) builder.add_flag(word, Morphology::Entry::kFunctionWord);
   return builder.finish();
 }
 
@@ -71,7 +79,7 @@ Blob derive_graph(const Database& database) {
   LexiconBuilder graph;
   const std::vector<Nodes> members = member_nodes(database, graph);
   for (const Database::Entry& entry : database.entries) {
-    if (!is_one_token(entry.word)) continue;
+    if (!is_single_word(entry.word)) continue;
     const std::uint32_t word = graph.node(entry.word);
     for (const Database::Sense& sense : entry.senses) {
       if (std::ranges::count(members[sense.synset], word) == 0) continue;  // It is offensive in this sense.

@@ -24,8 +24,8 @@ void add_once(std::vector<std::string>& labels, std::string label) {
 /// In lower case, unless that is another word, as "aids" is to "AIDS".
 std::string form_label(const Lemmatizer& lemmatizer, std::string_view written, std::string_view lemma) {
   const std::string_view bare = lemmatizer.bare(written);
-  std::string lower = to_lower(bare);
-  return lemmatizer.lemma(lower) == lemma ? lower : std::string(bare);
+  std::string lower = lemmatizer.orthography().lower(bare);
+  return lemmatizer.lemma(lower) == lemma ? lower : to_nfc(bare);
 }
 
 /// The id, or the title where there is none: what stays the same for as long as the record does.

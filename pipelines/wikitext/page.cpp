@@ -175,8 +175,9 @@ class Renderer {
     std::optional<Link> link = read_link(rest_, site_);
     if (!link) return skip(starts_with_url(rest_.substr(2)) ? 1 : 2);
     skip(link->size);
-    if (!link->title.empty()) article_.links_out.push_back(std::move(link->title));
-    if (link->role == Link::Role::kHidden) return;
+    const bool is_category = link->role == Link::Role::kCategory;
+    if (!link->title.empty()) (is_category ? article_.tags : article_.links_out).push_back(std::move(link->title));
+    if (is_category || link->role == Link::Role::kHidden) return;
     if (link->role == Link::Role::kPicture) break_line();
     Renderer(link->label, site_, article_).render();
     if (link->role == Link::Role::kPicture) break_line();
@@ -262,7 +263,7 @@ std::string redirect_target(const Page& page, const Site& site) {
 }  // namespace
 
 void render_wikitext(std::string_view wikitext, const Site& site, Article& article) {
-  const std::string text = preprocess(wikitext);
+  const std::string text = preprocess(wikitext, site.templates());
   article.text.reserve(article.text.size() + text.size());
   Renderer(text, site, article).render_page();
 }

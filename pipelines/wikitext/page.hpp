@@ -8,8 +8,8 @@
 
 namespace freshet::input {
 
-/// Appends the plain text and the links of wikitext to the article. Each paragraph, heading, item, cell and caption
-/// gets a line. The time is linear, and a mistake in the markup costs no text beyond it.
+/// Appends the plain text, the links and, as tags, the categories of wikitext to the article. Each paragraph, heading,
+/// item, cell and caption gets a line. The time is linear, and a mistake in the markup costs no text beyond it.
 void render_wikitext(std::string_view wikitext, const Site& site, Article& article);
 
 /// A wiki's page as a dump or the API gives it.

@@ -1,128 +1,73 @@
 #include "pipelines/wikitext/preprocessor.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
+#include "operators/language/languages.hpp"
 #include "operators/text/scanning.hpp"
+#include "operators/text/unicode.hpp"
 #include "pipelines/wikitext/tags.hpp"
 
 namespace freshet::input {
 namespace {
-
-using Arguments = std::vector<std::string_view>;
-
-/// Longer than any name below, with the spaces that editors put around it.
-constexpr std::size_t kMaxNameBytes = 32;
-
-std::string joined(const Arguments& arguments, std::size_t count, char separator) {
-  std::string text;
-  for (std::size_t at = 0; at < std::min(count, arguments.size()); ++at) {
-    if (at > 0) text += separator;
-    text += arguments[at];
-  }
-  return text;
-}
-
-std::string first(const Arguments& arguments) { return std::string(arguments.front()); }
-std::string last(const Arguments& arguments) { return std::string(arguments.back()); }
-std::string fraction(const Arguments& arguments) { return joined(arguments, arguments.size(), '/'); }
-
-/// "35|km|mi" is 35 km, and "3|to|5|km|mi" is 3 to 5 km.
-std::string quantity(const Arguments& arguments) {
-  const auto is_number = [](std::string_view text) {
-    return kDigits.find(text) < text.size() && !kLetters.has(text[0]);
-  };
-  const bool has_two_numbers = arguments.size() > 3 && is_number(arguments[2]);
-  return joined(arguments, has_two_numbers ? 4 : 2, ' ');
-}
-
-struct Rule {
-  std::string_view name;
-  std::string (*expand)(const Arguments&) = nullptr;
-  std::string_view constant;
-};
-
-constexpr Rule kRules[] = {{"abbr", first},
-                           {"as of", first},
-                           {"big", first},
-                           {"blockquote", first},
-                           {"circa", first},
-                           {"em", first},
-                           {"formatnum", first},
-                           {"ill", first},
-                           {"lang-", first},
-                           {"nihongo", first},
-                           {"nobr", first},
-                           {"nobreak", first},
-                           {"nowrap", first},
-                           {"nts", first},
-                           {"quote", first},
-                           {"small", first},
-                           {"smaller", first},
-                           {"strong", first},
-                           {"val", first},
-                           {"lang", last},
-                           {"langx", last},
-                           {"transl", last},
-                           {"transliteration", last},
-                           {"convert", quantity},
-                           {"cvt", quantity},
-                           {"frac", fraction},
-                           {"!", nullptr, "|"},
-                           {"=", nullptr, "&#61;"},
-                           {"'", nullptr, "&#39;"},
-                           {"'s", nullptr, "&#39;s"},
-                           {"·", nullptr, " · "},
-                           {"mdash", nullptr, "—"},
-                           {"nbsp", nullptr, " "},
-                           {"ndash", nullptr, "–"},
-                           {"snd", nullptr, " – "},
-                           {"spaced ndash", nullptr, " – "},
-                           {"spaces", nullptr, " "}};
-
-const Rule* rule_for(std::string_view name) {
-  const auto* rule = std::ranges::find_if(kRules, [&](const Rule& each) {
-    const bool is_family = each.name.ends_with('-');
-    return (is_family || name.size() == each.name.size()) && starts_with_any_case(name, each.name);
-  });
-  return rule == std::end(kRules) ? nullptr : rule;
-}
-
-/// Those with no name, a number for a name, or the name "text".
-Arguments positional_arguments(std::string_view text) {
-  static constexpr ByteSet kNameEnd("=[");
-  Arguments arguments;
-  for (std::string_view argument : split_arguments(text)) {
-    if (const std::size_t end = kNameEnd.find(argument); argument.substr(end).starts_with('=')) {
-      const std::string_view name = trim(argument.substr(0, end));
-      if (name != "text" && kDigits.skip(name) != name.size()) continue;
-      argument.remove_prefix(end + 1);
-    }
-    if (!trim(argument).empty()) arguments.push_back(argument);
-  }
-  return arguments;
-}
-
-/// The wikitext that stands for a template, given what is between its braces. That is nothing, except for the few
-/// templates that carry the sentence's own words; only for those does the time depend on the size.
-std::string expand_template(std::string_view call) {
-  static constexpr ByteSet kNameEnd("|:");
-  const std::size_t name_end = kNameEnd.find(call.substr(0, kMaxNameBytes));
-  const Rule* rule = name_end < kMaxNameBytes ? rule_for(trim(call.substr(0, name_end))) : nullptr;
-  if (rule == nullptr) return {};
-  if (rule->expand == nullptr) return std::string(rule->constant);
-  const Arguments arguments = positional_arguments(call.substr(std::min(name_end + 1, call.size())));
-  return arguments.empty() ? std::string() : rule->expand(arguments);
-}
 
 /// Words are copied once for each template around them, so beyond this many they are dropped. MediaWiki stops at 100.
 constexpr unsigned kMaxTemplateNesting = 100;
 /// Breaks the line of the text, but not the line of the markup.
 constexpr std::string_view kLineBreak = "&#10;";
 
+/// MediaWiki's own limit.
+constexpr std::size_t kMaxVariantNesting = 10;
+
+/// The size of a leading "zh-hans:" or "sr-el:", or 0.
+std::size_t variant_code_size(std::string_view rule) {
+  static constexpr ByteSet kCode("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ-");
+  constexpr std::string_view kConverted = "ban crh gan iu kk ku sh shi sr tg tly uz wuu zh";
+  const std::size_t start = kSpaces.skip(rule);
+  const std::size_t end = kCode.skip(rule, start);
+  const std::size_t colon = kSpaces.skip(rule, end);
+  if (!rule.substr(colon).starts_with(':')) return 0;
+  const std::string_view code = rule.substr(start, end - start);
+  return is_listed(to_lower(code.substr(0, code.find('-'))), kConverted) ? colon + 1 : 0;
+}
+
+/// What stands for "-{flags|zh-hans:one;zh-hant:another}-", given what is inside the braces. Of Chinese it is the
+/// simplified variant, so that one word is counted one way, and otherwise the first.
+std::string_view one_variant(std::string_view rules) {
+  static constexpr ByteSet kFlags("ADHNRT-; ");
+  if (const std::size_t end = kFlags.skip(rules); rules.substr(end).starts_with('|')) {
+    const std::string_view flags = rules.substr(0, end);
+    if (flags.find_first_of("DHNT-") != kNowhere) return {};  // A rule for the rest of the page, or for its title.
+    rules.remove_prefix(end + 1);
+    if (flags.find('R') != kNowhere) return rules;
+  } else if (const std::size_t bar = rules.find('|');
+             bar != kNowhere && trim(rules).starts_with("zh") && rules.substr(0, bar).find(':') == kNowhere) {
+    return rules.substr(bar + 1);  // The flags name variants.
+  }
+  if (const std::size_t arrow = rules.find("=>"); arrow != kNowhere && variant_code_size(rules.substr(arrow + 2)) > 0) {
+    return rules.substr(0, arrow);
+  }
+  std::optional<std::string_view> first;
+  for (std::size_t code = 0; (code = variant_code_size(rules)) > 0;) {
+    std::size_t end = rules.find(';');
+    while (end != kNowhere && kSpaces.skip(rules, end + 1) < rules.size() &&
+           variant_code_size(rules.substr(end + 1)) == 0) {
+      end = rules.find(';', end + 1);
+    }
+    const std::string_view text = trim(rules.substr(code, end - code));
+    if (is_listed(trim(rules.substr(0, code - 1)), "zh-hans zh-cn")) return text;
+    if (!first) first = text;
+    rules.remove_prefix(end == kNowhere ? rules.size() : end + 1);
+  }
+  return first.value_or(rules);
+}
+
 class Preprocessor {
  public:
-  explicit Preprocessor(std::string_view wikitext) : rest_(wikitext) { out_.reserve(wikitext.size()); }
+  Preprocessor(std::string_view wikitext, const Templates& templates) : rest_(wikitext), templates_(templates) {
+    out_.reserve(wikitext.size());
+  }
 
   std::string run() && {
     static constexpr ByteSet kSyntax("{}<");
@@ -156,6 +101,7 @@ class Preprocessor {
   void open_braces() {
     const std::size_t braces = run_length(rest_);
     if (braces >= 2) open_.push_back({out_.size(), braces});
+    if (braces == 1 && out_.ends_with('-')) open_variants();
     copy(braces);
   }
 
@@ -163,7 +109,28 @@ class Preprocessor {
     std::size_t braces = run_length(rest_);
     rest_.remove_prefix(braces);
     while (braces >= 2 && !open_.empty()) braces -= close_innermost(braces);
+    if (braces == 1 && rest_.starts_with('-') && !open_variants_.empty()) return close_variants();
     out_.append(braces, '}');
+  }
+
+  void open_variants() {
+    if (open_variants_.size() == kMaxVariantNesting) open_variants_.erase(open_variants_.begin());
+    open_variants_.push_back(out_.size() - 1);
+  }
+
+  void close_variants() {
+    const std::size_t start = open_variants_.back();
+    const std::string text(one_variant(std::string_view(out_).substr(start + 2)));
+    rest_.remove_prefix(1);
+    cut_output(start);
+    out_ += text;
+  }
+
+  /// Forgets whatever was opened in the part that goes.
+  void cut_output(std::size_t size) {
+    out_.resize(size);
+    while (!open_variants_.empty() && open_variants_.back() >= size) open_variants_.pop_back();
+    while (!open_.empty() && open_.back().start >= size) open_.pop_back();
   }
 
   /// Two braces make a template, and three a parameter. Returns how many it used.
@@ -172,11 +139,13 @@ class Preprocessor {
     const std::size_t used = std::min({available, opening.braces, std::size_t{3}});
     const unsigned nesting = opening.nesting + 1;
     const std::string_view call = std::string_view(out_).substr(opening.start + opening.braces);
-    const std::string words = used == 2 && nesting <= kMaxTemplateNesting ? expand_template(call) : std::string();
+    const std::string words =
+        used == 2 && nesting <= kMaxTemplateNesting ? templates_.expand(call, nesting > 1) : std::string();
     opening.braces -= used;
-    out_.resize(opening.start + opening.braces);
-    out_ += words;
+    const std::size_t kept = opening.start + opening.braces;
     if (opening.braces < 2) open_.pop_back();
+    cut_output(kept);
+    out_ += words;
     if (!open_.empty() && !words.empty()) open_.back().nesting = std::max(open_.back().nesting, nesting);
     return used;
   }
@@ -205,7 +174,7 @@ class Preprocessor {
     if (!content) return;
     rest_.remove_prefix(content->size);
     if (tag.role == Tag::Role::kLiteral) literal(content->text);
-    if (tag.role == Tag::Role::kGallery) gallery(preprocess(content->text));
+    if (tag.role == Tag::Role::kGallery) gallery(preprocess(content->text, templates_));
   }
 
   void literal(std::string_view text) {
@@ -232,30 +201,17 @@ class Preprocessor {
   }
 
   std::string_view rest_;
+  const Templates& templates_;
   std::string out_;
   std::vector<Opening> open_;
+  std::vector<std::size_t> open_variants_;  ///< Where each "-{" is in the output.
   bool comments_close_ = true;
 };
 
 }  // namespace
 
-std::vector<std::string_view> split_arguments(std::string_view text) {
-  static constexpr ByteSet kSyntax("|[]");
-  std::vector<std::string_view> parts;
-  std::size_t start = 0;
-  std::size_t depth = 0;
-  for (std::size_t at = 0; (at = kSyntax.find(text, at)) < text.size(); ++at) {
-    if (text[at] == '[') ++depth;
-    if (text[at] == ']' && depth > 0) --depth;
-    if (text[at] == '|' && depth == 0) {
-      parts.push_back(text.substr(start, at - start));
-      start = at + 1;
-    }
-  }
-  parts.push_back(text.substr(start));
-  return parts;
+std::string preprocess(std::string_view wikitext, const Templates& templates) {
+  return Preprocessor(wikitext, templates).run();
 }
-
-std::string preprocess(std::string_view wikitext) { return Preprocessor(wikitext).run(); }
 
 }  // namespace freshet::input

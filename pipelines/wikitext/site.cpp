@@ -5,12 +5,10 @@
 #include <algorithm>
 #include <utility>
 
-#include "operators/language/languages.hpp"
 #include "operators/text/scanning.hpp"
 #include "operators/text/titles.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/wikitext/escapes.hpp"
-#include "pipelines/wikitext/preprocessor.hpp"
 
 namespace freshet::input {
 namespace {
@@ -55,12 +53,49 @@ std::string key_of(std::string_view name) { return fold_case(normalize_title(nam
 /// A caption may hold a picture whose caption holds a link. The bound keeps a page of unclosed links linear.
 constexpr unsigned kMaxCaptionNesting = 4;
 
-/// In English, and in the languages of the largest wikis.
-constexpr std::string_view kPictureOptions =
-    "thumb thumbnail right left center centre none upright frame framed frameless border baseline middle sub super top "
-    "text-top bottom text-bottom mini miniatur links rechts zentriert hochkant rahmenlos vignette gauche droite centré "
-    "redresse miniatura miniaturadeimagen sinistra destra centro verticale izquierda derecha esquerda direita мини "
-    "слева справа центр";
+/// Each list has "|" between its members.
+struct MagicWords {
+  std::string_view language;
+  std::string_view fallbacks;
+  std::string_view picture_options;
+  std::string_view file_names;
+  std::string_view category_names;
+};
+
+constexpr MagicWords kMagicWords[] = {
+#include "pipelines/wikitext/magic_words.inc"
+};
+
+/// Those of the extension that plays sound and video.
+constexpr std::string_view kMediaOptions[] = {"thumbtime=$1", "start=$1", "end=$1", "loop", "muted", "noicon"};
+/// Whose keywords are tried on a wiki that does not state its language.
+constexpr std::string_view kLargestWikis = "de|es|fr|it|nl|pl|pt|ru|sv";
+
+std::vector<std::string_view> members_of(std::string_view list) {
+  return list.empty() ? std::vector<std::string_view>() : split_arguments(list);
+}
+
+const MagicWords& magic_words_of(std::string_view language) {
+  static constexpr MagicWords kNone;
+  const auto* words = std::ranges::find(kMagicWords, language, &MagicWords::language);
+  return words == std::end(kMagicWords) ? kNone : *words;
+}
+
+/// After "=" a value may be anything. Elsewhere it is a number, or "page 3 of the letter" would be an option.
+bool matches_option(std::string_view argument, std::string_view option) {
+  static constexpr ByteSet kSize("0123456789x., ");
+  const std::size_t at = option.find("$1");
+  if (at == kNowhere) return argument == option;
+  std::string_view before = option.substr(0, at);
+  const std::string_view after = option.substr(at + 2);
+  if (before.ends_with('=')) {
+    before.remove_suffix(1);
+    return argument.starts_with(before) && trim(argument.substr(before.size())).starts_with('=');
+  }
+  if (!argument.starts_with(before)) return false;
+  const std::string_view rest = argument.substr(kSize.skip(argument, before.size()));
+  return rest == after || (after == "px" && rest == "pxpx");
+}
 
 /// The "]]" that closes a link whose label starts at `at` and holds links no deeper than `max_nesting`.
 std::size_t find_closing(std::string_view text, std::size_t at, unsigned max_nesting) {
@@ -80,36 +115,50 @@ std::size_t find_closing(std::string_view text, std::size_t at, unsigned max_nes
   return kNowhere;
 }
 
-bool is_picture_option(std::string_view argument) {
-  static constexpr ByteSet kSize("0123456789x ");
-  static constexpr ByteSet kNameEnd(" =[");
-  constexpr std::size_t kMaxOptionBytes = 20;
-  constexpr std::string_view kUnits[] = {"", "px", "пкс"};
-  if (is_one_of(argument.substr(kSize.skip(argument)), kUnits) || argument.starts_with("upright ")) return true;
-  if (argument.substr(kNameEnd.find(argument)).starts_with('=') || argument.starts_with("alt =")) return true;
-  return argument.size() <= kMaxOptionBytes && is_listed(to_lower(argument), kPictureOptions);
-}
-
-std::string_view caption_among(std::string_view arguments) {
+std::string_view caption_among(std::string_view arguments, const Site& site) {
   std::string_view caption;
   for (const std::string_view argument : split_arguments(arguments)) {
-    if (!is_picture_option(trim(argument))) caption = argument;
+    if (!trim(argument).empty() && !site.is_picture_option(trim(argument))) caption = argument;
   }
   return caption;
 }
 
 Link::Role role_of(const Target& target) {
-  if (target.kind == Target::Kind::kLanguage || target.namespace_id == Site::kCategoryNamespace) {
-    return Link::Role::kHidden;
-  }
+  if (target.kind == Target::Kind::kLanguage) return Link::Role::kHidden;
+  if (target.namespace_id == Site::kCategoryNamespace) return Link::Role::kCategory;
   return target.namespace_id == Site::kFileNamespace ? Link::Role::kPicture : Link::Role::kText;
 }
 
 }  // namespace
 
 Site::Site(std::string_view case_rule, std::string_view language)
-    : case_sensitive_(case_rule == "case-sensitive"), language_(language) {
+    : case_sensitive_(case_rule == "case-sensitive"),
+      language_(to_lower(language)),
+      templates_(std::make_shared<const Templates>(language_)),
+      picture_options_(std::begin(kMediaOptions), std::end(kMediaOptions)) {
+  const std::string_view others = language.empty() ? kLargestWikis : magic_words_of(language_).fallbacks;
+  for (const std::string_view other : members_of(others)) add_keywords(other);
+  if (language_ != "en") add_keywords(language_);
+  add_keywords("en");
   for (const auto& [id, name] : kEnglishNamespaces) add_namespace(id, name);
+}
+
+void Site::add_keywords(std::string_view language) {
+  const MagicWords& words = magic_words_of(language);
+  for (const std::string_view option : members_of(words.picture_options)) picture_options_.push_back(option);
+  for (const std::string_view name : members_of(words.file_names)) ids_[key_of(name)] = kFileNamespace;
+  for (const std::string_view name : members_of(words.category_names)) ids_[key_of(name)] = kCategoryNamespace;
+}
+
+void Site::read_templates(const std::string& path) {
+  Templates extended = *templates_;
+  extended.read(path);
+  templates_ = std::make_shared<const Templates>(std::move(extended));
+}
+
+bool Site::is_picture_option(std::string_view argument) const {
+  return std::ranges::any_of(picture_options_,
+                             [&](std::string_view option) { return matches_option(argument, option); });
 }
 
 void Site::add_namespace(int id, std::string_view name) {
@@ -165,7 +214,9 @@ std::optional<Link> read_link(std::string_view text, const Site& site) {
   if (end == kNowhere) return std::nullopt;
   link.size = end + kBrackets;
   if (has_label) link.label = text.substr(target_end + 1, end - target_end - 1);
-  if (is_picture) link.label = caption_among(link.label);
+  if (is_picture) link.label = caption_among(link.label, site);
+  if (link.role == Link::Role::kCategory)
+    link.title = target.title.substr(site.prefix_of(Site::kCategoryNamespace).size());
   if (link.role == Link::Role::kText) {
     if (link.label.empty()) link.label = written.substr(forced_inline ? 1 : 0);
     link.title = std::move(target.title);

@@ -4,9 +4,13 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
+
+#include "pipelines/wikitext/templates.hpp"
 
 namespace freshet::input {
 
@@ -20,10 +24,11 @@ struct Target {
   std::string title;
 };
 
-/// The rules of one wiki's titles.
+/// How one wiki writes titles, pictures and templates.
 ///
-/// It is told only what an XML dump and the Action API both say, so that a page reads the same from either. The
-/// English names of namespaces work on every wiki, and a file under any other alias is known by its extension.
+/// It is told only what an XML dump and the Action API both say, so that a page reads the same from either. The rest is
+/// what MediaWiki has for the wiki's language, and a file under any other alias is known by its extension. Making one
+/// takes about a millisecond, and a copy much less.
 class Site {
  public:
   static constexpr int kFileNamespace = 6;
@@ -35,17 +40,26 @@ class Site {
   /// `name` is the wiki's own.
   void add_namespace(int id, std::string_view name);
 
+  /// See Templates::read().
+  void read_templates(const std::string& path);
+
+  const Templates& templates() const { return *templates_; }
+  /// Whether an argument of a picture is a keyword such as "thumb" or "200px", and so not its caption.
+  bool is_picture_option(std::string_view argument) const;
   bool case_sensitive() const noexcept { return case_sensitive_; }
   /// Such as "Talk:". A namespace with no known name goes by its number.
   std::string prefix_of(std::int64_t namespace_id) const;
   Target resolve(std::string_view target) const;
 
  private:
+  void add_keywords(std::string_view language);
   std::string localized(std::string_view title) const;
 
   bool case_sensitive_;
   std::string language_;
-  std::map<std::string, int, std::less<>> ids_;  ///< By name, case-folded.
+  std::shared_ptr<const Templates> templates_;
+  std::vector<std::string_view> picture_options_;  ///< With "$1" for a value.
+  std::map<std::string, int, std::less<>> ids_;    ///< By name, case-folded.
   std::map<std::int64_t, std::string> names_;
 };
 
@@ -54,11 +68,12 @@ struct Link {
   enum class Role {
     kText,     ///< Its label is part of the sentence.
     kPicture,  ///< Its label is a caption, or empty.
-    kHidden,   ///< A category, or the same page in another language.
+    kCategory,
+    kHidden,  ///< The same page in another language.
   };
 
   Role role = Role::kText;
-  std::string title;       ///< Empty unless it leads to another page of this wiki.
+  std::string title;       ///< Of another page of this wiki, or a category's name, or else empty.
   std::string_view label;  ///< Still wikitext.
   std::size_t size = 0;    ///< With its brackets.
 };

@@ -4,6 +4,7 @@
 #include <string>
 
 #include "engine/io/memory_source.hpp"
+#include "engine/language/built_in.hpp"
 #include "engine/language/compile.hpp"
 #include "engine/language/word_files.hpp"
 
@@ -34,7 +35,7 @@ class Language {
 
  private:
   Blob compiled_;
-  Lemmatizer lemmatizer_{compiled_};
+  Lemmatizer lemmatizer_{compiled_, resolve_exactly};
 };
 
 }  // namespace freshet

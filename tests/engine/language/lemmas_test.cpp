@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <random>
+#include <sstream>
 
 #include "engine/language/built_in.hpp"
 #include "engine/language/language.hpp"
@@ -52,6 +54,157 @@ TEST(English, WordsThatOnlyLookInflectedAreTheirOwn) {
                                  {"cans", "cans"}});
 }
 
+TEST(English, AnEndingThatTheLemmaWouldNotTakeIsNotOne) {
+  expect_lemmas(Language("en"), {{"james", "james"},
+                                 {"Barnes", "barnes"},
+                                 {"jared", "jared"},
+                                 {"taping", "tape"},
+                                 {"boxes", "box"},
+                                 {"echoes", "echo"},
+                                 {"tapping", "tap"},
+                                 {"rained", "rain"}});
+}
+
+TEST(English, AnAbbreviationIsOneWordWithOrWithoutItsStops) {
+  expect_lemmas(Language("en"), {{"U.S.", "us"},
+                                 {"U.S", "us"},
+                                 {"Ph.D.", "phd"},
+                                 {"PhD", "phd"},
+                                 {"node.js", "node.js"},
+                                 {".NET", ".net"},
+                                 {"e.g.", ""},
+                                 {"3.14", ""},
+                                 {"1,000th", ""}});
+}
+
+TEST(English, ARejectedTokenHasATerm) {
+  const Language english("en");
+  EXPECT_EQ(english->term("It’s"), "it");
+  EXPECT_EQ(english->term("١١"), "11");
+  EXPECT_EQ(english->term("\u3164"), "\u3164");
+}
+
+TEST(Orthography, SpellingsOfOneWordHaveOneLemma) {
+  const std::vector<std::vector<std::string>> cases{{"tr", "ışık", "IŞIK", "Işık'ta"},
+                                                    {"tr", "insan", "İnsan", "İNSAN’IN"},
+                                                    {"tr", "hikâye", "hikaye"},
+                                                    {"az", "ilıq", "İLIQ"},
+                                                    {"en", "Istanbul", "İstanbul"},
+                                                    {"en", "café", "cafe\u0301"},
+                                                    {"pl", "Kennedy", "Kennedy'ego"},
+                                                    {"nl", "auto", "auto's"},
+                                                    {"fi", "EU", "EU:n"},
+                                                    {"ca", "col·lecció", "coŀlecció", "col.lecció"},
+                                                    {"ca", "home", "l'home"},
+                                                    {"ga", "Éireann", "hÉireann"},
+                                                    {"fr", "école", "Ecole", "l’École"},
+                                                    {"fr", "cœur", "coeur"},
+                                                    {"de", "Straße", "STRASSE"},
+                                                    {"ro", "științe", "ştiinţe"},
+                                                    {"el", "δρόμος", "ΔΡΟΜΟΣ"},
+                                                    {"ru", "молоко", "молоко\u0301", "молокó"},
+                                                    {"ru", "ёлка", "елка"},
+                                                    {"uk", "м'ята", "м’ята", "мʼята"},
+                                                    {"uk", "місто", "мiсто"},
+                                                    {"sr", "љубав", "ljubav"},
+                                                    {"ar", "أحمد", "احمد", "أَحْمَد", "احـمد"},
+                                                    {"fa", "کتابی", "كتابي"},
+                                                    {"he", "שלום", "שָׁלוֹם"},
+                                                    {"he", "צה״ל", "צה\"ל"},
+                                                    {"hi", "हिन्दी", "हिंदी"},
+                                                    {"ml", "അവൻ", "അവന്\u200D"},
+                                                    {"uz", "oʻzbek", "o'zbek"}};
+  for (const auto& words : cases) {
+    for (const std::string& lemmas : {default_lemmas(words[0]), std::string("none")}) {
+      const Language language(compile_language(words[0], lemmas, "default"));
+      EXPECT_NE(language->lemma(words[1]), "") << words[1];
+      for (const std::string& other : std::span(words).subspan(2)) {
+        EXPECT_EQ(language->lemma(other), language->lemma(words[1])) << other;
+      }
+    }
+  }
+}
+
+TEST(Orthography, LettersThatDifferStayApart) {
+  for (const auto& [code, one, other] : {std::array{"tr", "kır", "kir"},
+                                         {"tr", "O'Brien", "O'Neill"},
+                                         {"ru", "край", "краи"},
+                                         {"mk", "ќар", "кар"},
+                                         {"es", "año", "ano"},
+                                         {"fr", "pêche", "péché"},
+                                         {"vi", "má", "mã"}}) {
+    const Language language(compile_language(code, "none", "none"));
+    EXPECT_NE(language->lemma(one), language->lemma(other)) << one;
+  }
+}
+
+TEST(Orthography, ALemmaIsShownAsTheCorpusSpellsIt) {
+  const auto shown = [](const char* code, const std::vector<WrittenForm>& forms) {
+    const Language language(compile_language(code, code == std::string("en") ? "wordnet" : "none", "none"));
+    return language->spelling(language->lemma(forms[0].text), forms);
+  };
+  EXPECT_EQ(shown("de", {{"Straße", 3}, {"STRASSE", 1}}), "straße");
+  EXPECT_EQ(shown("tr", {{"IŞIK'TA", 1}}), "ışık");
+  EXPECT_EQ(shown("ru", {{"Вы\u0301дра", 1}, {"выдра", 1}}), "выдра");
+  EXPECT_EQ(shown("en", {{"London", 1}}), "london");
+  EXPECT_EQ(shown("en", {{"bought", 1}}), "buy");
+}
+
+TEST(StopWords, AreKnownInEveryLanguageThatDebianHasAListFor) {
+  std::istringstream codes(
+      "ar bg bn ca ckb cs cy da de el en eo es et eu fa fi fr ga gl he hi hu hy ia id is it ja lt lv mi ms mt ne nl no "
+      "pl "
+      "pt ro ru sv th tl tr uk yi");
+  for (std::string code; codes >> code;) EXPECT_GT(stop_words_of(code).size(), 20) << code;
+  expect_lemmas(Language("el"), {{"της", ""}, {"Από", ""}, {"στις", ""}});
+  expect_lemmas(Language("uk"), {{"Який", ""}, {"на", ""}, {"М", ""}, {"π", "π"}});
+  EXPECT_TRUE(Language("sw")->lacks_stop_words());
+  EXPECT_FALSE(Language(compile_language("sw", "none", "none"))->lacks_stop_words());
+}
+
+Blob format_1_tables(std::string_view language, LemmaMethod method, Bytes morphology,
+                     const std::vector<std::string_view>& stop_words) {
+  PackedWriter writer;
+  writer.bytes(bytes_of(language));
+  writer.bytes(object_bytes(method));
+  writer.bytes(object_bytes(stop_words.empty()));
+  SortedStrings(stop_words).write(writer);
+  SortedStrings(std::vector<std::string_view>()).write(writer);
+  writer.bytes(morphology);
+  return std::move(writer).finish();
+}
+
+TEST(Format1, TablesCountAsTheyDidUntilTheyAreUpgraded) {
+  const Blob old = format_1_tables("tr", LemmaMethod::kNone, {}, {});
+  expect_lemmas(Language(old), {{"Irmak", "irmak"}, {"Van’da", "van'da"}, {"δρόμος", "δρόμοσ"}, {"ve", "ve"}});
+  EXPECT_TRUE(upgrade_language(old) == compile_language("tr", "none", "default"));
+}
+
+TEST(Format1, AnUpgradeKeepsTheUsersLemmasAndStopWords) {
+  const auto table = [](const Orthography& orthography) {
+    LineReader lines = lines_of("δρόμοι δρόμος NOUN\nστους σε ADP\n");
+    return read_lemma_table(lines, orthography);
+  };
+  const Blob old = format_1_tables("el", LemmaMethod::kTable, table(Orthography::of_format_1("el")), {"κήποσ"});
+  const Blob fresh =
+      Lemmatizer::compile("el", LemmaMethod::kTable, table(Orthography("el")), std::vector<std::string>{"κήπος"});
+  EXPECT_TRUE(upgrade_language(old) == fresh);
+
+  LexiconBuilder builder;
+  builder.add(builder.node("δρόμοσ"), builder.node("οδόσ"), 1);
+  const Language greek(fresh);
+  const CompiledLexicon upgraded = upgrade_lexicon({"mine", std::move(builder).finish(), {}}, *greek);
+  EXPECT_TRUE(Lexicon(upgraded.graph).find(greek->lemma("Δρόμοι")));
+}
+
+TEST(BuiltInTables, AreReferredToAndAnotherBuildsAreNoticed) {
+  EXPECT_LT(compile_language("en", "wordnet", "default").size(), 4096);
+  const std::string other = std::string(text_of(refer_to_built_in(built_in_tables().graph))) + "0";
+  EXPECT_THAT([&] { resolve_exactly(bytes_of(other)); },
+              ThrowsMessage<StoreError>(HasSubstr("this build of freshet lacks")));
+  EXPECT_EQ(resolve_by_name(bytes_of(other)).data(), built_in_tables().graph.data());
+}
+
 TEST(English, StopWordsNumbersAndLettersCountAsNothing) {
   const Language english("en");
   for (const char* word : {"the", "The", "us", "it's", "don't", "we’ll", "1984", "٣", "21st", "x", "É"}) {
@@ -77,7 +230,6 @@ TEST(Snowball, FormsShareAStemAndStopWordsGo) {
     EXPECT_NE(language->lemma(one), "") << code;
     EXPECT_EQ(language->lemma(one), language->lemma(many)) << code;
     EXPECT_EQ(language->lemma(stop_word), "") << code;
-    for (const auto word : stop_words_of(code)) EXPECT_EQ(normal_form(word), word) << "could never match";
   }
 }
 
@@ -148,7 +300,8 @@ TEST(StopWords, AreReadFromAnyPlainList) {
   for (const char* text : {"the\nof\n", "\xEF\xBB\xBFThe\r\n\r\nOF", "the, of", "Stop words\n\nword\nthe\nof\n",
                            "# mine\nthe | article\nof  # preposition\n", "[\"the\", \"of\"]", "['the', 'of']"}) {
     LineReader lines = lines_of(text);
-    EXPECT_THAT(read_stop_words(lines), ElementsAre("the", "of")) << text;
+    const Language listed(Lemmatizer::compile("en", LemmaMethod::kNone, {}, read_stop_words(lines)));
+    EXPECT_THAT(listed->given_stop_words().value(), ElementsAre("of", "the")) << text;
   }
 }
 

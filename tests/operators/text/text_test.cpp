@@ -35,13 +35,29 @@ TEST_P(Tokens, AreRunsOfLettersInAnyScript) {
 }
 
 TEST_P(Tokens, EndSentencesButNotAtInitialsOrInsideNumbers) {
-  EXPECT_EQ(split("It ran. J. Smith saw 3.5 etc. then left!\nEnd"), "It ran | J Smith saw 3 5 etc then left | End");
+  EXPECT_EQ(split("It ran. J. Smith saw 3.5 etc. then left!\nEnd"), "It ran | J Smith saw 3.5 etc then left | End");
+}
+
+TEST_P(Tokens, KeepThePunctuationThatBelongsToAWord) {
+  for (const std::string_view word :
+       {"U.S.",    "Ph.D.",   "B.Sc.", "e.g.",       "z.B.", "т.д.",   "ق.م.",  ".NET",  ".com", "ASP.NET", "node.js",
+        "802.11b", "1,000.5", "AT&T",  "col·lecció", "EU:n", "o‘zbek", "м’ята", "צה\"ל", "צה״ל", "ג׳ירפה",  "ինչո՞ւ"}) {
+    EXPECT_EQ(split(word), word);
+    EXPECT_EQ(split("the " + std::string(word) + ", too"), "the " + std::string(word) + " too");
+  }
+}
+
+TEST_P(Tokens, EndWhereASpaceIsOnlyMissing) {
+  EXPECT_EQ(split("town.The J.Smith Т.Г.Шевченко in.A 1990.It one,two said:no a .The"),
+            "town The J Smith Т.Г. Шевченко in A 1990 It one two said no a The");
+  EXPECT_EQ(split("约翰·史密斯 COVID-19 state-of-the-art"), "约翰 史密斯 COVID 19 state of the art");
+  EXPECT_EQ(split("Use node.js. Ask Т. Шевченко"), "Use node.js | Ask Т Шевченко");
 }
 
 TEST_P(Tokens, LeaveOutARunTooLongForAWord) { EXPECT_EQ(split("a " + std::string(256, 'b') + " c"), "a c"); }
 
 TEST_P(Tokens, DoNotDependOnWhereBlocksEnd) {
-  const std::vector<std::string> words{"a", "otter", "C++", "don't", "été", "x86", std::string(70, 'z'), "Ёж"};
+  const std::vector<std::string> words{"a", "otter", "C++", "don't", "été", "x86", "U.S.", std::string(70, 'z'), "Ёж"};
   const std::vector<std::string> gaps{" ", ", ", " - ", "—", std::string(64, ' '), " '", "\xFF"};
   std::mt19937 random(1);
   for (int round = 0; round < 200; ++round) {

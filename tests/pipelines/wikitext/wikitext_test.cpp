@@ -12,7 +12,9 @@ namespace {
 
 using Titles = std::vector<std::string>;
 
-Article page(std::string_view wikitext, const Site& site = Site()) {
+const Site kAnySite;
+
+Article page(std::string_view wikitext, const Site& site = kAnySite) {
   return to_article({.id = "1", .title = "Page", .wikitext = wikitext}, site);
 }
 
@@ -51,6 +53,43 @@ TEST(Wikitext, NamespacesGoByTheirLocalAndEnglishNames) {
   EXPECT_EQ(text_of(page("Lontra[[categoria:Mammiferi]][[Category:X]][[Immagine:A.JPG|destra]]", site)), "Lontra");
 }
 
+TEST(Wikitext, CategoriesBecomeTags) {
+  EXPECT_EQ(page("A[[category:river_animals|O]][[:Category:Not]][[Category:]]").tags, Titles{"River animals"});
+  EXPECT_EQ(page("A[[分类:河流]]", Site("first-letter", "zh")).tags, Titles{"河流"});
+}
+
+TEST(Wikitext, PictureOptionsAreThoseOfTheWikisLanguage) {
+  const auto caption = [](const char* language, const std::string& arguments) {
+    return text_of(page("[[File:A.jpg|" + arguments + "]]", Site("first-letter", language)));
+  };
+  EXPECT_EQ(caption("tr", "Kule|küçükresim|200pik|dikey 1.2|bağlantı=X|thumb"), "Kule");
+  EXPECT_EQ(caption("uk", "Вежа|міні|справа|200x100пкс"), "Вежа");
+  EXPECT_EQ(caption("zh", "塔|缩略图|200像素|左"), "塔");
+  for (const char* kept : {"Mini", "links", "Top", "1984", "E=mc2", "upright piano", "page 3 of a letter"}) {
+    EXPECT_EQ(caption("en", std::string("thumb|") + kept + "|left|alt = A|"), kept);
+  }
+}
+
+TEST(Wikitext, OneLanguageVariantIsKept) {
+  EXPECT_EQ(text("-{zh-hant:印表機; zh-hans:打印机;}-和-{zh-tw:[[軟體]];zh-hk:軟件}-"), "打印机和軟體");
+  EXPECT_EQ(text("A-{H|zh-cn:出租车;zh-tw:計程車}--{T|题}--{河流}--{R|a:b}--{A|sr-ec:реч;sr-el:reč}-"), "A河流a:bреч");
+  EXPECT_EQ(text("-{zh-hans;zh-hant|字}- -{巨集=>zh-cn:宏}- {{nowrap|-{-{a; b}-}-}} x-{{nowrap|y}}-z"),
+            "字 巨集 a; b x-y-z");
+}
+
+TEST(Wikitext, TemplatesFollowTheRulesOfTheWikisLanguage) {
+  const auto in = [](const char* language, std::string_view wikitext) {
+    return text_of(page(wikitext, Site("first-letter", language)));
+  };
+  EXPECT_EQ(in("en", "{{Birth_date|df=y|1879|3|14}}, {{HMS|Badger|1901|6}}, {{w|Lumber|timber}}, {{lang-de|Haus}}"),
+            "14 March 1879, HMS Badger, timber, Haus");
+  EXPECT_EQ(in("fr", "le {{date|14|juillet|1789}}, {{unité|35|km}}, {{s|XIX}}"),
+            "le 14 juillet 1789, 35 km, XIXe siècle");
+  EXPECT_EQ(in("uk", "{{ДН|9|3|1814}}, {{нп|Видра|видри|en|Otter}}"), "9 березня 1814, видри");
+  EXPECT_EQ(in("en", "A{{s|XIX}}"), "A");
+  EXPECT_EQ(links("{{ill|Otter|de|Fischotter|lt=otters}}"), Titles{"Otter"});
+}
+
 TEST(Wikitext, AWebLinkLeavesItsLabel) {
   EXPECT_EQ(text("[https://example.org/a?b=c The site] or http://example.org/x, [1]"), "The site or  [1]");
 }
@@ -86,8 +125,9 @@ TEST(Wikitext, ARedirectHasATargetAndNoText) {
 
 // Any search that started again at each opening would take hours on these.
 TEST(Wikitext, AMillionUnclosedOpeningsCostNoTextAfterThem) {
-  for (const std::string_view opening : {"{{", "{{a|", "[[", "[[a|", "[[File:a.png|", "<ref>", "<ref ", "<!--",
-                                         "<gallery>", "<nowiki>", "[http://a ", "a'''", "&", "__A", "\n{|\n|"}) {
+  for (const std::string_view opening :
+       {"{{", "{{a|", "[[", "[[a|", "[[File:a.png|", "<ref>", "<ref ", "<!--", "<gallery>", "<nowiki>", "[http://a ",
+        "a'''", "&", "__A", "-{", "-{zh-cn:a;", "-{{{a|}-", "\n{|\n|"}) {
     std::string wikitext = "First ";
     for (int count = 0; count < 1'000'000; ++count) wikitext += opening;
     const Article article = page(wikitext + "\n\nLast [[otter]].");
