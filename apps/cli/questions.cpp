@@ -190,7 +190,12 @@ class QuestionCommand {
     return {{"epoch", nullptr}, {"results", questions::results_json(words)}};
   }
 
-  void print(const Json& answer) const { std::cout << (json_ ? questions::to_line(answer) : answer_text(answer)); }
+  void print(const Json& answer) const {
+    if (!json_ && answer.contains("marked")) {
+      warn(fmt::format("took \"{}\" for the marked word; --plain takes brackets as text", text_of(answer["marked"])));
+    }
+    std::cout << (json_ ? questions::to_line(answer) : answer_text(answer));
+  }
 
   const Question& question_;
   std::string store_;

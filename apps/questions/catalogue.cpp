@@ -241,15 +241,18 @@ Question substitute_question() {
       .answer = answer_substitute};
 }
 
-std::vector<float> vector_of(const Snapshot& snapshot, const Arguments& arguments) {
+std::optional<MarkedText> marked_word(const Arguments& arguments) {
+  return arguments.has("text") && !arguments.flag("plain") ? parse_marked(arguments.text("text")) : std::nullopt;
+}
+
+std::vector<float> vector_of(const Snapshot& snapshot, const Arguments& arguments,
+                             const std::optional<MarkedText>& marked) {
   const std::string_view name = subject(arguments, {"word", "text", "title", "id"});
   if (name == "title" || name == "id") {
     return snapshot.article_vector(article_name(arguments), choice(arguments, "space", ArticleQuery().space));
   }
   const WordSpace space = choice(arguments, "space", WordQuery().space);
-  const std::string& text = arguments.text(name);
-  const auto marked = name == "text" ? parse_marked(text) : std::nullopt;
-  return marked ? snapshot.context_vector(*marked, space) : snapshot.text_vector(text, space);
+  return marked ? snapshot.context_vector(*marked, space) : snapshot.text_vector(arguments.text(name), space);
 }
 
 std::vector<std::string> word_and_article_spaces() {
@@ -259,8 +262,11 @@ std::vector<std::string> word_and_article_spaces() {
 }
 
 Json answer_vector(const Snapshot& snapshot, const Arguments& arguments) {
-  const std::vector<float> vector = vector_of(snapshot, arguments);
-  return {{"epoch", snapshot.epoch()}, {"basis", snapshot.info().basis}, {"vector", vector}};
+  const std::optional<MarkedText> marked = marked_word(arguments);
+  const std::vector<float> vector = vector_of(snapshot, arguments, marked);
+  Json answer{{"epoch", snapshot.epoch()}, {"basis", snapshot.info().basis}, {"vector", vector}};
+  if (marked) answer["marked"] = marked->text.substr(marked->start, marked->end - marked->start);
+  return answer;
 }
 
 Question vector_question() {
@@ -268,6 +274,7 @@ Question vector_question() {
           .summary = "Print the vector of a word, a text or an article.",
           .parameters = {positional({kWord.name, kWord.help}),
                          {"text", "A text. With one word in [brackets], that word's vector in this context."},
+                         {"plain", "Take brackets as text, as in [sic] or a Markdown link.", Kind::kFlag},
                          kTitle,
                          kId,
                          one_of("space", "The vectors; by default retrofit for words and graph for articles.",

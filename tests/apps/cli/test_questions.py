@@ -201,6 +201,14 @@ def test_vector_of_a_marked_word_depends_on_its_context(freshet, store):
     freshet.run("vector", store, "violin", "--space", "graph", status=2)
 
 
+def test_vector_says_which_word_it_took_as_marked_and_plain_marks_none(freshet, store):
+    text = "an otter in the [river](creek) bank"
+    assert freshet.json("vector", store, "--text", text)["marked"] == "river"
+    assert '"river"' in freshet.run("vector", store, "--text", text).stderr
+    bare = freshet.json("vector", store, "--text", "an otter in the river creek bank")
+    assert freshet.json("vector", store, "--text", text, "--plain") == bare and "marked" not in bare
+
+
 def test_neighbors_reads_a_vectors_file(freshet, tmp_path):
     vectors = tmp_path / "vectors.txt"
     vectors.write_text("cat 1 0\ndog 0.8 0.6\ncar 0 1\n")
