@@ -44,8 +44,8 @@ struct FillCall {
     return {ids.begin(), ids.end()};
   }
 
-  OnOpen start_server() const {
-    return [this](Writer& opened) -> std::shared_ptr<void> { return serving.start(&opened); };
+  OnOpen start_server(server::IngestStatus* ingest = nullptr) const {
+    return [this, ingest](Writer& opened) -> std::shared_ptr<void> { return serving.start(&opened, ingest); };
   }
 
   std::string store;
@@ -86,8 +86,13 @@ struct IngestCall : FillCall {
     options.settle = !rough;
     options.stop = interruption.token();
     options.on_warning = ProgressBar::warn;
-    options.on_progress = [&bar](const IngestProgress& progress) { bar.draw(progress); };
-    return ingest(store, inputs, options, writer.options(), start_server());
+    server::IngestStatus status(store);
+    options.on_progress = [&](const IngestProgress& progress) {
+      bar.draw(progress);
+      status.advance(progress);
+    };
+    options.on_end = [&](const IngestReport& report) { status.end(report, options.stop); };
+    return ingest(store, inputs, options, writer.options(), start_server(&status));
   }
 
   void run() {

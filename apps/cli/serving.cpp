@@ -44,7 +44,7 @@ void Serving::declare(Command& command, const std::string& address_option) {
   command.option("--block", &block_file_, "Words to keep out of the server's answers, in any form.").value_name("FILE");
 }
 
-std::unique_ptr<server::Server> Serving::start(server::ServedStore store) const {
+std::unique_ptr<server::Server> Serving::start(server::ServedStore store, server::IngestStatus* ingest) const {
   if (options_.listen.empty()) {
     if (options_.writable) throw UsageError("--writable needs an address to serve on");
     return nullptr;
@@ -53,6 +53,7 @@ std::unique_ptr<server::Server> Serving::start(server::ServedStore store) const 
   options.token = read_token(token_file_);
   if (!block_file_.empty()) options.blocked_words = read_words(block_file_);
   options.log = warn;
+  options.ingest = ingest;
   auto server = std::make_unique<server::Server>(std::move(store), options);
   warn("serving on " + server->url());
   return server;

@@ -20,7 +20,7 @@ class Serving {
   bool writable() const { return options_.writable; }
 
   /// Says on standard error where the server listens. Null if there is no address.
-  std::unique_ptr<server::Server> start(server::ServedStore store) const;
+  std::unique_ptr<server::Server> start(server::ServedStore store, server::IngestStatus* ingest = nullptr) const;
 
  private:
   server::ServerOptions options_;

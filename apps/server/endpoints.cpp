@@ -111,8 +111,12 @@ Response health(StoreWatch& store) {
   return json_response({{"status", "ok"}, {"epoch", epoch}});
 }
 
-Response flow_status(StoreWatch& store) {
+Response flow_status(StoreWatch& store, IngestStatus* ingest, bool stay) {
+  // The phase is read first, so that an ingest that has ended comes with its last epoch.
+  const Json phase = ingest != nullptr ? ingest->describe(stay) : Json();
   Json status = questions::info_json(store.snapshot().info());
+  if (ingest != nullptr) status["ingest"] = phase;
+  if (const auto cause = store.failure()) status["failure"] = *cause;
   Json& stages = status["stages"] = Json::array();
   if (const Writer* writer = store.writer()) {
     for (const StageStatistics& stage : writer->statistics().stages) {

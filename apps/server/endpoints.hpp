@@ -26,10 +26,13 @@ Response delete_article(Writer& writer, const std::string& id);
 
 /// Fails while the store cannot be read, or its writer cannot write.
 Response health(StoreWatch& store);
-/// The store's info, and the statistics of the flow graph if it runs in this process.
-Response flow_status(StoreWatch& store);
+/// The store's info, with the flow graph's statistics and the ingest's phase if they run in this process.
+Response flow_status(StoreWatch& store, IngestStatus* ingest, bool stay);
 /// The most frequent words, from which the explorer makes its first questions.
 Response common_words(const Snapshot& snapshot);
+
+/// A question that is a route alone, with no command.
+const questions::Question& tokens_question();
 
 Response error_response(const std::exception& error);
 

@@ -69,11 +69,13 @@ Json post_operation(const Question& question) {
 Response describe_api() {
   Json description = Json::parse(find_asset("openapi.json"));
   description["info"]["version"] = version();
-  for (const Question& question : questions::all_questions()) {
+  const auto describe = [&](const Question& question) {
     description["components"]["schemas"].emplace(question.name, Json{{"type", "object"}});
     description["paths"]["/v1/" + question.name] = {{"get", get_operation(question)},
                                                     {"post", post_operation(question)}};
-  }
+  };
+  for (const Question& question : questions::all_questions()) describe(question);
+  describe(tokens_question());
   return json_response(description);
 }
 

@@ -23,6 +23,10 @@ auto without_body(Respond respond) {
   return [respond](const RequestHead&) { return Job{.run = [respond](const std::string&) { return respond(); }}; };
 }
 
+const questions::Question* served_question(std::string_view name) {
+  return name == tokens_question().name ? &tokens_question() : questions::find_question(name);
+}
+
 Lane write_lane(const std::string& /*body*/) { return Lane::kWrite; }
 
 Job post_job(Writer& writer, const RequestHead& head) {
@@ -98,7 +102,7 @@ Router::Route Router::find_route(std::string_view path) {
   constexpr std::string_view kApi = "/v1/";
   constexpr std::string_view kArticle = "/v1/articles/";
   const std::string name(path);
-  if (const auto* question = path.starts_with(kApi) ? questions::find_question(path.substr(kApi.size())) : nullptr) {
+  if (const auto* question = path.starts_with(kApi) ? served_question(path.substr(kApi.size())) : nullptr) {
     return {name, "GET, HEAD, POST", false, [this, question](auto& head) { return question_job(*question, head); }};
   }
   if (path == "/v1/articles") {
@@ -108,7 +112,7 @@ Router::Route Router::find_route(std::string_view path) {
     return {"/v1/articles/ID", "DELETE", true,
             [this, id = path.substr(kArticle.size())](auto&) { return delete_job(*store_.writer(), std::string(id)); }};
   }
-  if (path == "/v1/flow") return {name, kGet, false, without_body([this] { return flow_status(store_); })};
+  if (path == "/v1/flow") return {name, kGet, false, [this](auto& head) { return flow_job(head); }};
   if (path == "/v1/common") {
     return {name, kGet, false, without_body([this] { return common_words(store_.snapshot()); })};
   }
@@ -132,6 +136,11 @@ Job Router::question_job(const questions::Question& question, const RequestHead&
               [this, &question, query](const std::string& body) {
                 return answer_question(question, store_.snapshot(), query, body, blocked_words_);
               }};
+}
+
+Job Router::flow_job(const RequestHead& head) const {
+  const bool stay = head.target.query.flag("stay");
+  return {.run = [this, stay](const std::string&) { return flow_status(store_, ingest_, stay); }};
 }
 
 Dispatch Router::follow(const Route& route, const RequestHead& head) const {

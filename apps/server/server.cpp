@@ -9,8 +9,9 @@ struct Server::Impl {
   Impl(ServedStore store, const ServerOptions& options)
       : watch(std::move(store), options.log),
         listener(options.listen),
-        router(watch, Access(options, listener.is_loopback()), options.blocked_words) {
+        router(watch, Access(options, listener.is_loopback()), options.blocked_words, options.ingest) {
     if (options.writable && watch.writer() == nullptr) throw UsageError("a server needs a writer to write with");
+    if (options.ingest != nullptr) options.ingest->set_server_url(listener.url());
     listener.start(router);
   }
 

@@ -6,6 +6,7 @@
 #include <variant>
 #include <vector>
 
+#include "apps/server/ingest_status.hpp"
 #include "freshet/writer.hpp"
 
 namespace freshet::server {
@@ -24,6 +25,8 @@ struct ServerOptions {
   std::vector<std::string> blocked_words;
   /// Told, from any thread, of the failures that are no client's fault.
   std::function<void(std::string_view)> log;
+  /// Of the ingest that this process runs, if it runs one. It must outlive the server.
+  IngestStatus* ingest = nullptr;
 };
 
 /// A writer of this process, which must outlive the server, or any epoch of a store that another process may write.

@@ -43,6 +43,13 @@ struct WordInfo {
   std::uint64_t articles = 0;
 };
 
+/// A word as a text writes it, in the bytes [start, end).
+struct TextToken {
+  std::size_t start = 0;
+  std::size_t end = 0;
+  std::uint64_t count = 0;  ///< Of its lemma in the store; 0 for a stop word.
+};
+
 struct ScoredWord {
   std::string word;
   float score = 0;

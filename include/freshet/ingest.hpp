@@ -23,6 +23,8 @@ struct IngestProgress {
   bool finishing = false;  ///< All is read, and the vectors are being computed.
 };
 
+struct IngestReport;
+
 /// How an ingest reads its inputs, and what it does at their end.
 struct IngestOptions {
   std::string format;              ///< One of input_formats(); empty to go by content.
@@ -52,6 +54,8 @@ struct IngestOptions {
   // These two are called from other threads, and must neither throw nor wait for the writer.
   std::function<void(std::string_view)> on_warning;
   std::function<void(const IngestProgress&)> on_progress;  ///< Five times a second, and never after the ingest.
+  /// Given the report before it is returned, while the writer and what OnOpen has started still run.
+  std::function<void(const IngestReport&)> on_end;
 };
 
 /// What became of the records. Those that other threads wrote meanwhile are counted too.

@@ -40,6 +40,8 @@ class Snapshot {
 
   /// Answers for any word that occurs, however rare.
   WordInfo word(std::string_view word) const;
+  /// Splits a text as an article's would be.
+  std::vector<TextToken> tokens(std::string_view text) const;
 
   std::vector<ScoredWord> neighbors(std::string_view word, const WordQuery& query = {}) const;
 

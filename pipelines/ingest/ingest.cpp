@@ -39,7 +39,14 @@ class Ingest {
       : options_(checked(options)),
         destination_(store..., [this, on_open](Writer& writer) { return watch(writer, on_open); }) {}
 
-  IngestReport run(const std::vector<std::string>& inputs) try {
+  IngestReport run(const std::vector<std::string>& inputs) {
+    IngestReport outcome = read_and_finish(inputs);
+    if (options_.on_end) options_.on_end(outcome);
+    return outcome;
+  }
+
+ private:
+  IngestReport read_and_finish(const std::vector<std::string>& inputs) try {
     read(inputs);
     progress_.finished = true;
     Engine& engine = destination_.engine();
@@ -59,7 +66,6 @@ class Ingest {
     throw;
   }
 
- private:
   /// What runs for as long as a writer is open.
   struct Watchers {
     std::shared_ptr<void> callers;

@@ -80,15 +80,15 @@ class Server:
 
 
 @contextlib.contextmanager
-def running(freshet, *arguments):
-    """Runs a command that serves, and checks that it ends well: `serve` on SIGTERM, and `ingest` with its input."""
+def running(freshet, *arguments, status=0):
+    """Runs a command that serves, and checks how it ends: `ingest` with its input, and any other on SIGTERM."""
     process = freshet.start(*arguments, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
     try:
         yield Server(process)
-        if arguments[0] == "serve":
+        if arguments[0] != "ingest":
             process.terminate()
         complaints = process.communicate(timeout=PATIENCE_SECONDS)[1]
-        assert process.returncode == 0, complaints
+        assert process.returncode == status, complaints
     finally:
         process.kill()
         process.wait()
@@ -98,5 +98,5 @@ def serving(freshet, store, *options):
     return running(freshet, "serve", store, "--listen", 0, *options)
 
 
-def ingesting(freshet, store, *options):
-    return running(freshet, "ingest", store, "-", "--serve", 0, *options)
+def ingesting(freshet, store, *options, status=0):
+    return running(freshet, "ingest", store, "-", "--serve", 0, *options, status=status)
