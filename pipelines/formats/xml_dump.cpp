@@ -156,7 +156,7 @@ bool is_stub(std::string_view head) {
   const std::size_t start = std::min(head.find("<text "), head.size());
   const std::string_view tag = head.substr(start, head.find('>', start) - start);
   return tag.ends_with('/') && (tag.find(" id=") != kNowhere || tag.find(" location=") != kNowhere) &&
-         tag.find("xml:space") == kNowhere;
+         tag.find("xml:space") == kNowhere && tag.find(" bytes=\"0\"") == kNowhere;
 }
 
 }  // namespace

@@ -1,5 +1,6 @@
 """Runs a follower beside a test."""
 
+import json
 import subprocess
 import tempfile
 import time
@@ -50,3 +51,8 @@ def following(freshet, store, api, *options):
 
 def follow_once(freshet, store, api, *options, status=0):
     return freshet.run("follow", store, "--wiki", api, "--once", *EAGER, *options, status=status)
+
+
+def count(freshet, store, word):
+    done = freshet.run("word", store, word, "--json", status=None)
+    return json.loads(done.stdout)["count"] if done.returncode == 0 else 0

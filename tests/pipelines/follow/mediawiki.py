@@ -92,13 +92,21 @@ class MediaWiki:
         said = self.maintain("createBotPassword", "--appid=freshet", "--grants=basic", ADMIN)
         return f"{ADMIN}@freshet", re.search(r"password:'(\w+)'", said)[1]
 
+    def sql(self, statement, *values):
+        with closing(sqlite3.connect(self.folder / "wiki.sqlite")) as database, database:
+            return database.execute(statement, values).fetchall()
+
+    def date_back(self, title, made):
+        """Makes it so that all edits of a page were made at that time."""
+        ((page,),) = self.sql("SELECT page_id FROM page WHERE page_title = ?", title)
+        self.sql("UPDATE revision SET rev_timestamp = ? WHERE rev_page = ?", made, page)
+        self.sql("UPDATE recentchanges SET rc_timestamp = ? WHERE rc_cur_id = ?", made, page)
+
     def forget_changes_of(self, title, made):
         """Dates a page's edits back, and drops them from recent changes as their age would have."""
-        with closing(sqlite3.connect(self.folder / "wiki.sqlite")) as database, database:
-            (page,) = database.execute("SELECT page_id FROM page WHERE page_title = ?", [title]).fetchone()
-            database.execute("UPDATE revision SET rev_timestamp = ? WHERE rev_page = ?", [made, page])
-            database.execute("DELETE FROM recentchanges WHERE rc_cur_id = ?", [page])
+        self.date_back(title, made)
+        self.sql("DELETE FROM recentchanges WHERE rc_timestamp = ?", made)
 
-    def dump(self, path):
-        path.write_text(self.maintain("dumpBackup", "--current", "--quiet"))
+    def dump(self, path, *options):
+        path.write_text(self.maintain("dumpBackup", "--current", "--quiet", *options))
         return path

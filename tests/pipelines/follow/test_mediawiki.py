@@ -5,6 +5,7 @@ from collections import Counter
 
 import pytest
 from following import SMALL, follow_once, following
+from front import front_of
 from mediawiki import MediaWiki
 
 WORDS = "otter river beaver dam heron marsh willow sedge mill pond sluice weir trout salmon reed bank".split()  # noqa: SIM905
@@ -122,6 +123,13 @@ def test_a_private_wiki_is_read_with_a_bot_password_in_its_own_language(freshet,
     follow_once(freshet, tmp_path / "store", private_wiki.api, *SMALL, "--credentials", tmp_path / "secret")
     assert freshet.json("info", tmp_path / "store")["language"] == "it"
     assert freshet.fingerprint(tmp_path / "store") == fingerprint_of_dump(freshet, private_wiki, tmp_path)
+
+
+def test_a_login_follows_the_wiki_to_its_new_address(freshet, private_wiki, tmp_path):
+    (tmp_path / "secret").write_text("\n".join(private_wiki.credentials))
+    with front_of(private_wiki.api) as old_address:
+        follow_once(freshet, tmp_path / "store", old_address, *SMALL, "--credentials", tmp_path / "secret")
+    assert freshet.json("related", tmp_path / "store", "Lontre")["title"] == "Lontra"
 
 
 def test_a_private_wiki_without_the_right_password_is_an_error_that_says_so(freshet, private_wiki, tmp_path):

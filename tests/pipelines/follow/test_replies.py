@@ -8,7 +8,7 @@ from collections import deque
 from datetime import datetime
 
 import pytest
-from following import CONTACT, SMALL, follow_once, following
+from following import CONTACT, SMALL, count, follow_once, following
 from mock_wiki import NOW, SITE, MockWiki, reply, response, stream
 
 SINCE = ["--since", "2026-01-01T00:00:00Z"]
@@ -33,11 +33,6 @@ def store(freshet, tmp_path):
 @pytest.fixture
 def given(shared):
     return lambda name: next((shared / "formats").glob(f"*/{name}")).read_bytes()
-
-
-def count(freshet, store, word):
-    done = freshet.run("word", store, word, "--json", status=None)
-    return json.loads(done.stdout)["count"] if done.returncode == 0 else 0
 
 
 def last_event_time(request):
@@ -128,6 +123,36 @@ def test_every_kind_of_event_is_applied_and_other_wikis_are_ignored(freshet, wik
     assert (info["articles"], info["redirects"], info["links"]) == (3, 1, 2)
     asked = {title for request in wiki.fetch_requests() for title in request.query.get("titles", "").split("|")}
     assert asked - {""} == {"Mill pond", "Millpond", "Sluice", "Weir"}
+
+
+def event(title, time, topic="eqiad", domain="en.wikipedia.org"):
+    meta = {"dt": time, "domain": domain, "topic": f"{topic}.mediawiki.page_change.v1"}
+    data = {"meta": meta, "wiki_id": "enwiki", "page": {"page_title": title, "namespace_id": 0}}
+    return f"data: {json.dumps(data)}\n\n".encode()
+
+
+@pytest.mark.parametrize("stray", [{"domain": "canary"}, {"topic": "codfw"}], ids=["canary", "other data centre"])
+@pytest.mark.parametrize("place", [0, 1], ids=["first", "later"])
+def test_an_event_from_days_ahead_does_not_end_a_catch_up(freshet, wiki, store, stray, place):
+    events = [event("Otter", "2025-12-27T00:00:01Z"), event("River", "2025-12-27T00:00:02Z")]
+    events.insert(place, event("Nowhere", NOW, **stray))
+    wiki.streams.append(stream(b"".join(events)))
+    with following(freshet, store, wiki.api, "--stream", wiki.stream, "--since", "2025-12-27") as follower:
+        follower.wait_until(lambda: count(freshet, store, "kingfisher") == 2)
+    follow_once(freshet, store, wiki.api)
+    assert wiki.requests[-1].query["rcstart"] == "2025-12-26T23:59:02Z"
+
+
+def test_a_contact_that_wikimedia_would_not_accept_gets_a_warning(freshet, store):
+    with MockWiki() as wiki:
+        for contact, warned in {
+            "Ann": True,
+            "@ann": True,
+            "Ann <ann@a.example>": False,
+            "https://a.example": False,
+        }.items():
+            done = freshet.run("follow", store, "--wiki", wiki.api, "--once", "--rate", 60000, "--contact", contact)
+            assert ("10 requests a minute" in done.stderr) == warned
 
 
 def test_a_page_that_waits_for_the_next_reply_is_not_deleted(freshet, wiki, store):

@@ -79,6 +79,7 @@ SAVINGS = {
     "gzip": lambda text: gzip.compress(text.encode()),
     "zstd": zstd,
     "bzip2": lambda text: dumps.multistream(text, 1000),
+    "bzip2 padded with zeros": lambda text: bz2.compress(text.encode()) + bytes(5000),
 }
 LAYOUTS = {
     "array": json.dumps(RECORDS),
@@ -138,6 +139,22 @@ def test_a_folder_of_text_files_is_a_corpus(freshet, tmp_path):
     again = freshet.json("ingest", store, tmp_path)
     assert (again["articles"], again["unchanged"]) == (2, 2)
     assert freshet.json("related", store, "--id", "a/Otter.txt")["title"] == "Otter"
+
+
+def test_checksums_beside_a_dump_are_passed_over(freshet, tmp_path):
+    for name, text in {
+        "dump.json": LINES,
+        "SHA256SUMS": "0f3a  dump.json\n",
+        "md5sums.txt": "0f3a  dump.json\n",
+    }.items():
+        (tmp_path / name).write_text(text)
+    done = freshet.run("ingest", tmp_path / "store", tmp_path, "--strict", "--no-settle", "--json")
+    assert (json.loads(done.stdout)["articles"], done.stderr) == (12, "")
+
+
+def test_a_blank_first_page_does_not_make_a_dump_a_stub(read):
+    blank = dumps.page(RECORDS[0] | {"text": "", "links_out": []}).replace("<text></text>", '<text id="7" bytes="0" />')
+    assert read(dumps.xml([blank, dumps.page(RECORDS[1])]), "--strict")["articles"] == 1
 
 
 def test_only_the_namespaces_asked_for_are_read(read):

@@ -1,6 +1,7 @@
 """The real dumps and the hard cases in ../shared/formats."""
 
 import csv
+import shutil
 
 import pytest
 
@@ -19,6 +20,8 @@ CASES = {
     "link-spaces.xml": (3, 0, 3, "stream estuary bank", "mouth nbsp"),
     "missing-targets.xml": (3, 2, 1, "crayfish", ""),
     "empty-documents.txt": (2, 0, 0, "otter sea", "lutra waterway ardea doc curid"),
+    "hadoop.json.bz2": (3, 0, 0, "otter league heron", ""),
+    "cirrus-fields.json": (2, 1, 0, "tablecell headline", ""),
 }
 
 
@@ -49,6 +52,22 @@ def test_a_title_that_is_only_linked_to_is_unknown(freshet, shared, tmp_path):
     assert freshet.json("word", tmp_path, "crayfish")["count"] == 3
     for title in ("Crayfish", "Den", "Burrow"):
         freshet.run("related", tmp_path, title, status=1)
+
+
+def test_a_record_states_the_language_of_the_wiki_that_is_asked_for(freshet, shared, tmp_path):
+    dump = shared / "formats" / "cases" / "cirrus-language.json"
+    assert freshet.json("ingest", tmp_path, dump, "--wiki-id", "dewikivoyage")["language"] == "de"
+
+
+def test_a_stub_dump_is_refused_alone_and_passed_over_beside_the_real_one(freshet, shared, tmp_path):
+    store, folder = tmp_path / "store", tmp_path / "dump"
+    folder.mkdir()
+    real, stub = (
+        shutil.copy(shared / "formats" / "cases" / f"link-spaces{part}.xml", folder) for part in ("", ".stub")
+    )
+    assert freshet.json("ingest", store, folder)["articles"] == 3
+    assert "stub" in freshet.run("ingest", store, stub, "--prune", status=1).stderr
+    assert freshet.json("ingest", store, real)["unchanged"] == 3
 
 
 def test_the_shards_of_a_cirrus_dump_make_one_wiki(freshet, shared, tmp_path):

@@ -98,6 +98,26 @@ def test_a_missing_input_makes_no_store(freshet, tmp_path):
     assert not (tmp_path / "store").exists()
 
 
+FAILURES = {"no corpus": b"PK\x03\x04", "only bad records": b'{"id": 1}\n', "truncated": gzip.compress(b"{}")[:12]}
+
+
+@pytest.mark.parametrize("failure", FAILURES)
+def test_a_first_ingest_that_fails_leaves_no_store(freshet, tmp_path, failure):
+    (tmp_path / "corpus").write_bytes(FAILURES[failure])
+    (tmp_path / "empty").mkdir()
+    for store in ("absent", "empty"):
+        freshet.run("ingest", tmp_path / store, tmp_path / "corpus", status=1)
+    assert sorted(path.name for path in tmp_path.rglob("*")) == ["corpus", "empty"]
+
+
+def test_a_first_ingest_that_fails_after_a_wait_leaves_no_store(freshet, tmp_path):
+    with ingesting(freshet, tmp_path / "store", "-") as process:
+        wait_for_articles(freshet, tmp_path / "store", 0)
+        process.communicate("This is no corpus.", PATIENCE_SECONDS)
+        assert process.returncode == 1
+    assert not (tmp_path / "store").exists()
+
+
 CORPORA = {
     "by file": [lines(RECORDS[part::4]).encode() for part in range(4)],
     "by bytes": [lines(dumps.cirrus(RECORDS)).encode()],

@@ -31,6 +31,16 @@ def test_the_same_dump_again_publishes_nothing(freshet, tmp_path):
     assert (second["unchanged"], second["epoch"]) == (1000, first["epoch"])
 
 
+@pytest.mark.parametrize(("date", "counts"), [("20260301", (1, 0)), ("20260101", (0, 1))], ids=["newer", "older"])
+def test_pruning_takes_a_lower_revision_unless_the_store_is_newer_than_the_dump(freshet, tmp_path, date, counts):
+    stored, offered = tmp_path / "testwiki-20260201.json", tmp_path / f"testwiki-{date}.json"
+    stored.write_text(lines([OLD[0] | {"revision": 9}]))
+    offered.write_text(lines([OLD[0] | {"revision": 8, "text": "Restored."}]))
+    freshet.run("ingest", tmp_path / "store", stored)
+    report = freshet.json("ingest", tmp_path / "store", offered, "--prune")
+    assert (report["stored"], report["outdated"]) == counts
+
+
 SOME = lines(OLD[:5]).encode()
 DOUBTFUL = {
     "empty": [b""],

@@ -2,10 +2,13 @@
 
 import gzip
 import os
+import select
 import threading
+import time
 import zlib
 from contextlib import suppress
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from functools import partial
+from http.server import BaseHTTPRequestHandler, SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import dumps
 import pytest
@@ -28,6 +31,10 @@ class Handler(BaseHTTPRequestHandler):
         content = mirror.content
         if self.path != "/dump":
             return self.send_error(404)
+        mirror.agents.add(self.headers["User-Agent"])
+        mirror.times.append(time.monotonic())
+        if mirror.refusals > 0:
+            return self.refuse()
         start = int(asked.removeprefix("bytes=").removesuffix("-")) if asked and mirror.has_ranges else 0
         mirror.starts.append(start)
         self.send_response(206 if start else 200)
@@ -42,6 +49,11 @@ class Handler(BaseHTTPRequestHandler):
         if cut is not None:
             mirror.after_cut()
 
+    def refuse(self):
+        self.server.refusals -= 1
+        self.send_response(429)
+        self.end_headers()
+
     def log_message(self, *_):
         pass
 
@@ -52,7 +64,7 @@ def mirror():
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
         server.url = f"http://127.0.0.1:{server.server_port}/dump"
         server.content, server.has_ranges, server.cuts, server.starts = PLAIN, True, [], []
-        server.after_cut = lambda: None
+        server.after_cut, server.refusals, server.agents, server.times = lambda: None, 0, set(), []
         threading.Thread(target=server.serve_forever, args=[0.01]).start()
         yield server
         server.shutdown()
@@ -94,6 +106,47 @@ def test_a_file_that_changes_during_the_download_is_not_spliced(freshet, mirror,
 def test_a_refusal_gives_the_status_and_no_password(freshet, mirror, tmp_path):
     said = freshet.run("ingest", tmp_path, mirror.url.replace("//", "//me:secret@") + "-absent", status=1).stderr
     assert "404" in said and "secret" not in said
+
+
+def test_a_download_gives_its_contact_and_waits_out_a_first_429(freshet, mirror, tmp_path, whole):
+    mirror.refusals = 1
+    assert "429" in freshet.run("ingest", tmp_path, mirror.url, "--contact", "ops@example.org").stderr
+    assert mirror.times[1] - mirror.times[0] >= 1
+    assert [agent.endswith("(ops@example.org)") for agent in mirror.agents] == [True]
+    assert freshet.fingerprint(tmp_path) == whole
+
+
+class Watchful(Handler):
+    """Notes, for each request, how many of the earlier connections the client has yet to close."""
+
+    def do_GET(self):
+        self.server.others.append(sum(not select.select([other], [], [], 1)[0] for other in self.server.connections))
+        self.server.connections.append(self.connection.dup())
+        super().do_GET()
+
+
+def test_a_shard_holds_one_connection(freshet, mirror, tmp_path):
+    mirror.RequestHandlerClass, mirror.connections, mirror.others = Watchful, [], []
+    ended = threading.Event()
+    mirror.cuts, mirror.after_cut = [len(PLAIN) - 1] * 10, partial(ended.wait, 30)  # No reply ends by itself.
+    assert 90 < freshet.json("ingest", tmp_path, mirror.url, "--shard", "1/3")["articles"] < 110
+    ended.set()
+    assert len(mirror.others) > 1 and set(mirror.others) == {0}
+
+
+@pytest.mark.parametrize("ending", ["/", ""])
+def test_a_folder_on_a_server_is_read_like_one_on_disk(freshet, tmp_path, whole, ending):
+    folder = tmp_path / "index_name=testwiki_content"
+    (folder / "more").mkdir(parents=True)
+    (folder / "part 0.json.gz").write_bytes(gzip.compress(lines(RECORDS[:100]).encode()))
+    (folder / "more" / "part 1.json").write_text(lines(RECORDS[100:]))
+    (folder / "_SUCCESS").touch()
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01], daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}/{folder.name}{ending}"
+        freshet.run("ingest", tmp_path / "store", url, "--strict")
+        server.shutdown()
+    assert freshet.fingerprint(tmp_path / "store") == whole
 
 
 @pytest.mark.parametrize("kind", DUMPS)
