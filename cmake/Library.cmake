@@ -13,5 +13,7 @@ set_target_properties(freshet_library PROPERTIES OUTPUT_NAME freshet EXPORT_NAME
 target_sources(freshet_library PUBLIC FILE_SET HEADERS BASE_DIRS ${PROJECT_SOURCE_DIR}/include FILES ${public_headers})
 target_compile_features(freshet_library PUBLIC cxx_std_20)
 target_link_libraries(freshet_library PRIVATE freshet_pipelines)
-target_link_options(freshet_library PRIVATE LINKER:--version-script=${exports}
-                                            $<$<NOT:$<BOOL:${FRESHET_SANITIZERS}>>:LINKER:--no-undefined>)
+target_link_options(freshet_library PRIVATE LINKER:--version-script=${exports})
+if(NOT FRESHET_SANITIZERS)
+  target_link_options(freshet_library PRIVATE LINKER:--no-undefined)
+endif()
