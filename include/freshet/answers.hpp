@@ -59,6 +59,14 @@ struct Substitute {
   std::string word;  ///< Inflected and capitalised to fit the sentence.
   std::string lemma;
   float score = 0;
+  std::string sentence;  ///< The text with the word in place, and an "a" or "an" before it made to agree.
+};
+
+/// One of the ways in which a corpus uses a word.
+struct WordSense {
+  float share = 0;                 ///< Of the word's occurrences.
+  std::vector<std::string> words;  ///< The nearest to the word as it is used there.
+  std::string example;             ///< A sentence of the corpus.
 };
 
 struct ScoredArticle {

@@ -60,11 +60,18 @@ class Snapshot {
                                       WordSpace space = WordSpace::kEsa) const;
 
   std::vector<Substitute> substitute(const MarkedText& sentence, const SubstituteQuery& query = {}) const;
+  /// The words nearest to context_vector().
+  std::vector<ScoredWord> context_neighbors(const MarkedText& sentence, const WordQuery& query = {},
+                                            SubstitutionMethod method = SubstitutionMethod::kRanked) const;
+  /// The word's uses in this corpus, the commonest first, each with up to `words` words.
+  std::vector<WordSense> senses(std::string_view word, std::size_t words = 10) const;
 
   /// Of a word or a whole text. Dense vectors have unit length, or are zero.
   std::vector<float> text_vector(std::string_view text, WordSpace space = WordSpace::kRetrofit) const;
-  /// Of a word in its sentence.
+  /// Of a word in its sentence. In kRetrofit and kDense it leans towards the word's occurrences in like contexts.
   std::vector<float> context_vector(const MarkedText& sentence, WordSpace space = WordSpace::kRetrofit) const;
+  /// With kPucci, as in every other space, it is the word's vector plus its neighbours', weighted by distance.
+  std::vector<float> context_vector(const MarkedText& sentence, WordSpace space, SubstitutionMethod method) const;
   std::vector<float> article_vector(const ArticleName& article, ArticleSpace space = ArticleSpace::kGraph) const;
 
  private:
