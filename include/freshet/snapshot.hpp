@@ -63,8 +63,8 @@ class Snapshot {
   /// The words nearest to context_vector().
   std::vector<ScoredWord> context_neighbors(const MarkedText& sentence, const WordQuery& query = {},
                                             SubstitutionMethod method = SubstitutionMethod::kRanked) const;
-  /// The word's uses in this corpus, the commonest first, each with up to `words` words.
-  std::vector<WordSense> senses(std::string_view word, std::size_t words = 10) const;
+  /// The word's uses in this corpus, the commonest first. The query picks each one's words, which are from kDense.
+  std::vector<WordSense> senses(std::string_view word, const WordQuery& query = {}) const;
 
   /// Of a word or a whole text. Dense vectors have unit length, or are zero.
   std::vector<float> text_vector(std::string_view text, WordSpace space = WordSpace::kRetrofit) const;
