@@ -24,7 +24,7 @@ def record(key, words=5):
 
 def stored_ids(freshet, store):
     freshet.run("check", store)
-    return {line.split()[0] for line in freshet.run("export", "articles", store, "-").stdout.splitlines()[1:]}
+    return {line.split()[0] for line in freshet.run("export", store, "articles", "-o", "-").stdout.splitlines()[1:]}
 
 
 def start_ingest(freshet, store, *options):
@@ -123,7 +123,7 @@ def test_a_writer_that_cannot_write_fails_its_health_check_and_says_why(freshet,
 @pytest.mark.parametrize("folder_exists", [False, True])
 def test_a_killed_merge_leaves_no_store_and_can_be_run_again(freshet, tmp_path, folder_exists):
     source, backups = tmp_path / "source", tmp_path / "backups"
-    freshet.ingest(source, [record(str(number), 30) for number in range(3000)], *SMALL, "--min-count", 5)
+    freshet.ingest(source, [record(str(number), 30) for number in range(3000)], *SMALL)
     backup = backups / "backup"
     (backup if folder_exists else backups).mkdir(parents=True)
     with freshet.start("merge", backup, source) as process:
