@@ -1,59 +1,15 @@
+// A posting list, in varints: its size, its last row and the bytes of its entries; an entry for each text; and then,
+// for a content word, each text's gaps in position. An entry is twice the gap in rows, plus one if the count is 1, and
+// else the count follows.
 #pragma once
 
 #include <cstdint>
 #include <span>
-#include <vector>
 
 #include "operators/primitives/bytes.hpp"
 #include "operators/primitives/ids.hpp"
 
 namespace freshet {
-
-/// Reads one word's postings in one segment. In varints they are the last row, then for each text that has the word
-/// the gap in rows, the count, and as many gaps in position.
-class PostingReader {
- public:
-  explicit PostingReader(Bytes list) : at_(list.data()), end_(list.data() + list.size()), last_row_(get_varint(at_)) {}
-
-  /// Moves to the next text, past any positions that were not read.
-  bool next() {
-    while (unread_ > 0) unread_ -= static_cast<std::uint32_t>(*at_++) < 0x80 ? 1 : 0;
-    if (at_ == end_) return false;
-    row_ += get_varint(at_);
-    rest_ = at_;
-    unread_ = count_ = get_varint(at_);
-    position_ = 0;
-    return true;
-  }
-
-  std::uint32_t row() const { return row_; }
-  std::uint32_t count() const { return count_; }
-  std::uint32_t last_row() const { return last_row_; }
-
-  /// The next of count() positions among the text's content words.
-  std::uint32_t position() {
-    --unread_;
-    return position_ += get_varint(at_);
-  }
-
-  /// The encoded count and positions of this text.
-  Bytes entry() {
-    while (unread_ > 0) position();
-    return {rest_, at_};
-  }
-  /// As entry(), with all later texts.
-  Bytes rest() const { return {rest_, end_}; }
-
- private:
-  const std::byte* at_;
-  const std::byte* end_;
-  std::uint32_t last_row_;
-  const std::byte* rest_ = nullptr;
-  std::uint32_t row_ = 0;
-  std::uint32_t count_ = 0;
-  std::uint32_t unread_ = 0;
-  std::uint32_t position_ = 0;
-};
 
 /// A word and how often a text has it.
 struct Term {
@@ -63,26 +19,124 @@ struct Term {
   bool operator==(const Term&) const = default;
 };
 
-/// Visits a text's terms in order of id. In varints each is the gap in ids and the count.
-template <class Visit>
-void for_each_term(Bytes terms, Visit visit) {
-  std::uint32_t word = 0;
-  for (const std::byte* at = terms.data(); at != terms.data() + terms.size();) {
-    word += get_varint(at);
-    visit(Term{WordId{word}, get_varint(at)});
+/// Reads one posting list of one segment. A copy goes on from the same place.
+class PostingReader {
+ public:
+  explicit PostingReader(Bytes list) : entry_(list.data()), size_(get_varint(entry_)), last_row_(get_varint(entry_)) {
+    const std::uint32_t entry_bytes = get_varint(entry_);
+    position_at_ = entries_end_ = entry_ + entry_bytes;
+    end_ = list.data() + list.size();
   }
-}
 
-/// Stands between the last word of a sentence and the first of the next.
-inline constexpr FormId kSentenceBreak = kNo<FormId>;
+  /// The texts in the list, dead ones too.
+  std::uint32_t size() const { return size_; }
 
-/// A text's words as written, with its sentence breaks. Each is the varint of its id plus one.
-inline std::vector<FormId> decode_forms(Bytes forms) {
-  std::vector<FormId> decoded;
-  for (const std::byte* at = forms.data(); at != forms.data() + forms.size();) {
-    decoded.push_back(FormId{get_varint(at) - 1});
+  /// Moves to the next text. Positions that were not read cost nothing until later ones are.
+  bool next() {
+    if (entry_ == entries_end_) return false;
+    const std::uint32_t entry = get_varint(entry_);
+    row_ += entry / 2;
+    count_ = entry % 2 != 0 ? 1 : get_varint(entry_);
+    passed_ += unread_;
+    unread_ = count_;
+    position_ = 0;
+    return true;
   }
-  return decoded;
-}
+
+  std::uint32_t row() const { return row_; }
+  std::uint32_t count() const { return count_; }
+
+  bool has_positions() const { return entries_end_ != end_; }
+  /// Catches up with the positions of earlier texts, as position() would.
+  void seek_positions() {
+    if (!has_positions()) return;
+    // A varint ends with each byte whose top bit is clear, and these are counted eight bytes at a time.
+    constexpr std::uint64_t kLowBits = 0x0101010101010101;
+    for (; passed_ >= sizeof kLowBits; position_at_ += sizeof kLowBits) {
+      passed_ -=
+          static_cast<std::uint32_t>((~object_of<std::uint64_t>({position_at_, 8}) >> 7 & kLowBits) * kLowBits >> 56);
+    }
+    while (passed_ > 0) passed_ -= static_cast<std::uint32_t>(*position_at_++) < 0x80 ? 1 : 0;
+  }
+  /// The next of count() positions among the text's content words.
+  std::uint32_t position() {
+    if (passed_ > 0) seek_positions();
+    --unread_;
+    return position_ += get_varint(position_at_);
+  }
+  /// In place of any position(), all of them as they are encoded.
+  Bytes encoded_positions() {
+    seek_positions();
+    const std::byte* first = position_at_;
+    while (has_positions() && unread_ > 0) position();
+    return {first, position_at_};
+  }
+
+ private:
+  friend class PostingWriter;
+
+  const std::byte* entry_;
+  std::uint32_t size_;
+  std::uint32_t last_row_;
+  const std::byte* entries_end_;
+  const std::byte* position_at_;
+  const std::byte* end_;
+  std::uint32_t row_ = 0;
+  std::uint32_t count_ = 0;
+  std::uint32_t passed_ = 0;  // Positions of earlier texts that lie ahead.
+  std::uint32_t unread_ = 0;  // Of this text.
+  std::uint32_t position_ = 0;
+};
+
+/// Writes one posting list after another, each in order of row.
+class PostingWriter {
+ public:
+  /// If the list has positions, the text's come next.
+  void add(std::uint32_t row, std::uint32_t count) {
+    std::byte*& out = entries_.room_for(2 * kMaxVarintBytes);
+    put_varint(out, 2 * (row - last_row_) + (count == 1 ? 1 : 0));
+    if (count != 1) put_varint(out, count);
+    last_row_ = row;
+    last_position_ = 0;
+    ++size_;
+  }
+  void add_position(std::uint32_t position) {
+    put_varint(positions_.room_for(kMaxVarintBytes), position - last_position_);
+    last_position_ = position;
+  }
+  void add_encoded_positions(Bytes positions) { positions_.append(positions); }
+
+  /// Adds a whole list, whose rows count from `first_row`. Only its first entry is decoded.
+  void add_list(Bytes list, std::uint32_t first_row);
+
+  bool empty() const { return size_ == 0; }
+  /// Appends the list to `out`, and starts the next.
+  void take(Blob& out);
+
+ private:
+  class Buffer {
+   public:
+    /// The end of what has been written, to be moved on by at most that much.
+    std::byte*& room_for(std::size_t bytes) {
+      if (static_cast<std::size_t>(bytes_.data() + bytes_.size() - end_) < bytes) grow(bytes);
+      return end_;
+    }
+    void append(Bytes bytes);
+    Bytes written() const { return {bytes_.data(), end_}; }
+    void clear() { end_ = bytes_.data(); }
+
+   private:
+    void grow(std::size_t bytes);
+
+    Blob bytes_;
+    std::byte* end_ = nullptr;
+  };
+
+  Buffer entries_;
+  Buffer positions_;
+  std::uint32_t size_ = 0;
+  std::uint32_t last_row_ = 0;
+  std::uint32_t last_position_ = 0;
+};
 
 }  // namespace freshet

@@ -54,6 +54,16 @@ std::uint16_t RowAccumulator::weight_for(std::uint32_t count) const {
   return std::max<std::uint16_t>((halves + 1) / 2, 1);
 }
 
+void RowAccumulator::add_copy(std::span<const Context> text, std::uint32_t position, std::uint16_t weight) {
+  const std::size_t width = 2 * reach_ + 1;
+  copies_.resize(kWaiting * width);
+  const std::uint32_t before = std::min(position, reach());
+  const auto window = text.subspan(position - before).first(before + std::min(text.size() - position, reach_ + 1));
+  Context* const copy = &copies_[waiting_.size() * width];
+  std::ranges::copy(window, copy);
+  add({copy, window.size()}, before, weight);
+}
+
 std::span<const float> RowAccumulator::take() {
   drain();
   if (spilled_.empty()) {

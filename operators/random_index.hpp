@@ -77,6 +77,12 @@ class RowAccumulator {
     if (waiting_.size() == kWaiting) drain();
   }
 
+  /// As add(), for a text that does not last.
+  void add_copy(std::span<const Context> text, std::uint32_t position, std::uint16_t weight);
+
+  /// The most neighbours on each side that count.
+  std::uint32_t reach() const { return static_cast<std::uint32_t>(reach_); }
+
   /// The row, until the next call. Starts a new one.
   std::span<const float> take();
 
@@ -100,6 +106,7 @@ class RowAccumulator {
   std::vector<std::uint32_t> weights_;  // By distance.
   std::size_t reach_;
   std::vector<Occurrence> waiting_;
+  std::vector<Context> copies_;  // Room for the window of each that waits.
   // 32-bit counters stay near the core. They spill into 64 bits before any could wrap.
   std::vector<std::uint32_t> counters_;
   std::vector<std::uint64_t> spilled_;

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstring>
 #include <memory>
+#include <numeric>
 
 #include "operators/postings.hpp"
 #include "operators/primitives/sort.hpp"
@@ -11,22 +12,23 @@
 namespace freshet {
 namespace {
 
-// Stop words and removed words have ranks too, so that the loop over tokens needs no branch.
-constexpr std::uint32_t kStopRank = 0;
-constexpr std::uint32_t kRemovedRank = 1;
-constexpr std::uint32_t kFirstWordRank = 2;
+// Gaps and removed words have a rank too, so that the loop over a text needs no branch.
+constexpr std::uint32_t kUncountedRank = 0;
 
-// All that the loop over tokens needs of a form, in a quarter of a cache line.
+// All that the loop over a text needs of a form, in a quarter of a cache line.
 struct PreparedForm {
   std::array<std::byte, kMaxVarintBytes> encoded;
   std::uint8_t encoded_size;
+  std::uint8_t is_content;
+  std::uint8_t is_minor;
   std::uint32_t rank;  // Of its word among the words of these texts.
   std::uint32_t count;
 };
 
-struct Occurrence {
+// A content word at a position, or a minor token and how often the text has it.
+struct Hit {
   std::uint32_t row;
-  std::uint32_t position;
+  std::uint32_t position_or_count;
 };
 
 template <class T>
@@ -34,20 +36,25 @@ auto uninitialized(std::size_t size) {
   return std::make_unique_for_overwrite<T[]>(size);
 }
 
-// A counting sort of the content words by word, from which the postings and the terms are read off.
+// Inverts texts by a counting sort of their hits by word.
 class Indexer {
  public:
   Indexer(std::span<const TextToIndex> texts, std::span<const IndexedForm> forms) : texts_(texts) {
     prepare(forms);
-    read_tokens();
+    encode_texts();
     sort_by_word();
-    write_postings();
-    write_terms();
+    write_words();
+    write_labels();
   }
 
   TextIndex take() && { return std::move(index_); }
 
  private:
+  struct MinorHit {
+    std::uint32_t rank;
+    Hit hit;
+  };
+
   // Encodes each form's id, and ranks the words by id.
   void prepare(std::span<const IndexedForm> forms) {
     std::vector<std::uint64_t> by_word;
@@ -56,10 +63,9 @@ class Indexer {
       std::byte* end = forms_[i].encoded.data();
       put_varint(end, raw(forms[i].id) + 1);
       forms_[i].encoded_size = static_cast<std::uint8_t>(end - forms_[i].encoded.data());
-      forms_[i].rank = forms[i].removed ? kRemovedRank : kStopRank;
-      if (!forms[i].removed && forms[i].word != kNo<WordId>) {
-        by_word.push_back(std::uint64_t{raw(forms[i].word)} << 32 | i);
-      }
+      forms_[i].is_content = forms[i].kind == FormKind::kContent ? 1 : 0;
+      forms_[i].is_minor = forms[i].kind == FormKind::kMinor && forms[i].is_counted() ? 1 : 0;
+      if (forms[i].is_counted()) by_word.push_back(std::uint64_t{raw(forms[i].word)} << 32 | i);
     }
     sort_keys(by_word);
     for (const std::uint64_t key : by_word) {
@@ -69,128 +75,155 @@ class Indexer {
     }
   }
 
-  // Encodes the texts, counts each form, and lists the ranks of the content words. The loop over tokens has no branch:
-  // it always writes, and then advances only over what was wanted.
-  void read_tokens() {
-    std::size_t tokens = 0;
-    for (const TextToIndex& text : texts_) tokens += text.tokens.size();
-    const auto encoded = uninitialized<std::byte>((tokens + 2) * (kMaxVarintBytes + 1));
-    content_ = uninitialized<std::uint32_t>(tokens + 1);
-    std::byte* out = encoded.get();
-    std::uint32_t* content = content_.get();
-    const auto add_row = [&](TextId id, ArticleId article) {
-      index_.rows.push_back({id, article, 0, static_cast<std::uint64_t>(out - encoded.get()), 0,
-                             static_cast<std::uint64_t>(content - content_.get())});
-    };
-    PreparedForm* const forms = forms_.data();
+  void encode_texts() {
+    std::size_t all = 0;
+    std::size_t longest = 0;
     for (const TextToIndex& text : texts_) {
-      add_row(text.id, text.article);
-      std::uint32_t after_break = 0;
-      for (const FormToken token : text.tokens) {
-        PreparedForm& form = forms[token / 2];
-        ++form.count;
-        *out = std::byte{0};  // A sentence break.
-        out += token % 2;
-        std::memcpy(out, &form, sizeof(std::uint64_t));
-        out += form.encoded_size;
-        after_break |= token % 2;  // Carried over stop words to the next content word.
-        *content = form.rank * 2 + after_break;
-        const std::uint32_t is_content = form.rank != kStopRank ? 1 : 0;
-        content += is_content;
-        after_break &= ~is_content;
-      }
+      all += text.forms.size();
+      longest = std::max(longest, text.forms.size());
     }
-    add_row(kNo<TextId>, kNo<ArticleId>);
-    index_.forms.assign(encoded.get(), out);
+    const auto encoded = uninitialized<std::byte>(all * kMaxVarintBytes + sizeof(std::uint64_t));
+    const auto minors = uninitialized<std::uint32_t>(longest + 1);
+    content_ = uninitialized<std::uint32_t>(all + 1);
+    index_.checkpoints.resize(all / kCheckpointInterval + 2);
+    minor_counts_.resize(words_.size());
+
+    TextRow at{kNo<TextId>, kNo<ArticleId>, 0, 0, 0, 0, 0};
+    for (const TextToIndex& text : texts_) {
+      index_.rows.push_back({text.id, text.article, 0, at.forms, at.checkpoints, text.seed, at.positions});
+      count_minors({minors.get(), encode_text(text.forms, encoded.get(), minors.get(), at)});
+    }
+    index_.rows.push_back(at);
+    index_.forms.assign(encoded.get(), encoded.get() + at.forms);
+    index_.checkpoints.resize(at.checkpoints);
+  }
+
+  // Encodes a text with its checkpoints, counts its forms, and lists the ranks of its content words and of its minor
+  // tokens, whose end it returns. The loop has no branch: it always writes, and advances only over what was wanted.
+  std::uint32_t* encode_text(std::span<const FormNumber> text, std::byte* encoded, std::uint32_t* minors, TextRow& at) {
+    std::byte* const start = encoded + at.forms;
+    std::uint32_t* const content = &content_[at.positions];
+    checkpoints_.resize(text.size() / kCheckpointInterval + 2);
+    std::uint32_t* const checkpoints = checkpoints_.data();
+    PreparedForm* const forms = forms_.data();
+    std::uint32_t offset = 0;
+    std::uint32_t position = 0;
+    for (const FormNumber number : text) {
+      const PreparedForm form = forms[number];
+      ++forms[number].count;
+      // The last form to land on a checkpoint is the content word at a multiple of the interval.
+      checkpoints[(position + kCheckpointInterval - 1) / kCheckpointInterval] = offset;
+      std::memcpy(start + offset, &form, sizeof(std::uint64_t));
+      offset += form.encoded_size;
+      content[position] = form.rank;
+      position += form.is_content;
+      *minors = form.rank;
+      minors += form.is_minor;
+    }
+    const std::uint32_t kept = position == 0 ? 0 : (position - 1) / kCheckpointInterval;
+    std::copy_n(checkpoints + 1, kept, &index_.checkpoints[at.checkpoints]);
+    at.forms += offset;
+    at.checkpoints += kept;
+    at.positions += position;
+    return minors;
+  }
+
+  // Makes one hit of each distinct minor token of the last row.
+  void count_minors(std::span<std::uint32_t> ranks) {
+    std::size_t distinct = 0;
+    for (const std::uint32_t rank : ranks) {
+      ranks[distinct] = rank;
+      distinct += minor_counts_[rank]++ == 0 ? 1 : 0;
+    }
+    const auto row = static_cast<std::uint32_t>(index_.rows.size() - 1);
+    for (const std::uint32_t rank : ranks.first(distinct)) {
+      minor_hits_.push_back({rank, {row, std::exchange(minor_counts_[rank], 0)}});
+    }
   }
 
   // Turns the counts into where each rank starts, and then moves each start to its end while filling in.
   void sort_by_word() {
     ends_.resize(words_.size() + 1);
-    for (const PreparedForm& form : forms_) {
-      if (form.rank != kStopRank) ends_[form.rank + 1] += form.count;
-    }
-    for (std::size_t rank = 1; rank < ends_.size(); ++rank) ends_[rank] += ends_[rank - 1];
-    occurrences_ = uninitialized<Occurrence>(ends_.back());
+    for (const PreparedForm& form : forms_) ends_[form.rank + 1] += form.is_content * form.count;
+    for (const MinorHit& minor : minor_hits_) ++ends_[minor.rank + 1];
+    std::partial_sum(ends_.begin(), ends_.end(), ends_.begin());
+    hits_ = uninitialized<Hit>(ends_.back());
     for (std::uint32_t row = 0; row < texts_.size(); ++row) {
-      const std::span content(&content_[index_.rows[row].contexts], &content_[index_.rows[row + 1].contexts]);
-      const std::uint32_t removed_before = ends_[kRemovedRank];
+      const std::span content(&content_[index_.rows[row].positions], &content_[index_.rows[row + 1].positions]);
+      const std::uint32_t removed_before = ends_[kUncountedRank];
       for (std::uint32_t position = 0; position < content.size(); ++position) {
-        occurrences_[ends_[content[position] / 2]++] = {row, position};
+        hits_[ends_[content[position]]++] = {row, position};
       }
-      index_.rows[row].tokens = static_cast<std::uint32_t>(content.size()) - (ends_[kRemovedRank] - removed_before);
+      index_.rows[row].tokens = static_cast<std::uint32_t>(content.size()) - (ends_[kUncountedRank] - removed_before);
+    }
+    for (const auto& [rank, hit] : minor_hits_) hits_[ends_[rank]++] = hit;
+  }
+
+  void write_words() {
+    PostingWriter list;
+    index_.words.entries.reserve(words_.size());
+    index_.words.bytes.reserve(std::size_t{ends_.back()} * 3 + words_.size() * 4);
+    for (std::uint32_t rank = kUncountedRank + 1; rank < words_.size(); ++rank) {
+      const std::span hits(hits_.get() + ends_[rank - 1], hits_.get() + ends_[rank]);
+      if (words_[rank].kind == FormKind::kContent) {
+        add_with_positions(hits, list);
+      } else {
+        for (const auto [row, count] : hits) list.add(row, count);
+      }
+      if (!list.empty()) end_list(raw(words_[rank].word), list, index_.words);
     }
   }
 
-  void write_postings() {
-    const auto encoded = uninitialized<std::byte>((3 * std::size_t{ends_.back()} + words_.size()) * kMaxVarintBytes);
-    std::byte* out = encoded.get();
-    index_.contexts.resize(ends_.back());
-    // A text's terms go where its content words are, since they cannot be more.
-    terms_ = uninitialized<Term>(ends_.back() + 1);
-    for (const TextRow& row : index_.rows) term_ends_.push_back(&terms_[row.contexts]);
-    for (std::uint32_t rank = kFirstWordRank; rank < words_.size(); ++rank) {
-      const std::span occurrences(occurrences_.get() + ends_[rank - 1], occurrences_.get() + ends_[rank]);
-      if (occurrences.empty()) continue;
-      write_word(words_[rank], occurrences, out);
-      index_.words.push_back({words_[rank].word, static_cast<std::uint32_t>(out - encoded.get())});
-    }
-    index_.postings.assign(encoded.get(), out);
-    for (std::size_t i = 0; i < index_.contexts.size(); ++i) index_.contexts[i].set_after_break(content_[i] % 2 != 0);
-  }
-
-  // Writes one word's postings, and puts its terms and contexts in the places of the texts that have it.
-  void write_word(const IndexedForm& word, std::span<const Occurrence> occurrences, std::byte*& end) {
-    std::byte* out = end;
-    put_varint(out, occurrences.back().row);
-    for (std::uint32_t last_row = 0; !occurrences.empty();) {
-      const std::uint32_t row = occurrences[0].row;
+  static void add_with_positions(std::span<const Hit> hits, PostingWriter& list) {
+    while (!hits.empty()) {
       std::uint32_t count = 1;
-      while (count < occurrences.size() && occurrences[count].row == row) ++count;
-      put_varint(out, row - last_row);
-      put_varint(out, count);
-      *term_ends_[row]++ = {word.word, count};
-      const Context context(word.vector);
-      Context* const contexts = &index_.contexts[index_.rows[row].contexts];
-      std::uint32_t last_position = 0;
-      for (const Occurrence& occurrence : occurrences.first(count)) {
-        put_varint(out, occurrence.position - last_position);
-        last_position = occurrence.position;
-        contexts[last_position] = context;
-      }
-      occurrences = occurrences.subspan(count);
-      last_row = row;
+      while (count < hits.size() && hits[count].row == hits[0].row) ++count;
+      list.add(hits[0].row, count);
+      for (const auto [row, position] : hits.first(count)) list.add_position(position);
+      hits = hits.subspan(count);
     }
-    end = out;
   }
 
-  void write_terms() {
-    const auto encoded = uninitialized<std::byte>(2 * kMaxVarintBytes * ends_.back());
-    std::byte* out = encoded.get();
-    for (std::size_t row = 0; row < index_.rows.size(); ++row) {
-      index_.rows[row].terms = static_cast<std::uint64_t>(out - encoded.get());
-      std::uint32_t last_word = 0;
-      for (const Term& term : std::span(&terms_[index_.rows[row].contexts], term_ends_[row])) {
-        put_varint(out, raw(term.word) - last_word);
-        put_varint(out, term.count);
-        last_word = raw(term.word);
-      }
+  void write_labels() {
+    std::vector<Label> labels;
+    std::vector<std::uint32_t> rows;
+    for (std::uint32_t row = 0; row < texts_.size(); ++row) {
+      labels.insert(labels.end(), texts_[row].labels.begin(), texts_[row].labels.end());
+      rows.resize(labels.size(), row);
     }
-    index_.terms.assign(encoded.get(), out);
+    const std::vector<std::uint32_t> order = sorted_order(labels);
+    PostingWriter list;
+    for (std::size_t i = 0; i < order.size(); ++i) {
+      const Label label = labels[order[i]];
+      list.add(rows[order[i]], 1);
+      if (i + 1 == order.size() || labels[order[i + 1]] != label) end_list(label, list, index_.labels);
+    }
+  }
+
+  static void end_list(std::uint64_t key, PostingWriter& list, PostingLists& lists) {
+    list.take(lists.bytes);
+    lists.entries.push_back({key, lists.bytes.size()});
   }
 
   std::span<const TextToIndex> texts_;
   std::vector<PreparedForm> forms_;
-  std::vector<IndexedForm> words_{kFirstWordRank};  // By rank.
-  std::unique_ptr<std::uint32_t[]> content_;        // Each content word's rank, as a FormToken has its form.
-  std::vector<std::uint32_t> ends_;                 // Of each rank's occurrences.
-  std::unique_ptr<Occurrence[]> occurrences_;
-  std::unique_ptr<Term[]> terms_;
-  std::vector<Term*> term_ends_;
+  std::vector<IndexedForm> words_{kUncountedRank + 1};  // By rank.
+  std::unique_ptr<std::uint32_t[]> content_;            // Each content word's rank.
+  std::vector<std::uint32_t> checkpoints_;              // Of the text in hand.
+  std::vector<std::uint32_t> minor_counts_;             // Of the text in hand, by rank.
+  std::vector<MinorHit> minor_hits_;
+  std::vector<std::uint32_t> ends_;  // Of each rank's hits.
+  std::unique_ptr<Hit[]> hits_;
   TextIndex index_;
 };
 
 }  // namespace
+
+std::vector<Label> labels_of(std::span<const std::uint32_t> title_terms, std::span<const TagId> tags) {
+  std::vector<Label> labels(title_terms.size() + tags.size());
+  std::ranges::transform(tags, std::ranges::transform(title_terms, labels.begin(), title_label).out, tag_label);
+  return labels;
+}
 
 TextIndex index_texts(std::span<const TextToIndex> texts, std::span<const IndexedForm> forms) {
   return Indexer(texts, forms).take();

@@ -4,9 +4,7 @@
 #include <span>
 #include <vector>
 
-#include "operators/primitives/bytes.hpp"
-#include "operators/primitives/ids.hpp"
-#include "operators/random_index.hpp"
+#include "operators/forms.hpp"
 
 namespace freshet {
 
@@ -16,56 +14,74 @@ struct TextRow {
   ArticleId article;
   std::uint32_t tokens;  ///< Content words, less removed ones.
   std::uint64_t forms;
-  std::uint64_t terms;
-  std::uint64_t contexts;
+  std::uint32_t checkpoints;
+  std::uint32_t seed;       ///< For sampling. It depends on the record alone, and so is the same in every store.
+  std::uint64_t positions;  ///< The content words of all texts before it, removed ones too.
 };
 
 /// The arrays of an index that go by text.
 struct TextIndexView {
   std::span<const TextRow> rows;
   Bytes forms;
-  Bytes terms;
-  std::span<const Context> contexts;
+  /// The offset in its text's forms of each content word at a multiple of kCheckpointInterval, but for the first.
+  std::span<const std::uint32_t> checkpoints;
 };
 
-/// One word of an index. Its postings start where the last word's end.
-struct IndexedWord {
-  WordId word;
-  std::uint32_t postings_end;
+/// What a text can be found by, beside its words: a term of its title, or a tag.
+using Label = std::uint64_t;
+
+constexpr Label title_label(std::uint32_t title_term) { return title_term; }
+constexpr Label tag_label(TagId tag) { return Label{1} << 32 | raw(tag); }
+
+std::vector<Label> labels_of(std::span<const std::uint32_t> title_terms, std::span<const TagId> tags);
+
+/// Posting lists in order of key, which is a WordId or a Label.
+struct PostingLists {
+  struct Entry {
+    std::uint64_t key;
+    std::size_t end;
+  };
+
+  Bytes list(std::size_t rank) const {
+    const std::size_t begin = rank == 0 ? 0 : entries[rank - 1].end;
+    return Bytes(bytes).subspan(begin, entries[rank].end - begin);
+  }
+
+  std::vector<Entry> entries;
+  Blob bytes;
 };
 
-/// A run of texts: for each its forms, its terms and the Context of each content word, and for each word its postings.
-/// postings.hpp has the encodings. A word's random-index row is the sum of the contexts around its postings.
+/// A run of texts with their inverted index. A word's random-index row is the sum of the contexts around its postings.
 struct TextIndex {
   std::vector<TextRow> rows;
   Blob forms;
-  Blob terms;
-  std::vector<Context> contexts;
-  std::vector<IndexedWord> words;  ///< In order of id.
-  Blob postings;
+  std::vector<std::uint32_t> checkpoints;
+  PostingLists words;  ///< Only those of content words have positions.
+  PostingLists labels;
 
-  TextIndexView view() const { return {rows, forms, terms, contexts}; }
-  Bytes postings_of(std::size_t rank) const {
-    const std::uint32_t begin = rank == 0 ? 0 : words[rank - 1].postings_end;
-    return Bytes(postings).subspan(begin, words[rank].postings_end - begin);
-  }
+  TextIndexView view() const { return {rows, forms, checkpoints}; }
 };
 
-/// What a form counts as.
+/// A form of some texts to index.
 struct IndexedForm {
   FormId id = kNo<FormId>;
-  WordId word = kNo<WordId>;  ///< None for a stop word.
-  IndexVector vector{};
+  WordId word = kNo<WordId>;
+  FormKind kind = FormKind::kGap;
   bool removed = false;
+
+  /// Whether its word has counts and postings.
+  bool is_counted() const { return word != kNo<WordId> && !removed; }
 };
 
-/// A token of a text to index: its place among the forms, doubled, plus one if it follows a sentence break.
-using FormToken = std::uint32_t;
+/// A token or a gap of a text to index, as its place among their forms.
+using FormNumber = std::uint32_t;
 
 struct TextToIndex {
   TextId id;
   ArticleId article;
-  std::span<const FormToken> tokens;
+  std::uint32_t seed = 0;
+  std::vector<Label> labels;  ///< Distinct.
+  std::span<const FormNumber> forms;
 };
 
 TextIndex index_texts(std::span<const TextToIndex> texts, std::span<const IndexedForm> forms);

@@ -214,16 +214,6 @@ std::span<const Token> Tokenizer::split(std::string_view text) {
   return tokens_;
 }
 
-std::span<const Token> Tokenizer::split_joined(std::string_view text) {
-  tokens_.clear();
-  for (std::size_t begin = 0, end = 0; begin < text.size(); begin = end + 1) {
-    end = std::min(text.find_first_of(" \n", begin), text.size());
-    const bool after_break = begin > 0 && text[begin - 1] == '\n';
-    tokens_.push_back({static_cast<std::uint32_t>(begin), static_cast<std::uint16_t>(end - begin), after_break});
-  }
-  return tokens_;
-}
-
 void Tokenizer::split_mixed(std::string_view text, std::size_t begin, std::size_t end) {
   const std::string_view run = text.substr(0, end);
   while (begin < end) {

@@ -33,9 +33,6 @@ class Tokenizer {
   /// The tokens last until the next call. The text is shorter than 2 GiB.
   std::span<const Token> split(std::string_view text);
 
-  /// As split(), for tokens that were joined again with a space, or with a newline at a break.
-  std::span<const Token> split_joined(std::string_view text);
-
  private:
   struct WordBreaker;
 

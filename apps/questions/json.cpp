@@ -39,13 +39,11 @@ Json results_json(std::span<const ScoredWord> words) {
 }
 
 Json info_json(const Info& info) {
-  Json json{{"articles", info.articles},     {"redirects", info.redirects},
-            {"tokens", info.tokens},         {"words", info.words},
-            {"links", info.links},           {"epoch", info.epoch},
-            {"basis", info.basis},           {"fingerprint", info.fingerprint},
-            {"settled", info.settled},       {"staleness", info.staleness},
-            {"backlog", info.backlog},       {"language", info.language},
-            {"dimensions", info.dimensions}, {"bytes", info.bytes}};
+  Json json{{"articles", info.articles}, {"redirects", info.redirects},   {"tokens", info.tokens},
+            {"words", info.words},       {"words_only", info.words_only}, {"links", info.links},
+            {"epoch", info.epoch},       {"basis", info.basis},           {"fingerprint", info.fingerprint},
+            {"settled", info.settled},   {"staleness", info.staleness},   {"backlog", info.backlog},
+            {"language", info.language}, {"dimensions", info.dimensions}, {"bytes", info.bytes}};
   if (const auto lag = lag_seconds(info)) {
     json["source_time"] = utc_text(*info.source_time, "%FT%TZ");
     json["lag_seconds"] = *lag;

@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include "engine/flow/merge.hpp"
 #include "engine/flow/open_store.hpp"
 #include "engine/flow/replay.hpp"
 #include "engine/query/articles.hpp"
@@ -18,6 +19,16 @@ Snapshot transact(OpenStore& store, const std::function<void(const SharedState&,
   return State::snapshot(store.inlet.transact(EpochEnd::kPublish, change));
 }
 
+SharedState first_state(const Options& options, StoreFolder& folder, const Resources& resources) {
+  if (const SharedState last = folder.resume()) {
+    require_agreement(upgraded_settings(*last), options);
+    return last->format == kStoreFormat ? last : upgrade_store(last, folder, resources);
+  }
+  SharedState empty = std::make_shared<const State>(empty_store(options, folder.workspace()));
+  folder.commit(*empty);
+  return empty;
+}
+
 std::vector<AttachedLexicon> lexicons_but(const State& state, const std::string& name) {
   std::vector<AttachedLexicon> lexicons = state.lexicons;
   std::erase_if(lexicons, [&](const AttachedLexicon& lexicon) { return lexicon.name == name; });
@@ -32,15 +43,7 @@ bool store_exists(const std::filesystem::path& folder) {
 }
 
 Engine::Engine(const std::filesystem::path& folder, const Options& options)
-    : store_(std::make_unique<OpenStore>(folder, options, [&](StoreFolder& locked) {
-        if (SharedState last = locked.resume()) {
-          require_agreement(last->settings, options);
-          return last;
-        }
-        const SharedState empty = std::make_shared<const State>(empty_store(options, locked.workspace()));
-        locked.commit(*empty);
-        return empty;
-      })) {}
+    : store_(std::make_unique<OpenStore>(folder, options, std::bind_front(first_state, options))) {}
 
 Engine::~Engine() = default;
 

@@ -31,7 +31,7 @@ bool store_exists(const std::filesystem::path& folder);
 /// the flow graph is thrown by every later call. Destroying the engine drops what has not been published.
 class Engine {
  public:
-  /// Opens or makes the store. Throws StoreError at once if it has a writer.
+  /// Opens or makes the store, and upgrades one of an earlier format. Throws StoreError at once if it has a writer.
   Engine(const std::filesystem::path& folder, const Options& options);
   ~Engine();
 
@@ -80,10 +80,5 @@ class Engine {
  private:
   std::unique_ptr<OpenStore> store_;
 };
-
-/// Makes in `folder` the store that one ingest of all the inputs of `stores` would have made. Without `settle` it has
-/// only rough views, which suits a store that will be merged again. It appears whole or not at all.
-Snapshot merge_stores(const std::filesystem::path& folder, std::span<const std::filesystem::path> stores,
-                      const Options& options, bool settle);
 
 }  // namespace freshet

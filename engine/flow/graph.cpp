@@ -151,9 +151,9 @@ class FlowGraph::Nodes {
     return batch;
   }};
 
-  Node<TokenizedBatch(ParsedBatch)> tokenize{graph, {"tokenize", "words", /*parallel=*/true}, [this](ParsedBatch& in) {
+  Node<TokenizedBatch(ParsedBatch)> tokenize{graph, {"tokenize", "tokens", /*parallel=*/true}, [this](ParsedBatch& in) {
     TokenizedBatch batch = tokenize_batch(std::move(in), *recent_.get().state);
-    tokenize.items += batch.tokens.size();
+    tokenize.items += batch.tokens;
     ++admit.backlog;
     return batch;
   }};
@@ -181,7 +181,7 @@ class FlowGraph::Nodes {
     return changes;
   }};
 
-  Node<CountChanges(EpochChanges)> tfidf{graph, {"tfidf", "words"}, [this](const EpochChanges& epoch) {
+  Node<CountChanges(EpochChanges)> tfidf{graph, {"tfidf", "counts"}, [this](const EpochChanges& epoch) {
     CountChanges changes = count_epoch(epoch, on_workers);
     tfidf.items += changes.words.size();
     return changes;

@@ -1,10 +1,12 @@
-// Merging takes each store's records in again, from their stored words, so it needs no rules of its own.
+// Merging takes each store's records in again, from their stored texts, so it needs no rules of its own. An upgrade is
+// the merge of one store into its own folder.
+
+#include "engine/flow/merge.hpp"
 
 #include <fmt/core.h>
 
 #include <map>
 
-#include "engine/flow/engine.hpp"
 #include "engine/flow/open_store.hpp"
 #include "engine/flow/replay.hpp"
 #include "engine/lsm/workspace.hpp"
@@ -15,12 +17,26 @@ namespace {
 
 using Sources = std::vector<SharedState>;
 
+struct Language {
+  Settings settings;
+  Blob compiled;
+};
+
+// As today's format has it.
+Language language_of(const State& source) {
+  const Bytes stored = source.language->section(0).all();
+  if (source.format == kStoreFormat) return {source.settings, {stored.begin(), stored.end()}};
+  Language upgraded{source.settings, upgrade_language(stored)};
+  upgraded.settings.compiled_language = Digester().add(upgraded.compiled).digest();
+  return upgraded;
+}
+
 Sources open_all(std::span<const std::filesystem::path> folders) {
   if (folders.empty()) throw UsageError("a merge needs at least one store");
   Sources sources;
   for (const auto& folder : folders) {
     sources.push_back(read_manifest(folder));
-    if (const auto differing = sources[0]->settings.difference_from(sources.back()->settings)) {
+    if (const auto differing = upgraded_settings(*sources[0]).difference_from(upgraded_settings(*sources.back()))) {
       throw StoreError(fmt::format("{} and {} were made with different settings ({}), and cannot be merged",
                                    folders[0].string(), folder.string(), *differing));
     }
@@ -28,21 +44,32 @@ Sources open_all(std::span<const std::filesystem::path> folders) {
   return sources;
 }
 
-SharedFile copy_of(const StoreFile& original, std::uint64_t sections, Workspace& workspace) {
+// It is never committed, so the store appears only with all its records.
+SharedState empty_like(const State& source, Epoch epoch, Workspace& workspace) {
+  const auto empty = std::make_shared<State>();
+  const Language language = language_of(source);
   FileWriter file(workspace);
-  for (std::uint64_t id = 0; id < sections; ++id) file.add_section(id, original.section(id).all());
-  return file.finish();
+  file.add_section(0, language.compiled);
+  empty->folder = workspace.folder().path();
+  empty->epoch = epoch;
+  empty->settings = language.settings;
+  empty->language = file.finish();
+  return empty;
 }
 
-std::vector<AttachedLexicon> copy_lexicons(const Sources& sources, Workspace& workspace) {
+std::vector<AttachedLexicon> copy_lexicons(const Sources& sources, const Lemmatizer& lemmatizer, Workspace& workspace) {
   std::map<std::string, AttachedLexicon> by_name;
   for (const SharedState& source : sources) {
-    for (const AttachedLexicon& lexicon : source->lexicons) by_name[lexicon.name] = lexicon;
+    for (const auto& [name, weight, file] : source->lexicons) {
+      const Bytes graph = file->section(0).all();
+      const Bytes senses = file->section(1).all();
+      CompiledLexicon copy{name, {graph.begin(), graph.end()}, {senses.begin(), senses.end()}};
+      if (source->format < kStoreFormat) copy = upgrade_lexicon(std::move(copy), lemmatizer);
+      by_name[name] = store_lexicon(copy, weight, workspace);
+    }
   }
   std::vector<AttachedLexicon> copies;
-  for (const auto& [name, lexicon] : by_name) {
-    copies.push_back({name, lexicon.weight, copy_of(*lexicon.file, 2, workspace)});
-  }
+  for (auto& [name, lexicon] : by_name) copies.push_back(std::move(lexicon));
   return copies;
 }
 
@@ -71,11 +98,13 @@ ArticleLinks imported_links(const Sources& sources, const Catalogue& merged) {
   return links;
 }
 
-void send_all(const Sources& sources, std::vector<AttachedLexicon> lexicons, const Inlet::Send& send) {
-  MetadataChange metadata{.lexicons = std::move(lexicons)};
+void send_all(const Sources& sources, const Lemmatizer& lemmatizer, Workspace& workspace, const Inlet::Send& send) {
+  MetadataChange metadata{.lexicons = copy_lexicons(sources, lemmatizer, workspace)};
   for (const SharedState& source : sources) {
-    metadata.removed_words.insert(metadata.removed_words.end(), source->removed_words.begin(),
-                                  source->removed_words.end());
+    for (const std::string& lemma : source->removed_words) {
+      metadata.removed_words.push_back(source->format < kStoreFormat ? lemmatizer.orthography().normal_form(lemma)
+                                                                     : lemma);
+    }
   }
   send({{.metadata = std::move(metadata)}});
   for (const SharedState& source : sources) {
@@ -88,27 +117,36 @@ void send_all(const Sources& sources, std::vector<AttachedLexicon> lexicons, con
   send({{.metadata = {.bookmarks = merged_bookmarks(sources), .imported_links = links}}});
 }
 
+SharedState fill(Inlet& inlet, const Sources& sources, Workspace& workspace, EpochEnd end) {
+  return inlet.transact(end, [&](const SharedState& empty, const Inlet::Send& send) {
+    send_all(sources, empty->lemmatizer(), workspace, send);
+  });
+}
+
 }  // namespace
 
 Snapshot merge_stores(const std::filesystem::path& folder, std::span<const std::filesystem::path> stores,
                       const Options& options, bool settle) {
   const Sources sources = open_all(stores);
-  // The first state is never committed, so the store appears only with all its records.
-  OpenStore merged(folder, options, [&](StoreFolder& locked) {
+  OpenStore merged(folder, options, [&](StoreFolder& locked, const Resources& /*resources*/) {
     const SharedState last = locked.resume();
-    if (last && (last->epoch != Epoch{} || last->settings.difference_from(sources[0]->settings))) {
+    if (last && (last->epoch != Epoch{} || upgraded_settings(*last).difference_from(upgraded_settings(*sources[0])))) {
       throw StoreError(fmt::format("{} is a store already; a merge makes a new one", folder.string()));
     }
-    const auto first = std::make_shared<State>();
-    first->folder = locked.workspace().folder().path();
-    first->settings = sources[0]->settings;
-    first->language = copy_of(*sources[0]->language, 1, locked.workspace());
-    return first;
+    return empty_like(*sources[0], {}, locked.workspace());
   });
-  const auto fill = [&](const SharedState&, const Inlet::Send& send) {
-    send_all(sources, copy_lexicons(sources, merged.folder.workspace()), send);
-  };
-  return State::snapshot(merged.inlet.transact(settle ? EpochEnd::kSettle : EpochEnd::kPublish, fill));
+  return State::snapshot(
+      fill(merged.inlet, sources, merged.folder.workspace(), settle ? EpochEnd::kSettle : EpochEnd::kPublish));
+}
+
+Settings upgraded_settings(const State& state) {
+  return state.format == kStoreFormat ? state.settings : language_of(state).settings;
+}
+
+SharedState upgrade_store(const SharedState& old, StoreFolder& folder, const Resources& resources) {
+  FlowGraph graph(empty_like(*old, old->epoch, folder.workspace()), folder, resources, /*keep_basis=*/false);
+  Inlet inlet(graph, resources);
+  return fill(inlet, {old}, folder.workspace(), EpochEnd::kSettle);
 }
 
 }  // namespace freshet

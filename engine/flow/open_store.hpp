@@ -10,10 +10,10 @@ namespace freshet {
 struct OpenStore {
   /// `first_state` gives the state that the graph starts from, once the folder is locked.
   OpenStore(const std::filesystem::path& path, const Options& options,
-            const std::function<SharedState(StoreFolder&)>& first_state)
+            const std::function<SharedState(StoreFolder&, const Resources&)>& first_state)
       : resources(options),
         folder(path, resources.scratch_arrays()),
-        graph(first_state(folder), folder, resources, options.keep_basis),
+        graph(first_state(folder, resources), folder, resources, options.keep_basis),
         inlet(graph, resources) {}
 
   Resources resources;

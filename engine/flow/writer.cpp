@@ -1,6 +1,7 @@
 #include "freshet/writer.hpp"
 
 #include "engine/flow/engine.hpp"
+#include "engine/flow/merge.hpp"
 #include "engine/indexing/check.hpp"
 #include "engine/query/articles.hpp"
 #include "operators/text/limits.hpp"
@@ -20,6 +21,7 @@ void require_storable(const Article& article) {
   require(article.redirect_to, "the target");
   for (const std::string& link : article.links_out) require(link, "a link");
   for (const std::string& alias : article.redirects) require(alias, "a redirect");
+  for (const std::string& tag : article.tags) require(tag, "a tag");
   validate(article);
 }
 

@@ -1,13 +1,37 @@
 #include "engine/indexing/admit.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace freshet {
+namespace {
+
+// Ids below this take one or two bytes in a text.
+constexpr std::uint32_t kShortIds = 1 << 14;
+
+TextKept text_kept(RecordKind kind, bool words_only) {
+  if (kind != RecordKind::kArticle) return TextKept::kNone;
+  return words_only ? TextKept::kWords : TextKept::kAll;
+}
+
+// The numbers of a batch's forms, with the commonest first if they are to be `sorted`.
+std::vector<FormNumber> numbers_of_forms(const TokenizedBatch& batch, bool sorted) {
+  std::vector<FormNumber> numbers(batch.forms.size());
+  std::iota(numbers.begin(), numbers.end(), 0);
+  if (!sorted) return numbers;
+  std::vector<std::uint32_t> counts(numbers.size());
+  for (const FormNumber number : batch.texts) ++counts[number];
+  std::ranges::stable_sort(numbers, std::greater(), [&](FormNumber number) { return counts[number]; });
+  return numbers;
+}
+
+}  // namespace
 
 Admission::Caches::Caches(const Catalogue& catalogue)
     : keys(catalogue, CatalogueTable::kKeyTexts),
       titles(catalogue, CatalogueTable::kTitleTexts),
+      tags(catalogue, CatalogueTable::kTagTexts),
       forms(catalogue, CatalogueTable::kFormTexts),
       words(catalogue, CatalogueTable::kWordTexts) {}
 
@@ -27,7 +51,7 @@ std::optional<AdmittedEpoch> Admission::admit_batch(TokenizedBatch batch, const 
     if (header.proceed && !header.proceed()) header.metadata.bookmarks.clear();
     epoch_.metadata.push_back(std::move(header.metadata));
   }
-  full_ = caches_.keys.bytes() + caches_.titles.bytes() + caches_.forms.bytes() + caches_.words.bytes() > cache_bytes_;
+  full_ = caches_.bytes() > cache_bytes_;
 
   epoch_.extent.add(header);
   if (!header.boundary) return std::nullopt;
@@ -53,11 +77,13 @@ void Admission::admit_entries(TokenizedBatch& batch, const State& recent) {
     if (!change) continue;
     if (change->record && !change->revision_only) {
       std::optional<TokenizedEntry>& tokenized = batch.tokenized[i];
-      if (!tokenized) tokenized = tokenize_entry(batch.entries[i], recent.settings, batch);
+      if (!tokenized) tokenized = tokenize_entry(batch.entries[i], recent.lemmatizer(), batch);
       name_titles(*change, *tokenized, batch.titles, recent.catalogue);
       if (change->record->is_article()) {
         change->record->text = std::exchange(next_text_, TextId{raw(next_text_) + 1});
-        added.texts.push_back({change->record->text, change->article});
+        added.texts.push_back({change->record->text, change->article,
+                               static_cast<std::uint32_t>(tokenized->content.low),
+                               name_tags(*change, *tokenized, recent.catalogue)});
         texts.push_back(&*tokenized);
       }
     }
@@ -66,9 +92,9 @@ void Admission::admit_entries(TokenizedBatch& batch, const State& recent) {
   if (texts.empty()) return;
 
   added.forms = name_forms(batch, recent);
-  added.tokens = std::move(batch.tokens);
+  added.numbers = std::move(batch.texts);
   for (std::size_t i = 0; i < texts.size(); ++i) {
-    added.texts[i].tokens = std::span(added.tokens).subspan(texts[i]->first_token, texts[i]->token_count);
+    added.texts[i].forms = std::span(added.numbers).subspan(texts[i]->first_form, texts[i]->form_count);
   }
   epoch_.batches.push_back(std::move(added));
 }
@@ -76,7 +102,9 @@ void Admission::admit_entries(TokenizedBatch& batch, const State& recent) {
 std::optional<Change> Admission::judge(const Entry& entry, bool replaces_stored, const Catalogue& catalogue) {
   const auto load = [&](ArticleId id, bool is_new) {
     const std::optional<Record> record = is_new ? std::nullopt : catalogue.record(id);
-    return record ? Latest{id, record->is_live(), Version{record->source, record->revision}} : Latest{id};
+    if (!record) return Latest{id};
+    return Latest{id, record->is_live(),
+                  Version{record->source, record->revision, text_kept(record->kind, record->words_only)}};
   };
   const auto probe = StringIndex::Probe::of(entry.key);
   const std::uint32_t place = caches_.keys.intern(entry.key, probe, catalogue, epoch_.new_names, load);
@@ -90,7 +118,7 @@ std::optional<Change> Admission::judge(const Entry& entry, bool replaces_stored,
     version.reset();
     return Change{id, entry.key};
   }
-  const Version offered{entry.source, entry.article.revision};
+  const Version offered{entry.source, entry.article.revision, text_kept(entry.kind, entry.words_only)};
   const Verdict verdict = admit(version, offered, precedence);
   if (verdict != Verdict::kReplaces) ++(verdict == Verdict::kOutdated ? verdicts_.outdated : verdicts_.unchanged);
   if (verdict == Verdict::kOutdated || verdict == Verdict::kUnchanged) return std::nullopt;
@@ -99,8 +127,10 @@ std::optional<Change> Admission::judge(const Entry& entry, bool replaces_stored,
   const Record record{.source = offered.source,
                       .revision = offered.revision,
                       .kind = entry.kind,
-                      .case_sensitive = entry.article.case_sensitive_titles};
-  if (verdict == Verdict::kNewRevision) return Change{id, entry.key, record, {}, {}, /*revision_only=*/true};
+                      .case_sensitive = entry.article.case_sensitive_titles,
+                      .words_only = entry.words_only};
+  if (verdict == Verdict::kNewRevision)
+    return Change{.article = id, .key = entry.key, .record = record, .revision_only = true};
   if (record.is_live() || is_live) ++(record.is_live() ? verdicts_.stored : verdicts_.removed);
   is_live = record.is_live();
   return Change{.article = id, .key = entry.key, .record = record, .reindexed = precedence == Precedence::kReindex};
@@ -123,33 +153,61 @@ void Admission::name_titles(Change& change, const TokenizedEntry& tokenized, con
   change.record->redirect = id_of(tokenized.redirect);
   change.links = ids_of(tokenized.links);
   change.aliases = ids_of(tokenized.aliases);
+  for (std::size_t i = 0; i < tokenized.name_keys.size(); ++i) {
+    const TitleId title = i == 0 ? change.record->title : id_of(tokenized.aliases[i - 1]);
+    if (title != kNo<TitleId>)
+      epoch_.new_names[CatalogueTable::kNameKeys].put(pair_key(tokenized.name_keys[i], raw(title)));
+  }
 }
 
-// Only a form that the caches lack is lemmatised.
-std::vector<IndexedForm> Admission::name_forms(const TokenizedBatch& batch, const State& recent) {
-  const Catalogue& catalogue = recent.catalogue;
-  const Lemmatizer lemmatizer = recent.lemmatizer();
-  std::vector<std::string_view> texts(batch.forms.size());
-  for (std::uint32_t i = 0; i < texts.size(); ++i) texts[i] = batch.forms[i];
-  for (const auto& [number, composed] : batch.composed_forms) texts[number] = composed;
-  std::vector<StringIndex::Probe> probes(texts.size());
-  std::ranges::transform(texts, probes.begin(), StringIndex::Probe::of);
+// Returns all labels of the article's text.
+std::vector<Label> Admission::name_tags(Change& change, const TokenizedEntry& tokenized, const Catalogue& catalogue) {
+  for (const std::string& tag : tokenized.tags)
+    change.tags.push_back(caches_.tags.id_of(tag, catalogue, epoch_.new_names));
+  std::ranges::sort(change.tags);
+  return labels_of(tokenized.title_terms, change.tags);
+}
 
-  std::vector<std::uint32_t> places(texts.size());
-  for (std::size_t i = 0; i < texts.size(); ++i) {
+std::vector<IndexedForm> Admission::name_forms(const TokenizedBatch& batch, const State& recent) {
+  const Lemmatizer lemmatizer = recent.lemmatizer();
+  const std::vector<FormNumber> numbers = numbers_of_forms(batch, caches_.forms.size() < kShortIds);
+  std::vector<StringIndex::Probe> probes(numbers.size());
+  std::ranges::transform(numbers, probes.begin(),
+                         [&](FormNumber at) { return StringIndex::Probe::of(batch.forms[at]); });
+
+  std::vector<std::uint32_t> places(numbers.size());
+  for (std::size_t i = 0; i < numbers.size(); ++i) {
     constexpr std::size_t kAhead = 16;
     if (i + kAhead < probes.size()) caches_.forms.prefetch(probes[i + kAhead]);
-    places[i] = caches_.forms.intern(texts[i], probes[i], catalogue, epoch_.new_names, [&](FormId id, bool is_new) {
-      const std::string lemma = lemmatizer.lemma(texts[i]);
-      if (lemma.empty()) return IndexedForm{id};
-      const WordId word = caches_.words.id_of(lemma, catalogue, epoch_.new_names);
-      if (is_new) epoch_.new_names[CatalogueTable::kWordForms].put(pair_key(raw(word), raw(id)));
-      return IndexedForm{id, word, IndexVector::of(lemma, recent.settings.slots), removed_words_.contains(lemma)};
-    });
+    const std::string_view form = batch.forms[numbers[i]];
+    places[numbers[i]] =
+        caches_.forms.intern(form, probes[i], recent.catalogue, epoch_.new_names, [&](FormId id, bool is_new) {
+          return is_new ? classify(id, form, lemmatizer, recent) : recall(id, recent.catalogue);
+        });
   }
   std::vector<IndexedForm> forms(places.size());
   std::ranges::transform(places, forms.begin(), [&](std::uint32_t place) { return caches_.forms.values()[place]; });
   return forms;
+}
+
+// A form is lemmatised once in the life of a store.
+IndexedForm Admission::classify(FormId id, std::string_view form, const Lemmatizer& lemmatizer, const State& recent) {
+  bool removed = false;
+  const FormClass found = class_of(form, lemmatizer, recent.settings.slots, [&](std::string_view key) {
+    removed = removed_words_.contains(key);
+    return caches_.words.id_of(key, recent.catalogue, epoch_.new_names);
+  });
+  epoch_.new_names[CatalogueTable::kFormClasses].put(raw(id), object_bytes(found));
+  if (found.kind() == FormKind::kContent) {
+    epoch_.new_names[CatalogueTable::kWordForms].put(pair_key(raw(found.word), raw(id)));
+  }
+  return {id, found.word, found.kind(), removed};
+}
+
+IndexedForm Admission::recall(FormId id, const Catalogue& catalogue) const {
+  const FormClass found = catalogue.table(CatalogueTable::kFormClasses).get<FormClass>(raw(id)).value();
+  const bool may_be_removed = !removed_words_.empty() && found.kind() == FormKind::kContent;
+  return {id, found.word, found.kind(), may_be_removed && removed_words_.contains(catalogue.words().text(found.word))};
 }
 
 }  // namespace freshet

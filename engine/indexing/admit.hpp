@@ -46,8 +46,11 @@ class Admission {
   struct Caches {
     explicit Caches(const Catalogue& catalogue);
 
+    std::size_t bytes() const { return keys.bytes() + titles.bytes() + tags.bytes() + forms.bytes() + words.bytes(); }
+
     Interner<ArticleId, Latest> keys;
     Interner<TitleId> titles;
+    Interner<TagId> tags;
     Interner<FormId, IndexedForm> forms;
     Interner<WordId> words;
   };
@@ -57,12 +60,15 @@ class Admission {
   std::optional<Change> judge(const Entry& entry, bool replaces_stored, const Catalogue& catalogue);
   void name_titles(Change& change, const TokenizedEntry& tokenized, const StringIndex& titles,
                    const Catalogue& catalogue);
+  std::vector<Label> name_tags(Change& change, const TokenizedEntry& tokenized, const Catalogue& catalogue);
   std::vector<IndexedForm> name_forms(const TokenizedBatch& batch, const State& recent);
+  IndexedForm classify(FormId id, std::string_view form, const Lemmatizer& lemmatizer, const State& recent);
+  IndexedForm recall(FormId id, const Catalogue& catalogue) const;
 
   Caches caches_;
   std::uint64_t cache_bytes_;
   std::atomic<bool> full_ = false;
-  std::set<std::string, std::less<>> removed_words_;
+  RemovedWords removed_words_;
   TextId next_text_;
   std::vector<bool> sent_;
   VerdictCounts verdicts_;

@@ -10,9 +10,12 @@
 
 #include "engine/indexing/batch.hpp"
 #include "engine/store/fingerprint.hpp"
+#include "engine/store/format_1.hpp"
+#include "engine/store/occurrences.hpp"
 #include "engine/workers.hpp"
 #include "freshet/errors.hpp"
 #include "operators/tfidf.hpp"
+#include "operators/title_terms.hpp"
 
 namespace freshet {
 namespace {
@@ -44,6 +47,7 @@ class RecordAudit {
   void run() {
     check_dictionary(catalogue_.keys());
     check_dictionary(catalogue_.titles());
+    check_dictionary(catalogue_.tags());
     check_dictionary(catalogue_.forms());
     check_dictionary(catalogue_.words());
     catalogue_.for_each_record([&](ArticleId id, const Record& record) { recount(id, record); });
@@ -104,6 +108,10 @@ class RecordAudit {
     const Claim* winner = strongest_claim(title, claims);
     require(catalogue_.naming(title) == (winner != nullptr ? std::optional(winner->naming()) : std::nullopt),
             "the records that titles name");
+    if (winner != nullptr && state_.format > 1) {
+      const std::vector<TitleId> keyed = catalogue_.titles_keyed(name_key(catalogue_.titles().text(title)));
+      require(std::ranges::binary_search(keyed, title), "the keys of titles");
+    }
     totals_.redirects += winner != nullptr && winner->record.title != title ? 1 : 0;
   }
 
@@ -118,36 +126,46 @@ class RecordAudit {
 
 // A run of a segment's live rows, indexed again from their forms.
 struct Reindexed {
-  Reindexed(const LiveSegment& live, std::size_t begin, std::size_t end, std::span<const IndexedForm> all_forms) {
-    boost::unordered_flat_map<std::uint32_t, FormToken> numbers;
+  Reindexed(const State& state, const LiveSegment& live, std::size_t begin, std::size_t end) {
+    const FormTable& table = form_table(state);
+    boost::unordered_flat_map<std::uint32_t, FormNumber> known;
+    FormDecoder decode;
+    std::vector<std::vector<FormNumber>> numbers;
     std::vector<TextToIndex> texts;
     for (auto row = static_cast<std::uint32_t>(begin); row < end; ++row) {
       if (live.is_dead(row)) continue;
-      std::vector<FormToken>& text = tokens.emplace_back();
-      FormToken after_break = 0;
-      for (const FormId form : decode_forms(live.segment->forms(row))) {
-        if (form != kSentenceBreak) {
-          const auto [number, is_new] = numbers.try_emplace(raw(form), 2 * forms.size());
-          if (is_new) forms.push_back(all_forms[raw(form)]);
-          text.push_back(number->second + after_break);
-        }
-        after_break = form == kSentenceBreak ? 1 : 0;
+      std::vector<FormNumber>& text = numbers.emplace_back();
+      for (const FormId form : decode(live.segment->whole(row).forms)) {
+        const auto [number, is_new] = known.try_emplace(raw(form), forms.size());
+        if (is_new) forms.push_back(indexed(form, table));
+        text.push_back(number->second);
       }
       rows.push_back(row);
-      texts.push_back({live.segment->row(row).id, live.segment->row(row).article, text});
+      const TextRow& stored = live.segment->row(row);
+      texts.push_back({stored.id, stored.article, stored.seed, labels(state, stored.article), text});
     }
     index = index_texts(texts, forms);
     counts = count_terms(texts, forms);
   }
 
+  static IndexedForm indexed(FormId form, const FormTable& table) {
+    const FormClass found = table[form];
+    return {form, found.word, found.kind(), table.is_removed(found.word) || found.word == format_1::kAnyMinor};
+  }
+
+  static std::vector<Label> labels(const State& state, ArticleId article) {
+    if (state.format == 1) return {};
+    const std::string_view title = state.catalogue.title_of(state.catalogue.record(article).value_or(Record{}));
+    return labels_of(title_terms(state.lemmatizer(), title), state.catalogue.tags_of(article));
+  }
+
   std::vector<std::uint32_t> rows;
-  std::vector<std::vector<FormToken>> tokens;
   std::vector<IndexedForm> forms;
   TextIndex index;
   TermCounts counts;
 };
 
-// The counts, terms, contexts, postings and digests, against the words that the articles said.
+// The counts, checkpoints, postings and digests, against what the articles say.
 class TextAudit {
  public:
   explicit TextAudit(const State& state)
@@ -157,11 +175,11 @@ class TextAudit {
         words_(catalogue_.words().size()) {}
 
   void run() {
-    lemmatize_forms();
+    classify_forms();
     for (const LiveSegment& live : state_.texts.segments()) {
       const std::uint32_t rows = live.segment->size();
-      const std::size_t grain = rows * kBatchBytes / (live.segment->weight(0, rows) + 1) + 1;
-      on_workers(rows, grain, [&](std::size_t begin, std::size_t end) { recount(live, {live, begin, end, forms_}); });
+      const std::size_t grain = rows * (kBatchBytes / 2) / (live.segment->weight(0, rows) + 1) + 1;
+      on_workers(rows, grain, [&](std::size_t begin, std::size_t end) { recount(live, {state_, live, begin, end}); });
       require(std::exchange(postings_, {}) == stored_postings(live), "the postings");
     }
     require(texts_ == state_.totals.articles, "the stored texts");
@@ -171,17 +189,14 @@ class TextAudit {
  private:
   void require(bool agree, std::string_view what) const { require_recount(state_, agree, what); }
 
-  void lemmatize_forms() {
+  void classify_forms() const {
     const Lemmatizer lemmatizer = state_.lemmatizer();
+    const auto id_of = [&](std::string_view key) { return catalogue_.words().find(key).value_or(format_1::kAnyMinor); };
     SetHash pairs;
     catalogue_.forms().for_each([&](FormId form, std::string_view text) {
-      const std::string lemma = lemmatizer.lemma(text);
-      const WordId word = lemma.empty() ? kNo<WordId> : catalogue_.words().find(lemma).value_or(kNo<WordId>);
-      require(lemma.empty() == (word == kNo<WordId>)&&catalogue_.form(form).word == word, "the lemmas");
-      forms_.push_back(
-          {form, word, IndexVector::of(lemma, state_.settings.slots), state_.removed_words.contains(lemma)});
-      form_hashes_.push_back(hash64(text));
-      if (word != kNo<WordId>) pairs.add(pair_key(raw(word), raw(form)));
+      const FormClass found = class_of(text, lemmatizer, state_.settings.slots, id_of);
+      require(form_table(state_)[form] == found, "the lemmas");
+      if (found.kind() == FormKind::kContent) pairs.add(pair_key(raw(found.word), raw(form)));
     });
     SetHash stored;
     catalogue_.table(CatalogueTable::kWordForms).scan([&](Key pair, Bytes) { stored.add(pair); });
@@ -189,55 +204,70 @@ class TextAudit {
   }
 
   void recount(const LiveSegment& live, const Reindexed& fresh) {
-    const TextIndex& index = fresh.index;
-    for (std::size_t i = 0; i < fresh.rows.size(); ++i) compare_text(*live.segment, fresh, i);
+    const TextIndexView stored = live.segment->view();
+    for (std::size_t i = 0; i < fresh.rows.size(); ++i) compare_text(stored, fresh, i);
     SetHash postings;
-    for (std::size_t rank = 0; rank < index.words.size(); ++rank) {
-      for (PostingReader reader(index.postings_of(rank)); reader.next();) {
-        postings.add(index.words[rank].word, fresh.rows[reader.row()], hash64(reader.entry()));
+    for (const auto& [table, lists] :
+         {std::pair(SegmentTable::kWords, &fresh.index.words), {SegmentTable::kLabels, &fresh.index.labels}}) {
+      for (std::size_t rank = 0; rank < lists->entries.size(); ++rank) {
+        for (PostingReader reader(lists->list(rank)); reader.next();) {
+          postings.add(table, lists->entries[rank].key, fresh.rows[reader.row()], reader.count(),
+                       hash64(reader.encoded_positions()));
+        }
       }
     }
     const std::lock_guard lock(mutex_);
     texts_ += fresh.rows.size();
     postings_ += postings;
-    for (std::size_t i = 0; i < fresh.forms.size(); ++i) form_counts_[raw(fresh.forms[i].id)] += fresh.counts.forms[i];
+    for (std::size_t i = 0; i < fresh.forms.size(); ++i) {
+      if (fresh.forms[i].id != format_1::kSentenceBreak) form_counts_[raw(fresh.forms[i].id)] += fresh.counts.forms[i];
+    }
     for (const TermCounts::Word& word : fresh.counts.words) {
       words_[raw(word.id)].count += word.count;
       words_[raw(word.id)].articles += word.texts;
     }
   }
 
-  void compare_text(const Segment& segment, const Reindexed& fresh, std::size_t i) const {
+  void compare_text(const TextIndexView& segment, const Reindexed& fresh, std::size_t i) const {
     const TextIndexView index = fresh.index.view();
-    const TextRow& row = index.rows[i];
-    const TextRow& next = index.rows[i + 1];
-    const Record record = catalogue_.record(row.article).value_or(Record{});
-    require(record.is_article() && record.text == row.id, "the stored texts");
-    require(record.tokens == row.tokens && segment.row(fresh.rows[i]).tokens == row.tokens, "the articles' lengths");
-    require(std::ranges::equal(segment.terms(fresh.rows[i]), index.terms.subspan(row.terms, next.terms - row.terms)),
-            "the articles' terms");
-    require(std::ranges::equal(segment.contexts(fresh.rows[i]),
-                               index.contexts.subspan(row.contexts, next.contexts - row.contexts)),
-            "the random index's contexts");
+    const auto ends = index.rows.subspan(i, 2);
+    const auto stored = segment.rows.subspan(fresh.rows[i], 2);
+    const Record record = catalogue_.record(ends[0].article).value_or(Record{});
+    require(record.is_article() && record.text == ends[0].id, "the stored texts");
+    require(record.tokens == ends[0].tokens && stored[0].tokens == ends[0].tokens &&
+                stored[1].positions - stored[0].positions == ends[1].positions - ends[0].positions,
+            "the articles' lengths");
+    if (state_.format == 1) return;  // It has no checkpoints, and digests of another kind.
 
-    std::vector<std::uint64_t> hashes;
-    for (const FormToken token : fresh.tokens[i]) {
-      hashes.push_back(
-          RecordDigest::token(form_hashes_[raw(fresh.forms[token / 2].id)], token % 2 != 0, state_.settings));
-    }
-    RecordDigest digest(catalogue_.keys().text(row.article), catalogue_.title_of(record), "");
-    digest.set_tokens(hashes);
-    for (const TitleId link : catalogue_.links(row.article)) digest.add_link(catalogue_.titles().text(link));
-    for (const TitleId alias : catalogue_.aliases(row.article)) digest.add_alias(catalogue_.titles().text(alias));
-    require(digest.digest() == record.content, "the articles' fingerprints");
+    const auto checkpoints = [](const TextIndexView& texts, std::span<const TextRow> rows) {
+      return texts.checkpoints.subspan(rows[0].checkpoints, rows[1].checkpoints - rows[0].checkpoints);
+    };
+    require(std::ranges::equal(checkpoints(index, ends), checkpoints(segment, stored)), "the texts' checkpoints");
+    require(digest_of(ends[0].article, record) == record.content &&
+                stored[0].seed == static_cast<std::uint32_t>(record.content.low),
+            "the articles' fingerprints");
+  }
+
+  Digest digest_of(ArticleId article, const Record& record) const {
+    RecordDigest digest(catalogue_.keys().text(article), catalogue_.title_of(record), "");
+    digest.set_text(text_of(state_, record.text), record.words_only);
+    for (const TitleId link : catalogue_.links(article)) digest.add_link(catalogue_.titles().text(link));
+    for (const TitleId alias : catalogue_.aliases(article)) digest.add_alias(catalogue_.titles().text(alias));
+    for (const TagId tag : catalogue_.tags_of(article)) digest.add_tag(catalogue_.tags().text(tag));
+    return digest.digest();
   }
 
   static SetHash stored_postings(const LiveSegment& live) {
-    const Table& table = live.segment->postings();
+    const Segment& segment = *live.segment;
     SetHash postings;
-    for (std::size_t rank = 0; rank < table.size(); ++rank) {
-      for (PostingReader reader(table.value(rank)); reader.next();) {
-        if (!live.is_dead(reader.row())) postings.add(table.key(rank), reader.row(), hash64(reader.entry()));
+    for (const SegmentTable table : {SegmentTable::kWords, SegmentTable::kLabels}) {
+      for (std::size_t rank = 0; rank < segment.table(table).size(); ++rank) {
+        const Key key = segment.table(table).key(rank);
+        auto reader = table == SegmentTable::kWords ? segment.postings(static_cast<WordId>(key)) : segment.labels(key);
+        while (reader->next()) {
+          if (live.is_dead(reader->row())) continue;
+          postings.add(table, key, reader->row(), reader->count(), hash64(reader->encoded_positions()));
+        }
       }
     }
     return postings;
@@ -248,18 +278,18 @@ class TextAudit {
       require(catalogue_.form(FormId{form}).count == form_counts_[form], "the counts of forms");
     }
     std::uint64_t occurring = 0;
-    for (std::uint32_t word = 0; word < words_.size(); ++word) {
-      const WordEntry stored = catalogue_.word(WordId{word});
-      require(stored.count == words_[word].count && stored.articles == words_[word].articles, "the counts of words");
-      occurring += stored.count > 0 ? 1 : 0;
-    }
+    catalogue_.words().for_each([&](WordId word, std::string_view key) {
+      const bool is_minor = key.starts_with(kMinorMark);
+      const WordEntry stored = is_minor ? catalogue_.minor(word) : catalogue_.word(word);
+      const WordEntry& counted = words_[raw(word)];
+      require(stored.count == counted.count && stored.articles == counted.articles, "the counts of words");
+      occurring += !is_minor && stored.count > 0 ? 1 : 0;
+    });
     require(occurring == state_.totals.words, "the totals");
   }
 
   const State& state_;
   const Catalogue& catalogue_;
-  std::vector<IndexedForm> forms_;
-  std::vector<std::uint64_t> form_hashes_;
 
   std::mutex mutex_;
   std::uint64_t texts_ = 0;

@@ -20,8 +20,9 @@ struct Entry {
   RecordKind kind = RecordKind::kTombstone;
   Digest source;
   Article article;
-  /// Its titles are normalised already, and its text is for Tokenizer::split_joined().
+  /// Its titles are normalised already.
   bool replayed = false;
+  bool words_only = false;
   /// The key is left with no record.
   bool erases = false;
 };

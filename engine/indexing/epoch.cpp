@@ -13,10 +13,13 @@ namespace {
 Replacement first_replacement(const Change& change, const Catalogue& catalogue) {
   Replacement replacement{{change.article, change.key}, catalogue.record(change.article)};
   if (change.revision_only) {
-    const auto links = catalogue.links(change.article);
-    const auto aliases = catalogue.aliases(change.article);
-    replacement.change = {
-        change.article, change.key, replacement.before, {links.begin(), links.end()}, {aliases.begin(), aliases.end()}};
+    const auto copy = [](auto ids) { return std::vector(ids.begin(), ids.end()); };
+    replacement.change = {change.article,
+                          change.key,
+                          replacement.before,
+                          copy(catalogue.links(change.article)),
+                          copy(catalogue.aliases(change.article)),
+                          copy(catalogue.tags_of(change.article))};
   }
   return replacement;
 }
@@ -93,7 +96,6 @@ ExactEpoch apply_epoch(EpochChanges epoch, IndexChanges index, CountChanges coun
   for (const MetadataChange& change : epoch.admitted.metadata) change_metadata(change, *state, delta);
   epoch.admitted.batches.clear();
   state->next_text = epoch.admitted.next_text;
-  state->texts = std::move(index.texts);
   state->totals = links.totals;
   state->totals.words += counts.words_gained;
 
@@ -101,6 +103,7 @@ ExactEpoch apply_epoch(EpochChanges epoch, IndexChanges index, CountChanges coun
   for (CatalogueChanges* branch : {&index.tables, &counts.tables, &links.tables}) tables.join(std::move(*branch));
   write_records(epoch, counts.lengths, tables[CatalogueTable::kRecords], state->totals, delta);
   state->catalogue = Catalogue(tables.apply(before.layers(), workspace));
+  state->set_segments(std::move(index.segments));
   delta.changed = delta.changed || state->catalogue.layers() != before.layers();
 
   auto [gained, relinked] = compare_links(before, state->catalogue, links, parallel);

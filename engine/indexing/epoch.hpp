@@ -34,6 +34,7 @@ struct Change {
   std::optional<Record> record;  ///< None if it is erased.
   std::vector<TitleId> links;
   std::vector<TitleId> aliases;
+  std::vector<TagId> tags;
   bool revision_only = false;  ///< Nothing else of the record holds.
   bool reindexed = false;
 };
@@ -41,7 +42,7 @@ struct Change {
 /// The texts that one batch adds, in order of id.
 struct NewTexts {
   std::vector<TextToIndex> texts;
-  std::vector<FormToken> tokens;
+  std::vector<FormNumber> numbers;  ///< What the texts view.
   std::vector<IndexedForm> forms;
 };
 
@@ -78,7 +79,7 @@ struct EpochChanges {
 
 /// What random_index makes.
 struct IndexChanges {
-  Texts texts;
+  std::vector<LiveSegment> segments;
   CatalogueChanges tables;
   std::uint64_t tokens = 0;  ///< That it has indexed.
 };

@@ -34,6 +34,8 @@ class Interner {
     return values_[intern(text, StringIndex::Probe::of(text), catalogue, changes, [](Id id, bool) { return id; })];
   }
 
+  /// Ids are below this.
+  std::uint32_t size() const { return size_; }
   std::span<Value> values() { return values_; }
   std::size_t bytes() const { return index_.bytes() + values_.capacity() * sizeof(Value); }
 

@@ -28,6 +28,7 @@ class LinkWriter {
     for (const Replacement& replacement : replacements_) {
       write_links(replacement);
       write_claims(replacement);
+      write_tags(replacement);
     }
     sort_distinct(dropped_);
     for (const auto& [from, to] : dropped_) set_imported(from, to, false);
@@ -76,6 +77,12 @@ class LinkWriter {
     } else {
       std::ranges::set_union(claimed_before, claimed, std::back_inserter(contested_));
     }
+  }
+
+  void write_tags(const Replacement& replacement) {
+    const Change& change = replacement.change;
+    const auto tags_before = replacement.before ? before_.tags_of(change.article) : std::span<const TagId>();
+    if (!std::ranges::equal(tags_before, change.tags)) write_list(CatalogueTable::kTags, change.article, change.tags);
   }
 
   // Decides anew which record each contested title names.
@@ -138,8 +145,9 @@ class LinkWriter {
     if (changes_.sources.empty() || changes_.sources.back() != from) changes_.sources.push_back(from);
   }
 
-  void write_list(CatalogueTable table, ArticleId article, std::span<const TitleId> titles) {
-    changes_.tables[table].set(raw(article), !titles.empty(), std::as_bytes(titles));
+  template <Identifier Id>
+  void write_list(CatalogueTable table, ArticleId article, const std::vector<Id>& ids) {
+    changes_.tables[table].set(raw(article), !ids.empty(), std::as_bytes(std::span(ids)));
   }
 
   // Brings a table of the pairs (title, article) from one sorted list of an article's titles to another.

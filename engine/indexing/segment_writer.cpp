@@ -12,47 +12,19 @@ namespace {
 
 constexpr std::uint32_t kDead = ~0U;
 
-// One word's postings, joined from those in the pieces. Only the gaps between pieces and over dead rows are rewritten.
-class JoinedPostings {
- public:
-  void add(Bytes list, std::span<const std::uint32_t> new_rows, bool has_dead_rows) {
-    // No gap grows by more than the rows that it follows, so one varint covers the growth of all.
-    if (const std::size_t needed = size_ + list.size() + kMaxVarintBytes; bytes_.size() < needed) {
-      bytes_.resize(2 * needed);
-    }
-    PostingReader reader(list);
-    if (!has_dead_rows) {
-      reader.next();
-      append(new_rows[reader.row()], reader.rest());
-      last_row_ = new_rows[reader.last_row()];
-      return;
-    }
-    while (reader.next()) {
-      if (new_rows[reader.row()] != kDead) append(new_rows[reader.row()], reader.entry());
-    }
-  }
+using PostingsOfPiece = std::vector<SegmentPiece::Postings>;
 
-  // Empty if no row was live. Lasts until the next add().
-  Bytes take() {
-    if (size_ == kMaxVarintBytes) return {};
-    std::array<std::byte, kMaxVarintBytes> head;
-    std::byte* head_end = head.data();
-    put_varint(head_end, std::exchange(last_row_, 0));
-    const std::byte* start = std::copy_backward(head.data(), head_end, &bytes_[kMaxVarintBytes]);
-    return {start, bytes_.data() + std::exchange(size_, kMaxVarintBytes)};
-  }
+PostingsOfPiece postings_in(const PostingLists& lists) {
+  PostingsOfPiece all(lists.entries.size());
+  for (std::size_t rank = 0; rank < all.size(); ++rank) all[rank] = {lists.entries[rank].key, lists.list(rank)};
+  return all;
+}
 
- private:
-  void append(std::uint32_t row, Bytes entries) {
-    std::byte* out = &bytes_[size_];
-    put_varint(out, row - std::exchange(last_row_, row));
-    size_ = static_cast<std::size_t>(std::ranges::copy(entries, out).out - bytes_.data());
-  }
-
-  Blob bytes_;
-  std::size_t size_ = kMaxVarintBytes;  // Room for the last row.
-  std::uint32_t last_row_ = 0;
-};
+PostingsOfPiece postings_in(const Table& table) {
+  PostingsOfPiece all(table.size());
+  for (std::size_t rank = 0; rank < all.size(); ++rank) all[rank] = {table.key(rank), table.value(rank)};
+  return all;
+}
 
 class SegmentWriter {
  public:
@@ -60,17 +32,17 @@ class SegmentWriter {
 
   SharedFile write() && {
     write_rows();
-    write_postings();
+    write_postings(SegmentTable::kWords, &SegmentPiece::words);
+    write_postings(SegmentTable::kLabels, &SegmentPiece::labels);
     write_array(SegmentSection::kForms, &TextIndexView::forms, &TextRow::forms);
-    write_array(SegmentSection::kTerms, &TextIndexView::terms, &TextRow::terms);
-    write_array(SegmentSection::kContexts, &TextIndexView::contexts, &TextRow::contexts);
+    write_array(SegmentSection::kCheckpoints, &TextIndexView::checkpoints, &TextRow::checkpoints);
     return file_.finish();
   }
 
  private:
   void write_rows() {
     file_.begin_section(raw(SegmentSection::kRows));
-    TextRow at{kNo<TextId>, kNo<ArticleId>, 0, 0, 0, 0};
+    TextRow at{kNo<TextId>, kNo<ArticleId>, 0, 0, 0, 0, 0};
     std::uint32_t written = 0;
     for (const SegmentPiece& piece : pieces_) {
       const auto rows = piece.texts.rows;
@@ -78,40 +50,57 @@ class SegmentWriter {
       for (std::uint32_t i = 0; i < new_rows.size(); ++i) {
         if (piece.with_dead_rows != nullptr && piece.with_dead_rows->is_dead(i)) continue;
         new_rows[i] = written++;
-        file_.append(
-            object_bytes(TextRow{rows[i].id, rows[i].article, rows[i].tokens, at.forms, at.terms, at.contexts}));
+        file_.append(object_bytes(TextRow{rows[i].id, rows[i].article, rows[i].tokens, at.forms, at.checkpoints,
+                                          rows[i].seed, at.positions}));
         at.forms += rows[i + 1].forms - rows[i].forms;
-        at.terms += rows[i + 1].terms - rows[i].terms;
-        at.contexts += rows[i + 1].contexts - rows[i].contexts;
+        at.checkpoints += rows[i + 1].checkpoints - rows[i].checkpoints;
+        at.positions += rows[i + 1].positions - rows[i].positions;
       }
     }
     file_.append(object_bytes(at));
   }
 
-  void write_postings() {
+  void write_postings(SegmentTable id, PostingsOfPiece SegmentPiece::*postings) {
+    constexpr unsigned kPieceBits = 24;  // Keys have 33.
     std::vector<Key> order;
-    for (std::uint32_t piece = 0; piece < pieces_.size(); ++piece) {
-      for (const auto& postings : pieces_[piece].postings) order.push_back(pair_key(raw(postings.word), piece));
+    for (std::size_t piece = 0; piece < pieces_.size(); ++piece) {
+      for (const auto& [key, list] : pieces_[piece].*postings) order.push_back(key << kPieceBits | piece);
     }
     sort_keys(order);
-    std::size_t words = 0;
-    for (std::size_t i = 0; i < order.size(); ++i) words += i == 0 || order[i] >> 32 != order[i - 1] >> 32 ? 1 : 0;
+    const auto is_last_of_key = [&](std::size_t i) {
+      return i + 1 == order.size() || (order[i] ^ order[i + 1]) >> kPieceBits != 0;
+    };
+    std::size_t keys = 0;
+    for (std::size_t i = 0; i < order.size(); ++i) keys += is_last_of_key(i) ? 1 : 0;
 
-    TableBuilder table(file_, 0, words);
+    TableBuilder table(file_, raw(id), keys);
     std::vector<std::size_t> taken(pieces_.size());
-    JoinedPostings joined;
+    PostingWriter joined;
+    Blob encoded;
     for (std::size_t i = 0; i < order.size(); ++i) {
-      const auto piece = static_cast<std::uint32_t>(order[i]);
-      const auto& [word, list] = pieces_[piece].postings[taken[piece]++];
-      joined.add(list, new_rows_[piece], pieces_[piece].with_dead_rows != nullptr);
-      if (i + 1 < order.size() && order[i + 1] >> 32 == raw(word)) continue;
-      if (const Bytes all = joined.take(); !all.empty()) table.add(raw(word), all);
+      const std::size_t piece = order[i] % (1 << kPieceBits);
+      const auto& [key, list] = (pieces_[piece].*postings)[taken[piece]++];
+      join(list, piece, joined);
+      if (!is_last_of_key(i) || joined.empty()) continue;
+      encoded.clear();
+      joined.take(encoded);
+      table.add(key, encoded);
     }
     table.finish();
   }
 
-  template <class Array>
-  void write_array(SegmentSection section, Array TextIndexView::*array, std::uint64_t TextRow::*start) {
+  void join(Bytes list, std::size_t piece, PostingWriter& joined) const {
+    const std::vector<std::uint32_t>& new_rows = new_rows_[piece];
+    if (pieces_[piece].with_dead_rows == nullptr) return joined.add_list(list, new_rows[0]);
+    for (PostingReader reader(list); reader.next();) {
+      if (new_rows[reader.row()] == kDead) continue;
+      joined.add(new_rows[reader.row()], reader.count());
+      joined.add_encoded_positions(reader.encoded_positions());
+    }
+  }
+
+  template <class Array, class Offset>
+  void write_array(SegmentSection section, Array TextIndexView::*array, Offset TextRow::*start) {
     file_.begin_section(raw(section));
     for (std::size_t piece = 0; piece < pieces_.size(); ++piece) {
       const TextIndexView& texts = pieces_[piece].texts;
@@ -131,24 +120,17 @@ class SegmentWriter {
 
 }  // namespace
 
-SegmentPiece::SegmentPiece(const TextIndex& index) : texts(index.view()) {
-  postings.reserve(index.words.size());
-  for (std::size_t rank = 0; rank < index.words.size(); ++rank) {
-    postings.push_back({index.words[rank].word, index.postings_of(rank)});
-  }
-}
+SegmentPiece::SegmentPiece(const TextIndex& index)
+    : texts(index.view()), words(postings_in(index.words)), labels(postings_in(index.labels)) {}
 
 SegmentPiece::SegmentPiece(const LiveSegment& live)
-    : texts(live.segment->view()), with_dead_rows(live.dead_rows ? &live : nullptr) {
-  const Table& table = live.segment->postings();
-  postings.reserve(table.size());
-  for (std::size_t rank = 0; rank < table.size(); ++rank) {
-    postings.push_back({static_cast<WordId>(table.key(rank)), table.value(rank)});
-  }
-}
+    : texts(live.segment->view()),
+      words(postings_in(live.segment->table(SegmentTable::kWords))),
+      labels(postings_in(live.segment->table(SegmentTable::kLabels))),
+      with_dead_rows(live.dead_rows ? &live : nullptr) {}
 
-std::shared_ptr<const Segment> write_segment(std::span<const SegmentPiece> pieces, Workspace& workspace) {
-  return std::make_shared<const Segment>(SegmentWriter(pieces, workspace).write());
+SharedFile write_segment(std::span<const SegmentPiece> pieces, Workspace& workspace) {
+  return SegmentWriter(pieces, workspace).write();
 }
 
 }  // namespace freshet

@@ -12,7 +12,7 @@ namespace freshet {
 /// Texts that go into a segment. It views its source, which must outlive it.
 struct SegmentPiece {
   struct Postings {
-    WordId word;
+    Key key;
     Bytes list;
   };
 
@@ -21,11 +21,13 @@ struct SegmentPiece {
   explicit SegmentPiece(const LiveSegment& live);
 
   TextIndexView texts;
-  std::vector<Postings> postings;  ///< In order of word.
+  /// Each in order of key.
+  std::vector<Postings> words;
+  std::vector<Postings> labels;
   const LiveSegment* with_dead_rows = nullptr;
 };
 
 /// Joins pieces, which are in order of their texts' ids, into one file.
-std::shared_ptr<const Segment> write_segment(std::span<const SegmentPiece> pieces, Workspace& workspace);
+SharedFile write_segment(std::span<const SegmentPiece> pieces, Workspace& workspace);
 
 }  // namespace freshet

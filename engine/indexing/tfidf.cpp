@@ -11,7 +11,7 @@ namespace freshet {
 namespace {
 
 // The forms on each side of an edit that count as disturbed: about the default window.
-constexpr std::size_t kMargin = 20;
+constexpr std::size_t kMargin = 24;
 
 // Visits the entries in order of id, in which the tables that they are looked up in are read fastest.
 template <class Map, class Visit>
@@ -32,10 +32,7 @@ void for_each_in_order(const Map& map, Visit visit) {
 
 std::vector<FormId> forms_of(const TextToIndex& text, std::span<const IndexedForm> forms) {
   std::vector<FormId> ids;
-  for (const FormToken token : text.tokens) {
-    if (token % 2 != 0) ids.push_back(kSentenceBreak);
-    ids.push_back(forms[token / 2].id);
-  }
+  for (const FormNumber number : text.forms) ids.push_back(forms[number].id);
   return ids;
 }
 
@@ -43,15 +40,12 @@ std::vector<FormId> forms_of(const TextToIndex& text, std::span<const IndexedFor
 class CountDeltas {
  public:
   void add(std::span<const IndexedForm> forms, const TermCounts& counts) {
-    for (std::size_t i = 0; i < forms.size(); ++i) {
-      FormDelta& form = forms_[raw(forms[i].id)];
-      form.count += counts.forms[i];
-      form.word = forms[i].word;
-    }
+    for (std::size_t i = 0; i < forms.size(); ++i) forms_[raw(forms[i].id)] += counts.forms[i];
     for (const TermCounts::Word& counted : counts.words) {
       WordDelta& word = words_[raw(counted.id)];
+      word.is_minor = counted.is_minor;
       word.count += counted.count;
-      word.articles += counted.texts;
+      word.articles += static_cast<std::int32_t>(counted.texts);
       word.turnover += counted.count;
     }
   }
@@ -59,12 +53,7 @@ class CountDeltas {
   // For a text that is replaced by the one with `new_forms`, or by none. A word whose surroundings are the same in both
   // has no turnover.
   void retract(const Texts& texts, TextId text, std::span<const FormId> new_forms) {
-    for_each_term(texts.encoded_terms(text), [&](Term term) {
-      WordDelta& word = words_[raw(term.word)];
-      word.count -= term.count;
-      word.articles -= 1;
-      word.turnover += term.count;
-    });
+    const FormTable& table = texts.form_table();
     const std::vector<FormId> forms = texts.forms(text);
     const std::size_t shorter = std::min(forms.size(), new_forms.size());
     std::size_t head = 0;
@@ -72,56 +61,56 @@ class CountDeltas {
     std::size_t tail = 0;
     while (head + tail < shorter && forms.rbegin()[tail] == new_forms.rbegin()[tail]) ++tail;
     for (std::size_t i = 0; i < forms.size(); ++i) {
-      if (forms[i] == kSentenceBreak) continue;
-      FormDelta& form = forms_[raw(forms[i])];
-      form.count -= 1;
-      form.undisturbed += i + kMargin < head || i + tail >= forms.size() + kMargin ? 1 : 0;
+      --forms_[raw(forms[i])];
+      const FormClass found = table[forms[i]];
+      if (found.word == kNo<WordId>) continue;
+      WordDelta& word = words_[raw(found.word)];
+      word.is_minor = found.kind() == FormKind::kMinor;
+      word.count -= 1;
+      word.articles -= std::exchange(word.last_retracted, text) != text ? 1 : 0;
+      // The new text has added one for it.
+      word.turnover += i + kMargin < head || i + tail >= forms.size() + kMargin ? -1 : 1;
     }
   }
 
-  void write_forms(const Catalogue& before, TableChanges& table) {
+  void write_forms(const Catalogue& before, TableChanges& table) const {
     const std::uint32_t known = before.forms().size();
-    for_each_in_order(forms_, [&](std::uint32_t id, const FormDelta& delta) {
-      if (delta.undisturbed > 0) {
-        const auto word = words_.find(raw(delta.word));
-        if (word != words_.end()) word->second.turnover -= 2 * std::int64_t{delta.undisturbed};
-      }
-      if (delta.count == 0 && id < known) return;
-      FormEntry entry = id < known ? before.form(FormId{id}) : FormEntry{.word = delta.word};
-      entry.count += delta.count;
-      table.put(id, object_bytes(entry));
+    const TableStack counts = before.table(CatalogueTable::kForms);
+    for_each_in_order(forms_, [&](std::uint32_t id, std::int64_t delta) {
+      if (delta == 0 && id < known) return;
+      table.put(id, object_bytes((id < known ? counts.get<std::uint64_t>(id).value() : 0) + delta));
     });
   }
 
-  // After the forms.
   void write_words(const Catalogue& before, CountChanges& changes) const {
     const std::uint32_t known = before.words().size();
     for_each_in_order(words_, [&](std::uint32_t id, const WordDelta& delta) {
-      if (delta.count == 0 && delta.articles == 0 && delta.turnover <= 0) return;
-      WordEntry entry = id < known ? before.word(WordId{id}) : WordEntry{};
-      changes.words_gained -= entry.count > 0 ? 1 : 0;
+      const std::int64_t turnover = delta.is_minor ? 0 : std::max<std::int64_t>(delta.turnover, 0);
+      if (delta.count == 0 && delta.articles == 0 && turnover == 0) return;
+      const CatalogueTable table = delta.is_minor ? CatalogueTable::kMinorTokens : CatalogueTable::kWords;
+      const std::optional<WordEntry> stored = id < known ? before.table(table).get<WordEntry>(id) : std::nullopt;
+      if (!stored && delta.count < 0) return;  // A removed word, which the retracted texts had but did not count.
+      WordEntry entry = stored.value_or(WordEntry{});
       entry.count += delta.count;
       entry.articles += delta.articles;
-      entry.turnover += std::max<std::int64_t>(delta.turnover, 0);
-      changes.words_gained += entry.count > 0 ? 1 : 0;
-      changes.tables[CatalogueTable::kWords].set(id, entry.count > 0, object_bytes(entry));
+      entry.turnover += turnover;
+      changes.tables[table].set(id, entry.count > 0, object_bytes(entry));
+      if (delta.is_minor) return;
+      changes.words_gained += (entry.count > 0 ? 1 : 0) - (stored ? 1 : 0);
       changes.words.push_back(WordId{id});
     });
   }
 
  private:
-  struct FormDelta {
-    std::int64_t count = 0;
-    std::uint32_t undisturbed = 0;
-    WordId word = kNo<WordId>;
-  };
   struct WordDelta {
     std::int64_t count = 0;
-    std::int64_t articles = 0;
     std::int64_t turnover = 0;
+    TextId last_retracted = kNo<TextId>;
+    std::int32_t articles = 0;
+    bool is_minor = false;
   };
 
-  boost::unordered_flat_map<std::uint32_t, FormDelta> forms_;
+  boost::unordered_flat_map<std::uint32_t, std::int64_t> forms_;
   boost::unordered_flat_map<std::uint32_t, WordDelta> words_;
 };
 

@@ -6,15 +6,15 @@
 #include "engine/store/fingerprint.hpp"
 #include "operators/primitives/sort.hpp"
 #include "operators/text/titles.hpp"
-#include "operators/text/unicode.hpp"
+#include "operators/title_terms.hpp"
 #include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {
 
 // Typical of English prose, and only to spare most of the growing.
-constexpr std::size_t kBytesPerToken = 6;
-constexpr std::size_t kBytesPerForm = 64;
+constexpr std::size_t kBytesPerForm = 5;
+constexpr std::size_t kBytesPerDistinctForm = 64;
 
 bool is_stored(const Entry& entry, const Catalogue& catalogue) {
   const auto id = catalogue.keys().find(entry.key);
@@ -22,10 +22,21 @@ bool is_stored(const Entry& entry, const Catalogue& catalogue) {
   return record && record->source == entry.source && entry.precedence != Precedence::kReindex;
 }
 
+FormNumber number_gap(std::string_view gap, bool breaks, StringIndex& forms) {
+  std::array<char, StringIndex::Probe::kPadding> padded{breaks ? kBreakMark : kGapMark};
+  if (gap.size() >= padded.size() - 1) return forms.intern(gap_form(gap, breaks));
+  for (std::size_t i = 0; i < gap.size(); ++i) padded[i + 1] = gap[i];
+  const std::string_view form(padded.data(), gap.size() + 1);
+  return forms.intern(form, StringIndex::Probe::of_padded(form));
+}
+
 // Probes are made a group ahead of their lookups, so that the table's cache misses overlap.
-void number_tokens(std::string_view text, std::span<const Token> tokens, StringIndex& forms, FormToken* numbered) {
+void number_forms(std::string_view text, std::span<const Token> tokens, StringIndex& forms,
+                  std::vector<FormNumber>& numbers) {
   constexpr std::size_t kGroup = 32;
   std::array<StringIndex::Probe, kGroup> probes;
+  std::array<FormNumber, 2 * kGroup> found;
+  std::size_t end = 0;
   for (std::size_t first = 0; first < tokens.size(); first += kGroup) {
     const auto group = tokens.subspan(first, std::min(kGroup, tokens.size() - first));
     const bool padded = group.back().start + StringIndex::Probe::kPadding <= text.size();
@@ -34,42 +45,26 @@ void number_tokens(std::string_view text, std::span<const Token> tokens, StringI
       probes[i] = padded ? StringIndex::Probe::of_padded(form) : StringIndex::Probe::of(form);
       forms.prefetch(probes[i]);
     }
+    FormNumber* out = found.data();
     for (std::size_t i = 0; i < group.size(); ++i) {
-      *numbered++ = 2 * forms.intern(group[i].in(text), probes[i]) + (group[i].after_break ? 1 : 0);
+      const Token token = group[i];
+      const bool has_gap = end == 0 ? token.start > 0 : token.start != end + 1 || text[end] != ' ';
+      if (has_gap) *out++ = number_gap({&text[end], token.start - end}, token.after_break, forms);
+      *out++ = forms.intern(token.in(text), probes[i]);
+      end = token.start + token.length;
     }
+    numbers.insert(numbers.end(), found.data(), out);
   }
+  if (end < text.size()) numbers.push_back(number_gap(text.substr(end), /*breaks=*/true, forms));
 }
 
-void hash_new_forms(TokenizedBatch& into) {
-  for (auto number = static_cast<std::uint32_t>(into.form_hashes.size()); number < into.forms.size(); ++number) {
-    std::string_view form = into.forms[number];
-    if (!is_ascii(form)) {
-      if (std::string composed = to_nfc(form); composed != form) {
-        form = into.composed_forms[number] = std::move(composed);
-      }
-    }
-    into.form_hashes.push_back(hash64(form));
-  }
-}
-
-std::span<const FormToken> add_text(const Entry& entry, TokenizedBatch& into) {
+void add_text(std::string_view text, TokenizedEntry& tokenized, TokenizedBatch& into) {
   thread_local Tokenizer tokenizer;
-  const std::string& text = entry.article.text;
-  const std::span<const Token> tokens = entry.replayed ? tokenizer.split_joined(text) : tokenizer.split(text);
-  into.tokens.resize(into.tokens.size() + tokens.size());
-  const auto numbered = std::span(into.tokens).last(tokens.size());
-  number_tokens(text, tokens, into.forms, numbered.data());
-  hash_new_forms(into);
-  return numbered;
-}
-
-std::vector<std::uint64_t> token_hashes(std::span<const FormToken> tokens, std::span<const std::uint64_t> form_hashes,
-                                        const Settings& settings) {
-  std::vector<std::uint64_t> hashes(tokens.size());
-  std::ranges::transform(tokens, hashes.begin(), [&](FormToken token) {
-    return RecordDigest::token(form_hashes[token / 2], token % 2 != 0, settings);
-  });
-  return hashes;
+  const std::span<const Token> tokens = tokenizer.split(text);
+  tokenized.first_form = into.texts.size();
+  number_forms(text, tokens, into.forms, into.texts);
+  tokenized.form_count = into.texts.size() - tokenized.first_form;
+  into.tokens += tokens.size();
 }
 
 // Brings an entry's titles to their normal form, and numbers them.
@@ -115,17 +110,18 @@ TokenizedBatch tokenize_batch(ParsedBatch parsed, const State& recent) {
     bytes += batch.entries[i].article.text.size();
   }
   batch.tokenized.resize(batch.entries.size());
-  batch.tokens.reserve(bytes / kBytesPerToken * 5 / 4);
-  batch.forms = StringIndex(std::min(bytes, kBatchBytes) / kBytesPerForm * 7 / 8);
+  batch.texts.reserve(bytes / kBytesPerForm * 9 / 8);
+  batch.forms = StringIndex(std::min(bytes, kBatchBytes) / kBytesPerDistinctForm * 7 / 8);
+  const Lemmatizer lemmatizer = recent.lemmatizer();
   for (const std::size_t i : needed) {
-    batch.tokenized[i] = tokenize_entry(batch.entries[i], recent.settings, batch);
+    batch.tokenized[i] = tokenize_entry(batch.entries[i], lemmatizer, batch);
     Article& article = batch.entries[i].article;
     article = {.revision = article.revision, .case_sensitive_titles = article.case_sensitive_titles};
   }
   return batch;
 }
 
-TokenizedEntry tokenize_entry(const Entry& entry, const Settings& settings, TokenizedBatch& into) {
+TokenizedEntry tokenize_entry(const Entry& entry, const Lemmatizer& lemmatizer, TokenizedBatch& into) {
   TokenizedEntry tokenized;
   if (entry.kind != RecordKind::kArticle && entry.kind != RecordKind::kRedirect) return tokenized;
   TitleNumbers titles(entry, into.titles);
@@ -133,16 +129,22 @@ TokenizedEntry tokenize_entry(const Entry& entry, const Settings& settings, Toke
   if (entry.kind == RecordKind::kRedirect) tokenized.redirect = titles.of_link(entry.article.redirect_to);
   RecordDigest digest(entry.key, titles.text(tokenized.title), titles.text(tokenized.redirect));
   if (entry.kind == RecordKind::kArticle) {
-    tokenized.first_token = into.tokens.size();
-    const std::span<const FormToken> tokens = add_text(entry, into);
-    tokenized.token_count = tokens.size();
-    digest.set_tokens(token_hashes(tokens, into.form_hashes, settings));
+    add_text(entry.article.text, tokenized, into);
+    digest.set_text(entry.article.text, entry.words_only);
+    tokenized.title_terms = title_terms(lemmatizer, titles.text(tokenized.title));
+    tokenized.tags = entry.article.tags;
     tokenized.links = titles.of_each(entry.article.links_out, &TitleNumbers::of_link);
     tokenized.aliases = titles.of_each(entry.article.redirects, &TitleNumbers::of_title);
     std::erase(tokenized.aliases, tokenized.title);
     for (const std::uint32_t link : tokenized.links) digest.add_link(titles.text(link));
     for (const std::uint32_t alias : tokenized.aliases) digest.add_alias(titles.text(alias));
+    for (const std::string& tag : tokenized.tags) digest.add_tag(tag);
   }
+  const auto add_name = [&](std::uint32_t title) {
+    tokenized.name_keys.push_back(dictionary_hash(name_key(titles.text(title))));
+  };
+  add_name(tokenized.title);
+  std::ranges::for_each(tokenized.aliases, add_name);
   tokenized.content = digest.digest();
   return tokenized;
 }

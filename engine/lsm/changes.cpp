@@ -9,7 +9,7 @@
 namespace freshet {
 namespace {
 
-SharedLayer merge_layers(std::span<const SharedLayer> layers, bool at_bottom, Workspace& workspace) {
+SharedFile merge_layers(std::span<const SharedLayer> layers, bool at_bottom, Workspace& workspace) {
   const auto table_count = static_cast<TableId>(layers[0]->tables.size());
   FileWriter file(workspace);
   for (TableId id = 0; id < table_count; ++id) {
@@ -22,7 +22,39 @@ SharedLayer merge_layers(std::span<const SharedLayer> layers, bool at_bottom, Wo
         0, kLastKey, [&](Key key, Bytes value) { table.add(key, value); }, keep_erasure);
     table.finish();
   }
-  return std::make_shared<const Layer>(file.finish(), table_count);
+  return file.finish();
+}
+
+// Makes `count` layers from `first` the one in that file.
+void replace_layers(Layers& layers, std::size_t first, std::size_t count, SharedFile merged) {
+  const auto run = layers.begin() + static_cast<std::ptrdiff_t>(first);
+  *run = std::make_shared<const Layer>(std::move(merged), static_cast<TableId>((*run)->tables.size()));
+  layers.erase(run + 1, run + static_cast<std::ptrdiff_t>(count));
+}
+
+void compact(Layers& layers, Workspace& workspace) {
+  Compactor& compactor = workspace.compactor();
+  std::size_t first_free = 0;
+  for (std::size_t i = 0; i < layers.size(); ++i) {
+    if (auto merged = compactor.take(layers[i]->file)) replace_layers(layers, i, merged->inputs, merged->output);
+    if (compactor.is_merging(layers[i]->file)) first_free = i + 1;
+  }
+
+  std::vector<SharedFile> files;
+  std::vector<std::uint64_t> sizes;
+  for (const SharedLayer& layer : std::span(layers).subspan(first_free)) {
+    sizes.push_back(files.emplace_back(layer->file)->name().bytes);
+  }
+  // Merging all once the upper layers outweigh the bottom one keeps a stack under twice its live size.
+  const bool top_heavy = first_free == 0 && std::reduce(sizes.begin() + 1, sizes.end()) >= sizes[0];
+  const auto run = std::span(files).subspan(top_heavy ? 0 : first_to_merge(sizes));
+  if (run.empty()) return;
+  const std::size_t first = layers.size() - run.size();
+  const auto merge = [layers, first, &workspace] {
+    return merge_layers(std::span(layers).subspan(first), first == 0, workspace);
+  };
+  if (SharedFile merged = compactor.merge(run, files.back(), merge))
+    replace_layers(layers, first, run.size(), std::move(merged));
 }
 
 }  // namespace
@@ -61,16 +93,7 @@ Layers apply_changes(Layers layers, std::span<const TableChanges> tables, Worksp
     if (!tables[id].empty()) tables[id].write(file, id);
   }
   layers.push_back(std::make_shared<const Layer>(file.finish(), static_cast<TableId>(tables.size())));
-
-  std::vector<std::uint64_t> sizes;
-  for (const SharedLayer& layer : layers) sizes.push_back(layer->file->name().bytes);
-  // Merging all once the upper layers outweigh the bottom one keeps a stack under twice its live size.
-  const bool top_heavy = std::reduce(sizes.begin() + 1, sizes.end()) >= sizes[0];
-  const std::size_t first = top_heavy ? 0 : first_to_merge(sizes);
-  if (first < layers.size()) {
-    layers[first] = merge_layers(std::span(layers).subspan(first), first == 0, workspace);
-    layers.resize(first + 1);
-  }
+  compact(layers, workspace);
   return layers;
 }
 

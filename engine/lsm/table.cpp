@@ -15,6 +15,8 @@ Table::Table(const StoreFile& file, TableId id) {
   offsets_ = part(TablePart::kOffsets);
   erased_ = part(TablePart::kErased);
   width_ = shape_.size == 0 ? 0 : values_.size() / shape_.size;
+  narrow_keys_ = keys_.size() == size() * sizeof(std::uint32_t);
+  narrow_offsets_ = offsets_.size() == (size() + 1) * sizeof(std::uint32_t);
 }
 
 std::size_t Table::lower_bound(Key wanted) const {
@@ -60,14 +62,20 @@ void TableBuilder::finish() {
   TableShape shape;
   if (size_ > 0) shape = {.size = size_, .first = keys_[0], .last = keys_[size_ - 1]};
   if (size_ > 0 && shape.last - shape.first != size_ - 1) {
-    file_->add_section(section_of(id_, TablePart::kKeys), std::as_bytes(keys_.first(size_)));
+    write_sorted(TablePart::kKeys, keys_.first(size_));
     write_buckets(shape);
   }
-  if (!offsets_.empty()) {
-    file_->add_section(section_of(id_, TablePart::kOffsets), std::as_bytes(offsets_.first(size_ + 1)));
-  }
+  if (!offsets_.empty()) write_sorted(TablePart::kOffsets, offsets_.first(size_ + 1));
   if (!erased_.empty()) file_->add_section(section_of(id_, TablePart::kErased), std::as_bytes(std::span(erased_)));
   file_->add_section(section_of(id_, TablePart::kShape), object_bytes(shape));
+}
+
+void TableBuilder::write_sorted(TablePart part, std::span<const std::uint64_t> numbers) {
+  file_->begin_section(section_of(id_, part));
+  if (numbers.back() - numbers.front() > ~std::uint32_t{0}) return file_->append(std::as_bytes(numbers));
+  for (const std::uint64_t number : numbers) {
+    file_->append(object_bytes(static_cast<std::uint32_t>(number - numbers.front())));
+  }
 }
 
 void TableBuilder::write_buckets(TableShape& shape) {

@@ -18,6 +18,7 @@ using Key = std::uint64_t;
 using TableId = std::uint32_t;
 
 /// The sections of a table. Keys that are consecutive are not stored, nor are offsets if all values have one size.
+/// Offsets take 32 bits where that is enough, and so do keys, which then count from the first.
 enum class TablePart : std::uint64_t { kShape, kValues, kKeys, kBuckets, kOffsets, kErased, kCount };
 
 constexpr std::uint64_t section_of(TableId table, TablePart part) {
@@ -54,11 +55,15 @@ class Table {
 
   std::size_t size() const { return shape_.size; }
 
-  Key key(std::size_t rank) const { return consecutive() ? shape_.first + rank : keys_.items<Key>(rank, 1)[0]; }
+  Key key(std::size_t rank) const {
+    if (consecutive()) return shape_.first + rank;
+    return narrow_keys_ ? shape_.first + keys_.items<std::uint32_t>(rank, 1)[0] : keys_.items<Key>(rank, 1)[0];
+  }
   Bytes value(std::size_t rank) const {
     if (offsets_.size() == 0) return values_.read(rank * width_, width_);
-    const auto ends = offsets_.items<std::uint64_t>(rank, 2);
-    return values_.read(ends[0], ends[1] - ends[0]);
+    const auto between = [&](auto ends) { return values_.read(ends[0], ends[1] - ends[0]); };
+    return narrow_offsets_ ? between(offsets_.items<std::uint32_t>(rank, 2))
+                           : between(offsets_.items<std::uint64_t>(rank, 2));
   }
   /// Every value, end to end.
   Bytes values() const { return values_.all(); }
@@ -77,6 +82,8 @@ class Table {
 
   TableShape shape_;
   std::size_t width_ = 0;
+  bool narrow_keys_ = false;
+  bool narrow_offsets_ = false;
   Section values_;
   Section keys_;
   Section buckets_;
@@ -95,6 +102,7 @@ class TableBuilder {
   void finish();
 
  private:
+  void write_sorted(TablePart part, std::span<const std::uint64_t> numbers);
   void write_buckets(TableShape& shape);
 
   FileWriter* file_;

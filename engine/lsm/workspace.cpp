@@ -17,6 +17,13 @@ constexpr std::size_t kLeastMappedBytes = 512 << 10;
 
 }  // namespace
 
+Workspace::~Workspace() {
+  compactor_.reset();
+  for (const auto& [number, known] : files_) {
+    if (!known.durable) folder_.remove(FileName{.number = number}.text());
+  }
+}
+
 std::shared_ptr<void> Workspace::allocate(std::size_t bytes) {
   if (bytes < kLeastMappedBytes) {
     const auto blob = std::make_shared<Blob>(bytes);

@@ -11,6 +11,7 @@
 #include <span>
 #include <vector>
 
+#include "engine/lsm/compactor.hpp"
 #include "engine/lsm/posix.hpp"
 #include "engine/lsm/store_file.hpp"
 
@@ -34,8 +35,11 @@ class Workspace {
   /// Arrays beyond `memory` bytes in all are mapped files, which the kernel can evict.
   /// The folder must outlive it.
   Workspace(const Directory& folder, std::uint64_t memory) : folder_(folder), memory_left_(memory) {}
+  /// Removes the files that no commit has named.
+  ~Workspace();
 
   const Directory& folder() const { return folder_; }
+  Compactor& compactor() { return *compactor_; }
 
   /// Must not outlive this.
   template <class T>
@@ -68,6 +72,7 @@ class Workspace {
   std::atomic<std::uint64_t> next_number_ = 1;
   std::mutex mutex_;
   std::map<std::uint64_t, Known> files_;
+  std::optional<Compactor> compactor_{folder_};
 };
 
 /// Writes a StoreFile, section by section. A file that is not finished is removed.

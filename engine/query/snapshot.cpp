@@ -6,9 +6,11 @@
 #include <set>
 #include <tuple>
 
+#include "engine/query/articles.hpp"
 #include "engine/query/word_model.hpp"
 #include "engine/query/words.hpp"
 #include "engine/store/manifest.hpp"
+#include "engine/store/occurrences.hpp"
 #include "operators/algebra/kernels.hpp"
 
 namespace freshet {
@@ -79,7 +81,8 @@ Info Snapshot::info() const {
             .staleness = staleness_of(state),
             .backlog = freshness.backlog,
             .language = state.settings.language,
-            .dimensions = state.settings.dimensions};
+            .dimensions = state.settings.dimensions,
+            .words_only = state.format == 1 ? state.totals.articles : state.totals.words_only};
   if (const auto time = state.bookmarks.find(kSourceTimeBookmark); time != state.bookmarks.end()) {
     info.source_time = std::stoll(time->second);
   }
@@ -107,7 +110,31 @@ std::vector<std::string> Snapshot::common_words(std::size_t count) const {
   return words;
 }
 
+StoredArticle Snapshot::show(const ArticleName& article) const {
+  const Catalogue& catalogue = state_->catalogue;
+  const ArticleId id = require_article(*state_, article);
+  const Record record = catalogue.record(id).value();
+  const auto texts_of = [](const auto& dictionary, auto ids) {
+    std::vector<std::string> texts;
+    for (const auto each : ids) texts.emplace_back(dictionary.text(each));
+    std::ranges::sort(texts);
+    return texts;
+  };
+  return {.id = std::string(catalogue.given_id(id)),
+          .title = std::string(catalogue.title_of(record)),
+          .revision = record.revision,
+          .text = text_of(*state_, record.text),
+          .tags = texts_of(catalogue.tags(), catalogue.tags_of(id)),
+          .links_out = texts_of(catalogue.titles(), catalogue.links(id)),
+          .words_only = state_->is_words_only(record)};
+}
+
 WordInfo Snapshot::word(std::string_view word) const {
+  if (const std::optional<WordId> minor = find_minor(*state_, word)) {
+    const WordEntry entry = state_->catalogue.minor(*minor);
+    return {std::string(word), std::string(state_->catalogue.words().text(*minor).substr(1)), entry.count,
+            entry.articles};
+  }
   const WordId id = require_word(*state_, word);
   const WordEntry entry = state_->catalogue.word(id);
   const std::string_view lemma = state_->catalogue.words().text(id);

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/query/concept_spaces.hpp"
+#include "engine/store/contexts.hpp"
 #include "engine/views/operands.hpp"
 #include "engine/workers.hpp"
 #include "operators/algebra/kernels.hpp"
@@ -93,7 +94,7 @@ class RandomIndexModel final : public SummingModel {
   }
 
   std::vector<float> sum_row(WordId word, RowAccumulator& accumulator) const {
-    state_.texts.accumulate(word, accumulator);
+    Contexts(state_.texts).accumulate(word, accumulator);
     const std::span<const float> counters = accumulator.take();
     std::vector<float> row(counters.begin(), counters.begin() + std::ssize(counters) / 2);
     add_scaled(counters.last(row.size()), -1, row);

@@ -77,6 +77,13 @@ std::optional<WordId> find_word(const State& state, std::string_view written) {
   return lemma ? counted(state, *lemma) : std::nullopt;
 }
 
+std::optional<WordId> find_minor(const State& state, std::string_view written) {
+  const std::string token = one_token(written);
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  if (token.empty() || !lemmatizer.lemma(token).empty()) return std::nullopt;
+  return state.catalogue.find_minor(lemmatizer.term(token));
+}
+
 bool is_removed_word(const State& state, std::string_view written) {
   const auto lemma = known_lemma(state, state.lemmatizer(), one_token(written));
   return lemma && state.removed_words.contains(*lemma);
@@ -88,7 +95,7 @@ WordId require_word(const State& state, std::string_view written) {
   if (is_removed_word(state, written)) throw NotFound(fmt::format("the word \"{}\" has been removed", written));
   const std::string token = one_token(written);
   if (!is_blank(token) && state.lemmatizer().lemma(token).empty()) {
-    throw NotFound(fmt::format("\"{}\" is a stop word, a number or a single letter, and is not counted", written));
+    throw NotFound(fmt::format("\"{}\" is a stop word, a number or a single letter, and has no vector", written));
   }
   throw NotFound(fmt::format("unknown word \"{}\"", written), suggest_words(state, token));
 }

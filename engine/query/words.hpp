@@ -18,6 +18,9 @@ WordId require_word(const State& state, std::string_view written);
 /// Throws NotFound also for a word below the store's min_count.
 WordId require_frequent_word(const State& state, std::string_view written);
 
+/// The stop word, number or single letter, if it is one and occurs.
+std::optional<WordId> find_minor(const State& state, std::string_view written);
+
 /// Whether it would be counted as a word that has been removed.
 bool is_removed_word(const State& state, std::string_view written);
 

@@ -17,8 +17,24 @@ WordEntry Catalogue::word(WordId id) const {
   return table(CatalogueTable::kWords).get<WordEntry>(raw(id)).value_or(WordEntry{});
 }
 
+std::optional<WordId> Catalogue::find_minor(std::string_view term) const {
+  const std::optional<WordId> id = words().find(minor_key(term));
+  return id && minor(*id).count > 0 ? id : std::nullopt;
+}
+
+WordEntry Catalogue::minor(WordId id) const {
+  return table(CatalogueTable::kMinorTokens).get<WordEntry>(raw(id)).value_or(WordEntry{});
+}
+
 FormEntry Catalogue::form(FormId id) const {
-  return table(CatalogueTable::kForms).get<FormEntry>(raw(id)).value_or(FormEntry{});
+  const std::optional<Bytes> stored = table(CatalogueTable::kForms).find(raw(id));
+  return stored ? form_entry(id, *stored) : FormEntry{};
+}
+
+FormEntry Catalogue::form_entry(FormId id, Bytes stored) const {
+  if (stored.size() > sizeof FormEntry().count) return object_of<FormEntry>(stored);  // Format 1 has both together.
+  const FormClass found = table(CatalogueTable::kFormClasses).get<FormClass>(raw(id)).value();
+  return {object_of<std::uint64_t>(stored), found.kind() == FormKind::kContent ? found.word : kNo<WordId>};
 }
 
 std::vector<FormId> Catalogue::forms_of(WordId id) const {
@@ -30,7 +46,9 @@ void Catalogue::for_each_word(const std::function<void(WordId, const WordEntry&)
 }
 
 void Catalogue::for_each_form(const std::function<void(FormId, const FormEntry&)>& visit) const {
-  for_each_entry(table(CatalogueTable::kForms), visit);
+  table(CatalogueTable::kForms).scan([&](Key key, Bytes stored) {
+    visit(static_cast<FormId>(key), form_entry(static_cast<FormId>(key), stored));
+  });
 }
 
 std::optional<Record> Catalogue::record(ArticleId id) const {
@@ -53,6 +71,14 @@ std::span<const TitleId> Catalogue::links(ArticleId id) const {
 
 std::span<const TitleId> Catalogue::aliases(ArticleId id) const {
   return array_of<TitleId>(table(CatalogueTable::kAliases).find(raw(id)).value_or(Bytes()));
+}
+
+std::span<const TagId> Catalogue::tags_of(ArticleId id) const {
+  return array_of<TagId>(table(CatalogueTable::kTags).find(raw(id)).value_or(Bytes()));
+}
+
+std::vector<TitleId> Catalogue::titles_keyed(std::string_view name_key) const {
+  return table(CatalogueTable::kNameKeys).paired_with<TitleId>(dictionary_hash(name_key));
 }
 
 std::optional<Naming> Catalogue::naming(TitleId title) const {

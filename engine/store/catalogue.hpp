@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "engine/lsm/layers.hpp"
+#include "operators/forms.hpp"
 #include "operators/primitives/hash.hpp"
 #include "operators/primitives/ids.hpp"
 
@@ -24,8 +25,8 @@ enum class CatalogueTable : TableId {
   kFormIds,
   kWordTexts,
   kWordIds,
-  kForms,        ///< FormId → FormEntry
-  kWordForms,    ///< (WordId, FormId)
+  kForms,        ///< FormId → its count
+  kWordForms,    ///< (WordId, FormId), of content words
   kWords,        ///< WordId → WordEntry, while it occurs
   kRecords,      ///< ArticleId → Record
   kLinks,        ///< ArticleId → TitleId[]
@@ -37,6 +38,12 @@ enum class CatalogueTable : TableId {
   kImportedOut,  ///< (ArticleId, ArticleId), from and to
   kImportedIn,   ///< (ArticleId, ArticleId), to and from
   kDeadRows,     ///< A segment's file number → a bit for each row
+  kFormClasses,  ///< FormId → FormClass
+  kMinorTokens,  ///< WordId → WordEntry, while it occurs
+  kTagTexts,
+  kTagIds,
+  kTags,      ///< ArticleId → TagId[]
+  kNameKeys,  ///< (hash of its name_key(), TitleId) for each title that has ever been claimed
   kCount
 };
 
@@ -52,7 +59,8 @@ struct Record {
   TitleId redirect = kNo<TitleId>;
   std::uint32_t tokens = 0;  ///< Content words, less removed ones.
   RecordKind kind = RecordKind::kTombstone;
-  std::uint16_t case_sensitive = 0;
+  bool case_sensitive = false;
+  bool words_only = false;  ///< Its text came through format 1, which kept no punctuation.
 
   bool is_article() const { return kind == RecordKind::kArticle; }
   bool is_live() const { return is_article() || kind == RecordKind::kRedirect; }
@@ -60,8 +68,7 @@ struct Record {
 
 struct FormEntry {
   std::uint64_t count = 0;
-  WordId word = kNo<WordId>;  ///< None for a stop word.
-  std::uint32_t unused = 0;
+  WordId word = kNo<WordId>;  ///< None unless it is a content word.
 };
 
 struct WordEntry {
@@ -131,11 +138,15 @@ class Catalogue {
   Dictionary<ArticleId> keys() const { return {layers_, CatalogueTable::kKeyTexts}; }
   Dictionary<TitleId> titles() const { return {layers_, CatalogueTable::kTitleTexts}; }
   Dictionary<FormId> forms() const { return {layers_, CatalogueTable::kFormTexts}; }
-  /// Lemmas.
+  Dictionary<TagId> tags() const { return {layers_, CatalogueTable::kTagTexts}; }
+  /// Lemmas, and the minor_key() of each minor token.
   Dictionary<WordId> words() const { return {layers_, CatalogueTable::kWordTexts}; }
 
-  /// Zeros for a word that does not occur.
+  /// Zeros for a word that does not occur, or is a minor token.
   WordEntry word(WordId id) const;
+  /// The minor token with that Lemmatizer::term(), if it occurs.
+  std::optional<WordId> find_minor(std::string_view term) const;
+  WordEntry minor(WordId id) const;
   FormEntry form(FormId id) const;
   /// Every form that the word has ever had; see FormEntry::count.
   std::vector<FormId> forms_of(WordId id) const;
@@ -154,9 +165,14 @@ class Catalogue {
   /// Distinct, in order of id.
   std::span<const TitleId> links(ArticleId id) const;
   std::span<const TitleId> aliases(ArticleId id) const;
+  std::span<const TagId> tags_of(ArticleId id) const;
   std::optional<Naming> naming(TitleId title) const;
+  /// The titles that have that name_key() and have ever named a record, and by chance a few others.
+  std::vector<TitleId> titles_keyed(std::string_view name_key) const;
 
  private:
+  FormEntry form_entry(FormId id, Bytes stored) const;
+
   Layers layers_;
 };
 

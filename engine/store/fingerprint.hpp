@@ -1,10 +1,7 @@
 #pragma once
 
-#include <cstdint>
-#include <span>
 #include <string_view>
 
-#include "engine/store/settings.hpp"
 #include "operators/primitives/hash.hpp"
 
 namespace freshet {
@@ -18,25 +15,23 @@ class RecordDigest {
     head_.add("record").add(key).add(title).add(redirect);
   }
 
-  /// What stands for a token, from the hash64 of its form. Sentence breaks count only where windows end at them.
-  static std::uint64_t token(std::uint64_t form_hash, bool after_break, const Settings& settings) {
-    return form_hash + (after_break && settings.window == Options::kSentence ? 1 : 0);
+  void set_text(std::string_view text, bool words_only) {
+    text_ = Digester().add(object_bytes(words_only)).add(text).digest();
   }
-
-  void set_tokens(std::span<const std::uint64_t> tokens) { tokens_ = Digester().add(std::as_bytes(tokens)).digest(); }
   /// Each once, in any order.
   void add_link(std::string_view title) { links_ += Digester().add(title).digest(); }
-  void add_alias(std::string_view title) { aliases_ += Digester().add(title).digest(); }
+  void add_alias(std::string_view title) { names_ += Digester().add(title).digest(); }
+  void add_tag(std::string_view tag) { names_ += Digester().add("tag").add(tag).digest(); }
 
   Digest digest() const {
-    return Digester(head_).add(object_bytes(tokens_)).add(object_bytes(links_)).add(object_bytes(aliases_)).digest();
+    return Digester(head_).add(object_bytes(text_)).add(object_bytes(links_)).add(object_bytes(names_)).digest();
   }
 
  private:
   Digester head_;
-  Digest tokens_;
+  Digest text_;
   Digest links_;
-  Digest aliases_;
+  Digest names_;
 };
 
 inline Digest imported_link_digest(std::string_view from_key, std::string_view to_key) {

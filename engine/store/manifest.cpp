@@ -16,7 +16,7 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Digest, low, high)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(FileName, number, bytes, checksum)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Settings, language, preset, window, slots, dimensions, min_count, lemmas, stop_words,
                                    compiled_language)
-NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Totals, articles, redirects, tokens, words, links, content)
+NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE_WITH_DEFAULT(Totals, articles, redirects, tokens, words, links, words_only, content)
 NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Freshness, basis, rough, settled, tokens_then, tokens_changed, backlog)
 
 namespace {
@@ -27,8 +27,8 @@ struct ManifestText {
   std::string text;
 };
 
-std::string heading_for(std::string_view body) {
-  return fmt::format("freshet store {} {:016x}\n", kStoreFormat, hash64(body));
+std::string heading_for(unsigned format, std::string_view body) {
+  return fmt::format("freshet store {} {:016x}\n", format, hash64(body));
 }
 
 json names_of(const Layers& layers) {
@@ -57,7 +57,7 @@ std::string encode(const State& state) {
     root["segments"].push_back({{"file", live.segment->file()->name()}, {"dead_weight", live.dead_weight}});
   }
   const std::string body = root.dump(-1, ' ', false, json::error_handler_t::replace) + '\n';
-  return heading_for(body) + body;
+  return heading_for(state.format, body) + body;
 }
 
 const std::string& text_of(const State& state) {
@@ -69,7 +69,8 @@ std::string read_text(const Directory& folder) {
   return std::string(freshet::text_of(Mapping::for_reading(file, file.size()).bytes()));
 }
 
-json verified_body(const std::filesystem::path& folder, const std::string& text) {
+// Returns the format, and the body once it is verified.
+std::pair<unsigned, json> parse(const std::filesystem::path& folder, const std::string& text) {
   unsigned format = 0;
   if (std::sscanf(text.c_str(), "freshet store %9u", &format) == 1 && format > kStoreFormat) {
     throw StoreError(
@@ -77,8 +78,14 @@ json verified_body(const std::filesystem::path& folder, const std::string& text)
                     manifest_in(folder).string(), format, kStoreFormat));
   }
   const std::string_view body = std::string_view(text).substr(text.find('\n') + 1);
-  if (text != heading_for(body).append(body)) report_damage(manifest_in(folder), "it fails its checksum");
-  return json::parse(body);
+  if (format == 0 || text != heading_for(format, body).append(body)) {
+    report_damage(manifest_in(folder), "it fails its checksum");
+  }
+  json root = json::parse(body);
+  // The checksum leaves the format out.
+  if (root.at("totals").contains("words_only") != (format > 1))
+    report_damage(manifest_in(folder), "its format is wrong");
+  return {format, std::move(root)};
 }
 
 // Opens the files that a manifest names, unless an earlier epoch has them open.
@@ -87,6 +94,7 @@ class Opener {
   Opener(const Directory& folder, const SharedState& known) : folder_(folder) {
     if (!known) return;
     for (const SharedFile& open : known->files()) open_[open->name().number] = open;
+    for (const LiveSegment& live : known->texts.segments()) segments_[live.segment->file()] = live.segment;
   }
 
   SharedFile file(const FileName& name) const {
@@ -101,27 +109,33 @@ class Opener {
     return stack;
   }
 
-  Texts texts(const json& entries, const Catalogue& catalogue) const {
-    std::vector<LiveSegment> segments;
+  std::vector<LiveSegment> segments(const json& entries, const Catalogue& catalogue) const {
+    std::vector<LiveSegment> all;
     for (const json& entry : entries) {
-      LiveSegment live{std::make_shared<const Segment>(file(entry.at("file"))), entry.at("dead_weight")};
+      const SharedFile opened = file(entry.at("file"));
+      LiveSegment live{segments_.contains(opened) ? segments_.at(opened) : std::make_shared<const Segment>(opened),
+                       entry.at("dead_weight")};
       if (live.dead_weight > 0) {
         const Key key = live.segment->file()->name().number;
         const auto bits = array_of<std::uint64_t>(catalogue.table(CatalogueTable::kDeadRows).find(key).value());
         live.dead_rows = std::make_shared<const std::vector<std::uint64_t>>(bits.begin(), bits.end());
       }
-      segments.push_back(std::move(live));
+      all.push_back(std::move(live));
     }
-    return Texts(std::move(segments));
+    return all;
   }
 
  private:
   const Directory& folder_;
   std::map<std::uint64_t, SharedFile> open_;
+  std::map<SharedFile, std::shared_ptr<const Segment>> segments_;
 };
 
-SharedState decode(const std::filesystem::path& folder, const json& root, const Opener& opener) {
+SharedState decode(const std::filesystem::path& folder, const std::string& text, const Opener& opener) {
+  const auto [format, root] = parse(folder, text);
   auto state = std::make_shared<State>();
+  state->memo.get<ManifestText>([&] { return ManifestText{text}; });
+  state->format = format;
   state->folder = folder;
   root.at("epoch").get_to(state->epoch);
   root.at("settings").get_to(state->settings);
@@ -134,7 +148,7 @@ SharedState decode(const std::filesystem::path& folder, const json& root, const 
     state->lexicons.push_back({lexicon.at("name"), lexicon.at("weight"), opener.file(lexicon.at("file"))});
   }
   state->catalogue = Catalogue(opener.layers(root.at("catalogue"), raw(CatalogueTable::kCount)));
-  state->texts = opener.texts(root.at("segments"), state->catalogue);
+  state->set_segments(opener.segments(root.at("segments"), state->catalogue));
   state->views = Views(opener.layers(root.at("views"), raw(ViewTable::kCount)), root.at("freshness"));
   return state;
 }
@@ -163,7 +177,7 @@ SharedState read_manifest(const Directory& folder, const SharedState& known) {
   for (std::string text = read_text(folder);;) {
     if (known && text == text_of(*known)) return known;
     try {
-      return decode(folder.path(), verified_body(folder.path(), text), Opener(folder, known));
+      return decode(folder.path(), text, Opener(folder, known));
     } catch (const StoreError&) {
       // A writer removes an epoch's files once it has published the next.
       if (const std::string tried = std::exchange(text, read_text(folder)); tried == text) throw;

@@ -6,9 +6,6 @@
 
 namespace freshet {
 
-/// Of the manifest and all that it names. docs/store.md describes it.
-inline constexpr unsigned kStoreFormat = 1;
-
 inline constexpr const char* kManifest = "manifest";
 /// Where the next manifest is written before it takes the place of the last. Without a manifest beside it, it marks a
 /// folder as a store in the making.

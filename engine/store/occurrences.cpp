@@ -2,78 +2,107 @@
 
 #include <algorithm>
 
+#include "engine/store/format_1.hpp"
+
 namespace freshet {
 namespace {
 
-/// Every live text, with the places of each content word.
-struct DecodedTexts {
-  struct Text {
-    ArticleId article;
-    TextId id;
-    std::vector<FormId> forms;
-  };
-  struct Place {
-    std::uint64_t lot;
-    std::uint32_t text;
-    std::uint32_t at;
-  };
-
-  explicit DecodedTexts(const State& state) : places(state.catalogue.words().size()) {
-    constexpr std::uint64_t kSpread = 0x9E3779B97F4A7C15;
-    const FormTable& table = form_table(state);
-    state.catalogue.for_each_record([&](ArticleId id, const Record& record) {
-      if (!record.is_article()) return;
-      const auto number = static_cast<std::uint32_t>(texts.size());
-      const std::vector<FormId>& forms =
-          texts.emplace_back(Text{id, record.text, state.texts.forms(record.text)}).forms;
-      for (std::uint32_t at = 0; at < forms.size(); ++at) {
-        const WordId word = table.word(forms[at]);
-        if (word != kNo<WordId>) places[raw(word)].push_back({record.content.low + at * kSpread, number, at});
-      }
-    });
-  }
-
-  std::vector<Text> texts;
-  std::vector<std::vector<Place>> places;
+struct DrawnOccurrence {
+  std::uint64_t lot;
+  const Segment* segment;
+  std::uint32_t row;
+  std::uint32_t position;
 };
+
+// The occurrences that draw the lowest lots, in order.
+std::vector<DrawnOccurrence> draw_occurrences(const Texts& texts, WordId word, std::size_t limit,
+                                              const std::function<bool(ArticleId)>& within) {
+  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;  // Spreads any run of numbers evenly.
+  constexpr std::uint64_t kSeedMixer = 0xD6E8FEB86659FD93;
+  std::vector<DrawnOccurrence> drawn;
+  std::uint64_t highest = ~std::uint64_t{0};
+  const auto keep_lowest = [&] {
+    if (drawn.size() <= limit) return;
+    std::ranges::nth_element(drawn, drawn.begin() + static_cast<std::ptrdiff_t>(limit), {}, &DrawnOccurrence::lot);
+    highest = drawn[limit].lot;
+    drawn.resize(limit);
+  };
+  texts.for_each_posting(word, [&](std::size_t place, PostingReader& reader) {
+    const Segment* segment = texts.segments()[place].segment.get();
+    const TextRow& row = segment->row(reader.row());
+    if (within && !within(row.article)) return true;
+    const std::uint64_t seed = (std::uint64_t{row.seed} + row.tokens) * kSeedMixer;
+    // A lot goes by the occurrence's number in its text, so only the positions up to those that are drawn are read.
+    std::uint32_t read = 0;
+    for (std::uint32_t number = 0; number < reader.count(); ++number) {
+      const std::uint64_t lot = seed + number * kGoldenRatio;
+      if (lot > highest) continue;
+      for (; read < number; ++read) reader.position();
+      drawn.push_back({lot, segment, reader.row(), reader.position()});
+      ++read;
+    }
+    if (drawn.size() / 2 > limit) keep_lowest();
+    return true;
+  });
+  keep_lowest();
+  std::ranges::sort(drawn, {}, &DrawnOccurrence::lot);
+  return drawn;
+}
+
+// As many content words on each side are at least as many forms.
+Excerpt excerpt_around(const DrawnOccurrence& drawn, std::size_t reach) {
+  const auto words = static_cast<std::uint32_t>(std::min<std::size_t>(reach, ~0U / 2));
+  return drawn.segment->excerpt(drawn.row, drawn.position - std::min(drawn.position, words), drawn.position + words);
+}
 
 }  // namespace
 
-FormTable::FormTable(const Catalogue& catalogue) : words_(catalogue.forms().size(), kNo<WordId>) {
-  catalogue.for_each_form([&](FormId form, const FormEntry& entry) { words_[raw(form)] = entry.word; });
-}
-
-const FormTable& form_table(const State& state) {
-  return state.memo.get<FormTable>([&] { return FormTable(state.catalogue); });
-}
-
 std::string_view written(const State& state, FormId form) {
-  return form == kSentenceBreak ? "\n" : state.catalogue.forms().text(form);
+  if (form == format_1::kSentenceBreak) return "\n";
+  const std::string_view text = state.catalogue.forms().text(form);
+  return is_gap_form(text) ? text.substr(1) : text;
 }
 
 std::string written(const State& state, std::span<const FormId> forms) {
+  const Dictionary<FormId> dictionary = state.catalogue.forms();
+  const std::string sentence_break = gap_form("\n", /*breaks=*/true);
   std::string text;
-  for (std::size_t i = 0; i < forms.size(); ++i) {
-    if (i > 0 && forms[i] != kSentenceBreak && forms[i - 1] != kSentenceBreak) text += ' ';
-    text += written(state, forms[i]);
+  bool after_token = false;
+  for (const FormId id : forms) {
+    const std::string_view form = id == format_1::kSentenceBreak ? sentence_break : dictionary.text(id);
+    const bool is_token = !is_gap_form(form);
+    if (is_token && after_token) text += ' ';
+    text += is_token ? form : form.substr(1);
+    after_token = is_token;
   }
   return text;
 }
 
 void for_each_occurrence(const State& state, WordId word, std::size_t limit, std::size_t reach,
-                         const std::function<void(const Occurrence&)>& visit) {
-  const DecodedTexts& all = state.memo.get<DecodedTexts>([&] { return DecodedTexts(state); });
-  if (raw(word) >= all.places.size()) return;
-  std::vector<DecodedTexts::Place> places = all.places[raw(word)];
-  const auto last = places.begin() + static_cast<std::ptrdiff_t>(std::min(limit, places.size()));
-  std::ranges::nth_element(places, last, {}, &DecodedTexts::Place::lot);
-  places.erase(last, places.end());
-  std::ranges::sort(places, {}, &DecodedTexts::Place::lot);
-  for (const auto [lot, number, at] : places) {
-    const auto& [article, text, forms] = all.texts[number];
-    const std::size_t first = at - std::min<std::size_t>(at, reach);
-    const std::size_t end = std::min(forms.size(), at + reach + 1);
-    visit({article, text, std::span(forms).subspan(first, end - first), at - first});
+                         const std::function<void(const Occurrence&)>& visit,
+                         const std::function<bool(ArticleId)>& within) {
+  constexpr std::size_t kAhead = 8;
+  const FormTable& table = form_table(state);
+  const std::vector<DrawnOccurrence> drawn = draw_occurrences(state.texts, word, limit, within);
+  std::vector<Excerpt> excerpts;
+  excerpts.reserve(drawn.size());
+  for (const DrawnOccurrence& each : drawn) excerpts.push_back(excerpt_around(each, reach));
+
+  FormDecoder decode;
+  for (std::size_t i = 0; i < drawn.size(); ++i) {
+    if (i + kAhead < drawn.size()) {
+      const Bytes ahead = excerpts[i + kAhead].forms;
+      for (const std::byte* line : {&ahead.front(), &ahead[ahead.size() / 2], &ahead.back()}) __builtin_prefetch(line);
+    }
+    const std::span<const FormId> forms = decode(excerpts[i].forms);
+    std::size_t end = 0;
+    for (std::uint32_t next = excerpts[i].position; next <= drawn[i].position; ++end) {
+      next += table[forms[end]].context.words();
+    }
+    const std::size_t before = std::min(end - 1, reach);
+    const std::size_t after = std::min(forms.size() - end, reach);
+    const TextRow& row = drawn[i].segment->row(drawn[i].row);
+    visit({row.article, row.id, forms.subspan(end - 1 - before, before + 1 + after), before});
   }
 }
 

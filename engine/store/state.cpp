@@ -8,6 +8,7 @@ void Totals::add(const Record& record) {
   articles += record.is_article() ? 1 : 0;
   redirects += record.kind == RecordKind::kRedirect ? 1 : 0;
   tokens += record.tokens;
+  words_only += record.words_only ? 1 : 0;
   content += record.content;
 }
 
@@ -15,6 +16,7 @@ void Totals::remove(const Record& record) {
   articles -= record.is_article() ? 1 : 0;
   redirects -= record.kind == RecordKind::kRedirect ? 1 : 0;
   tokens -= record.tokens;
+  words_only -= record.words_only ? 1 : 0;
   content -= record.content;
 }
 

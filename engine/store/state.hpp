@@ -4,15 +4,13 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <mutex>
-#include <set>
 #include <string>
-#include <typeindex>
 #include <vector>
 
 #include "engine/language/built_in.hpp"
 #include "engine/store/catalogue.hpp"
 #include "engine/store/link_graph.hpp"
+#include "engine/store/memo.hpp"
 #include "engine/store/settings.hpp"
 #include "engine/store/texts.hpp"
 #include "engine/store/views.hpp"
@@ -22,39 +20,8 @@
 
 namespace freshet {
 
-/// At most one value of each type, made when it is first asked for. A copy starts empty. Safe to use from any thread.
-class Memo {
- public:
-  Memo() = default;
-  Memo(const Memo& /*other*/) {}
-  Memo& operator=(const Memo& /*other*/) {
-    slots_.clear();
-    return *this;
-  }
-
-  /// `make` returns a T. Those who ask for another type meanwhile do not wait.
-  template <class T, class Make>
-  const T& get(Make make) const {
-    Slot& slot = slot_of(typeid(T));
-    const std::lock_guard lock(slot.mutex);
-    if (!slot.value) slot.value = std::make_shared<T>(make());
-    return *static_cast<const T*>(slot.value.get());
-  }
-
- private:
-  struct Slot {
-    std::mutex mutex;
-    std::shared_ptr<const void> value;
-  };
-
-  Slot& slot_of(std::type_index type) const {
-    const std::lock_guard lock(mutex_);
-    return slots_[type];
-  }
-
-  mutable std::mutex mutex_;
-  mutable std::map<std::type_index, Slot> slots_;
-};
+/// Of the manifest and all that it names. docs/store.md describes it.
+inline constexpr unsigned kStoreFormat = 2;
 
 /// Named notes on where the sources stand, committed with each epoch.
 using Bookmarks = std::map<std::string, std::string, std::less<>>;
@@ -69,6 +36,7 @@ struct Totals {
   std::uint64_t tokens = 0;
   std::uint64_t words = 0;
   std::uint64_t links = 0;
+  std::uint64_t words_only = 0;
   /// The sum over live records and imported edges.
   Digest content;
 
@@ -97,15 +65,21 @@ class State {
   /// The first call checks the tables, and each later one takes about a microsecond: keep the result over a loop.
   Lemmatizer lemmatizer() const { return Lemmatizer(language->section(0).all(), resolve_exactly); }
   LinkGraph links() const { return LinkGraph(catalogue); }
+  bool is_words_only(const Record& record) const { return record.words_only || (format == 1 && record.is_article()); }
+  /// Comes after the catalogue and the removed words.
+  void set_segments(std::vector<LiveSegment> segments) {
+    texts = {std::move(segments), catalogue, removed_words, settings};
+  }
   Digest fingerprint() const;
   std::vector<SharedFile> files() const;
 
   std::filesystem::path folder;
+  unsigned format = kStoreFormat;  ///< An earlier one is only ever read.
   Epoch epoch{};
   Settings settings;
   SharedFile language;
   std::vector<AttachedLexicon> lexicons;  ///< In order of name.
-  std::set<std::string, std::less<>> removed_words;
+  RemovedWords removed_words;
   Bookmarks bookmarks;
 
   Totals totals;

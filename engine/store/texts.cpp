@@ -2,99 +2,132 @@
 
 #include <algorithm>
 
+#include "engine/store/format_1.hpp"
+#include "operators/tfidf.hpp"
+
 namespace freshet {
-namespace {
-
-// Calls visit(segment, reader) for each live text that has the word, until it returns false.
-template <class Visit>
-void for_each_posting(std::span<const LiveSegment> segments, WordId word, Visit visit) {
-  for (const LiveSegment& live : segments) {
-    const auto list = live.segment->postings().find(raw(word));
-    if (!list) continue;
-    for (PostingReader reader(*list); reader.next();) {
-      if (!live.is_dead(reader.row()) && !visit(*live.segment, reader)) return;
-    }
-  }
-}
-
-}  // namespace
 
 Segment::Segment(SharedFile file)
     : file_(std::move(file)),
       rows_(file_->section(raw(SegmentSection::kRows))),
       forms_(file_->section(raw(SegmentSection::kForms))),
-      terms_(file_->section(raw(SegmentSection::kTerms))),
-      contexts_(file_->section(raw(SegmentSection::kContexts))),
-      postings_(*file_, 0) {}
+      checkpoints_(file_->section(raw(SegmentSection::kCheckpoints))),
+      words_(*file_, raw(SegmentTable::kWords)),
+      labels_(*file_, raw(SegmentTable::kLabels)),
+      is_format_1_(file_->section(raw(SegmentSection::kFormat1Contexts)).size() > 0) {}
 
-Bytes Segment::forms(std::uint32_t row) const {
+Excerpt Segment::excerpt(std::uint32_t row, std::uint32_t first, std::uint32_t last) const {
   const auto ends = bounds(row);
-  return forms_.read(ends[0].forms, ends[1].forms - ends[0].forms);
+  const auto words = static_cast<std::uint32_t>(ends[1].positions - ends[0].positions);
+  const std::uint32_t checkpoints = checkpoints_.size() == 0 ? 0 : ends[1].checkpoints - ends[0].checkpoints;
+  const auto offset_of = [&](std::uint32_t checkpoint) -> std::uint64_t {
+    if (checkpoint == 0) return 0;
+    if (checkpoint > checkpoints) return ends[1].forms - ends[0].forms;
+    return checkpoints_.items<std::uint32_t>(ends[0].checkpoints + checkpoint - 1, 1)[0];
+  };
+  const std::uint32_t from = std::min(first / kCheckpointInterval, checkpoints);
+  const std::uint32_t to = last / kCheckpointInterval + 1;
+  const std::uint64_t begin = offset_of(from);
+  const std::uint32_t position = from * kCheckpointInterval;
+  return {forms_.read(ends[0].forms + begin, offset_of(to) - begin), position,
+          (to > checkpoints ? words : to * kCheckpointInterval) - position};
 }
 
-Bytes Segment::terms(std::uint32_t row) const {
-  const auto ends = bounds(row);
-  return terms_.read(ends[0].terms, ends[1].terms - ends[0].terms);
+std::optional<PostingReader> Segment::postings(WordId word) const {
+  const std::optional<Bytes> list = words_.find(raw(word));
+  if (!list) return std::nullopt;
+  return PostingReader(is_format_1_ ? format_1::postings(*list, memo) : *list);
+}
+
+std::optional<PostingReader> Segment::labels(Label label) const {
+  const std::optional<Bytes> list = labels_.find(label);
+  return list ? std::optional(PostingReader(*list)) : std::nullopt;
 }
 
 std::uint64_t Segment::weight(std::uint32_t begin, std::uint32_t end) const {
-  const auto before = [](const TextRow& at) { return at.forms + at.terms + at.contexts * sizeof(Context); };
-  return before(row(end)) - before(row(begin)) + (end - begin) * sizeof(TextRow);
+  return row(end).forms - row(begin).forms + (end - begin) * sizeof(TextRow);
 }
 
-TextIndexView Segment::view() const {
-  return {array_of<TextRow>(rows_.all()), forms_.all(), terms_.all(), array_of<Context>(contexts_.all())};
-}
+TextIndexView Segment::view() const { return {rows(), forms_.all(), array_of<std::uint32_t>(checkpoints_.all())}; }
 
-Texts::Place Texts::locate(TextId text) const {
+TextPlace locate(std::span<const LiveSegment> segments, TextId text) {
   const auto first_text = [](const LiveSegment& live) { return live.segment->row(0).id; };
-  const auto live = std::ranges::upper_bound(segments_, text, {}, first_text) - 1;
+  const auto live = std::ranges::upper_bound(segments, text, {}, first_text) - 1;
   const Segment& segment = *live->segment;
   const std::size_t row = first_rank(0, segment.size(), [&](std::uint32_t at) { return segment.row(at).id >= text; });
-  return {static_cast<std::size_t>(live - segments_.begin()), static_cast<std::uint32_t>(row)};
+  return {static_cast<std::size_t>(live - segments.begin()), static_cast<std::uint32_t>(row)};
+}
+
+// The table is made when it is first needed, so that opening a store reads none of it.
+struct Texts::Forms {
+  Catalogue catalogue;
+  RemovedWords removed;
+  std::uint32_t slots;
+  std::atomic<const FormTable*> table;
+  Memo memo;
+};
+
+Texts::Texts(std::vector<LiveSegment> segments, Catalogue catalogue, const RemovedWords& removed,
+             const Settings& settings)
+    : segments_(std::move(segments)), forms_(new Forms{std::move(catalogue), removed, settings.slots}) {}
+
+const FormTable& Texts::form_table() const {
+  if (const FormTable* made = forms_->table) return *made;
+  const auto make = [&] {
+    const Catalogue& catalogue = forms_->catalogue;
+    std::vector<WordId> removed;
+    for (const std::string& lemma : forms_->removed) {
+      if (const auto word = catalogue.words().find(lemma)) removed.push_back(*word);
+    }
+    if (catalogue.table(CatalogueTable::kFormClasses).size_bound() > 0) {
+      return std::make_unique<FormTable>(catalogue, std::move(removed));
+    }
+    return std::make_unique<FormTable>(format_1::form_classes(catalogue, forms_->slots), std::move(removed));
+  };
+  return *(forms_->table = forms_->memo.get<std::unique_ptr<FormTable>>(make).get());
 }
 
 std::vector<FormId> Texts::forms(TextId text) const {
-  const Place place = locate(text);
-  return decode_forms(segments_[place.segment].segment->forms(place.row));
-}
-
-Bytes Texts::encoded_terms(TextId text) const {
-  const Place place = locate(text);
-  return segments_[place.segment].segment->terms(place.row);
+  const TextPlace place = locate(text);
+  const Bytes encoded = segments_[place.segment].segment->whole(place.row).forms;
+  std::vector<FormId> forms(encoded.size());
+  forms.resize(decode_forms(encoded, forms).size());
+  return forms;
 }
 
 std::vector<Term> Texts::terms(TextId text) const {
-  std::vector<Term> found;
-  for_each_term(encoded_terms(text), [&](Term term) { found.push_back(term); });
-  return found;
+  const FormTable& table = form_table();
+  const std::vector<FormId> all = forms(text);
+  std::vector<WordId> words(all.size() + 1);
+  std::size_t count = 0;
+  for (const FormId form : all) {
+    const auto [word, context] = table[form];
+    words[count] = word;
+    count += context.words();
+  }
+  std::vector<Term> terms = count_distinct(std::span(words).first(count));
+  std::erase_if(terms, [&](Term term) { return table.is_removed(term.word); });
+  return terms;
 }
 
 std::vector<Posting> Texts::postings(WordId word) const {
   std::vector<Posting> found;
-  for_each_posting(segments_, word, [&](const Segment& segment, const PostingReader& reader) {
-    const TextRow& row = segment.row(reader.row());
+  for_each_posting(word, [&](std::size_t place, const PostingReader& reader) {
+    const TextRow& row = segments_[place].segment->row(reader.row());
     found.push_back({row.article, reader.count(), row.tokens});
     return true;
   });
   return found;
 }
 
-void Texts::accumulate(WordId word, RowAccumulator& row, Sample sample) const {
-  constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;  // Spreads any run of places evenly.
-  const auto highest = static_cast<std::uint32_t>(~0U / sample.one_in);
-  std::uint64_t added = 0;
-  for_each_posting(segments_, word, [&](const Segment& segment, PostingReader& reader) {
-    const std::span<const Context> text = segment.contexts(reader.row());
-    const std::uint16_t weight = row.weight_for(reader.count());
-    for (std::uint32_t i = reader.count(); i > 0; --i) {
-      const std::uint32_t position = reader.position();
-      if (static_cast<std::uint32_t>(position + text.size()) * kGoldenRatio > highest) continue;
-      row.add(text, position, weight);
-      ++added;
+std::vector<ArticleId> Texts::tagged(TagId tag) const {
+  std::vector<ArticleId> found;
+  for (const LiveSegment& live : segments_) {
+    for (auto reader = live.segment->labels(tag_label(tag)); reader && reader->next();) {
+      if (!live.is_dead(reader->row())) found.push_back(live.segment->row(reader->row()).article);
     }
-    return added < sample.limit;
-  });
+  }
+  return found;
 }
 
 }  // namespace freshet

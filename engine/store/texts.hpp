@@ -2,20 +2,38 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
+#include <set>
 #include <span>
 #include <vector>
 
 #include "engine/lsm/table.hpp"
+#include "engine/store/form_table.hpp"
+#include "engine/store/memo.hpp"
+#include "engine/store/settings.hpp"
 #include "operators/postings.hpp"
-#include "operators/random_index.hpp"
 #include "operators/text_index.hpp"
 
 namespace freshet {
 
-/// The postings are the file's table 0, by WordId. These sections follow it.
-enum class SegmentSection : std::uint64_t { kRows = section_of(1, TablePart::kShape), kForms, kTerms, kContexts };
+enum class SegmentTable : TableId { kWords, kLabels = 2 };
+/// These take the place of table 1.
+enum class SegmentSection : std::uint64_t {
+  kRows = section_of(1, TablePart::kShape),
+  kForms,
+  kFormat1Terms,
+  kFormat1Contexts,
+  kCheckpoints
+};
 
-/// A file of texts with their index, as TextIndex describes them.
+/// Some of a text's forms, encoded.
+struct Excerpt {
+  Bytes forms;
+  std::uint32_t position;  ///< Of its first content word in the text.
+  std::uint32_t words;     ///< Its content words.
+};
+
+/// A file of texts with their index, as TextIndex describes them. Safe to use from any thread.
 class Segment {
  public:
   explicit Segment(SharedFile file);
@@ -26,28 +44,34 @@ class Segment {
   /// The row, and the next, where its data end.
   std::span<const TextRow> bounds(std::uint32_t row) const { return rows_.items<TextRow>(row, 2); }
   const TextRow& row(std::uint32_t row) const { return rows_.items<TextRow>(row, 1)[0]; }
+  std::span<const TextRow> rows() const { return array_of<TextRow>(rows_.all()); }
 
-  Bytes forms(std::uint32_t row) const;
-  Bytes terms(std::uint32_t row) const;
-  std::span<const Context> contexts(std::uint32_t row) const {
-    const auto ends = bounds(row);
-    return contexts_.items<Context>(ends[0].contexts, ends[1].contexts - ends[0].contexts);
-  }
-  const Table& postings() const { return postings_; }
+  Excerpt whole(std::uint32_t row) const { return excerpt(row, 0, ~0U); }
+  /// From the checkpoint before one position to that after another, or to the text's ends.
+  Excerpt excerpt(std::uint32_t row, std::uint32_t first, std::uint32_t last) const;
 
-  /// About the bytes that the rows [begin, end) take up.
+  /// Of a content word or a minor token. The lists have dead rows too.
+  std::optional<PostingReader> postings(WordId word) const;
+  std::optional<PostingReader> labels(Label label) const;
+  const Table& table(SegmentTable which) const { return which == SegmentTable::kWords ? words_ : labels_; }
+
+  /// About the bytes that the rows [begin, end) take up, less their postings.
   std::uint64_t weight(std::uint32_t begin, std::uint32_t end) const;
 
   /// Checks all of the file.
   TextIndexView view() const;
 
+  /// What questions derive from this segment, which outlives epochs.
+  Memo memo;
+
  private:
   SharedFile file_;
   Section rows_;
   Section forms_;
-  Section terms_;
-  Section contexts_;
-  Table postings_;
+  Section checkpoints_;
+  Table words_;
+  Table labels_;
+  bool is_format_1_;
 };
 
 /// A segment as of one epoch.
@@ -67,46 +91,53 @@ struct Posting {
   std::uint32_t length;  ///< The article's Record::tokens.
 };
 
-inline constexpr std::uint64_t kAllOccurrences = ~std::uint64_t{0};
-
-/// Some of a word's occurrences.
-struct Sample {
-  /// About one in this many, by their places in their texts, which are the same in every store.
-  std::uint64_t one_in = 1;
-  /// Ends with the text that brings them to this many, which depends on the order of the texts.
-  std::uint64_t limit = kAllOccurrences;
+struct TextPlace {
+  std::size_t segment;
+  std::uint32_t row;
 };
 
-/// What each article said, and where each word occurs. Record::text names a text.
+/// The segments are in order of their texts' ids, and one has the text.
+TextPlace locate(std::span<const LiveSegment> segments, TextId text);
+
+using RemovedWords = std::set<std::string, std::less<>>;
+
+/// What each article says, and where each word occurs. Record::text names a text. Cheap to copy.
 class Texts {
  public:
-  struct Place {
-    std::size_t segment;
-    std::uint32_t row;
-  };
-
-  Texts() = default;
-  explicit Texts(std::vector<LiveSegment> segments) : segments_(std::move(segments)) {}
+  Texts() : Texts({}, {}, {}, {}) {}
+  Texts(std::vector<LiveSegment> segments, Catalogue catalogue, const RemovedWords& removed, const Settings& settings);
 
   /// In order of their texts' ids.
   const std::vector<LiveSegment>& segments() const { return segments_; }
-  Place locate(TextId text) const;
+  TextPlace locate(TextId text) const { return freshet::locate(segments_, text); }
+  const FormTable& form_table() const;
 
-  /// Its words as written, with stop words and kSentenceBreak.
+  /// Its tokens and gaps.
   std::vector<FormId> forms(TextId text) const;
-  /// Its distinct content words, in order of id.
+  /// Its distinct content words, in order of their first occurrence. It decodes the whole text.
   std::vector<Term> terms(TextId text) const;
-  /// The same, for for_each_term().
-  Bytes encoded_terms(TextId text) const;
 
-  /// The articles that have the word, in no order.
+  /// The articles that have the content word or minor token, in no order.
   std::vector<Posting> postings(WordId word) const;
+  /// The articles that have the tag, in no order.
+  std::vector<ArticleId> tagged(TagId tag) const;
 
-  /// Adds the word's occurrences to a row.
-  void accumulate(WordId word, RowAccumulator& row, Sample sample = {}) const;
+  /// Calls visit(place of the segment, reader) for each live text that has the word, until it returns false.
+  template <class Visit>
+  void for_each_posting(WordId word, Visit visit) const {
+    for (std::size_t place = 0; place < segments_.size(); ++place) {
+      const LiveSegment& live = segments_[place];
+      for (auto reader = live.segment->postings(word); reader && reader->next();) {
+        if (!live.is_dead(reader->row()) && !visit(place, *reader)) return;
+      }
+    }
+  }
 
  private:
+  struct Forms;
+
   std::vector<LiveSegment> segments_;
+  std::shared_ptr<Forms> forms_;
 };
 
 }  // namespace freshet

@@ -1,7 +1,6 @@
 #include "engine/views/basis_fit.hpp"
 
 #include <algorithm>
-#include <mutex>
 
 #include "engine/views/operands.hpp"
 #include "operators/algebra/kernels.hpp"
@@ -61,22 +60,12 @@ std::vector<std::uint32_t> sorted(std::vector<std::uint32_t> ids) {
   return ids;
 }
 
-std::vector<std::uint64_t> slot_totals(const State& state, std::uint64_t tokens, const Parallel& parallel) {
-  constexpr std::size_t kRowsPerTask = 1024;
-  const std::size_t step = state.totals.tokens / tokens + 1;
-  std::vector<std::uint64_t> totals(2 * std::size_t{state.settings.slots});
-  std::mutex mutex;
-  for (const LiveSegment& live : state.texts.segments()) {
-    parallel(live.segment->size(), kRowsPerTask * step, [&](std::size_t begin, std::size_t end) {
-      std::vector<std::uint64_t> part(totals.size());
-      for (auto row = static_cast<std::uint32_t>(begin); row < end; row += step) {
-        if (!live.is_dead(row)) add_column_totals(live.segment->contexts(row), part);
-      }
-      const std::lock_guard lock(mutex);
-      std::ranges::transform(totals, part, totals.begin(), std::plus());
-    });
-  }
-  return totals;
+// A rough fit of a large store reads too little of it to decode it all.
+Contexts contexts_for(const State& state, const FitLimits& limits, Workspace& workspace, const Parallel& parallel) {
+  const bool reads_little =
+      limits.occurrences != kAllOccurrences &&
+      limits.projected_words * limits.occurrences * Contexts::kWordsPerOccurrence < state.totals.tokens;
+  return reads_little ? Contexts(state.texts) : Contexts(state.texts, workspace, parallel);
 }
 
 Basis copy_of(const BasisView& view) {
@@ -88,7 +77,11 @@ Basis copy_of(const BasisView& view) {
 class WordFitter {
  public:
   WordFitter(const State& state, const FitLimits& limits, Workspace& workspace, const Parallel& parallel)
-      : state_(state), limits_(limits), workspace_(workspace), parallel_(parallel) {
+      : state_(state),
+        limits_(limits),
+        workspace_(workspace),
+        parallel_(parallel),
+        contexts_(contexts_for(state, limits, workspace, parallel)) {
     state.catalogue.for_each_word([&](WordId id, const WordEntry& entry) {
       if (entry.count >= state.settings.min_count) words_.push_back({entry.count, raw(id)});
     });
@@ -112,12 +105,13 @@ class WordFitter {
 
  private:
   void fit_and_project(std::span<const std::uint32_t> words) {
-    std::vector<float> scales = slot_scales_of(slot_totals(state_, limits_.tokens, parallel_));
+    std::vector<float> scales = slot_scales_of(contexts_.column_totals(
+        2 * std::size_t{state_.settings.slots}, state_.totals.tokens / limits_.tokens + 1, parallel_));
     const KeepBlock keep = keep_blocks_in(workspace_);
     RowBlocks rows((words.size() + kBlockRows - 1) / kBlockRows);
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       rows[begin / kBlockRows] =
-          keep(weighted_rows(state_, words.subspan(begin, end - begin), scales, limits_.occurrences));
+          keep(weighted_rows(state_, contexts_, words.subspan(begin, end - begin), scales, limits_.occurrences));
     });
     const std::size_t dimensions =
         std::min({limits_.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
@@ -130,7 +124,7 @@ class WordFitter {
   void sum_and_project(std::span<const std::uint32_t> words) {
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       const auto block = words.subspan(begin, end - begin);
-      store(block, weighted_rows(state_, block, fitted_.basis.slot_scales, limits_.occurrences).view());
+      store(block, weighted_rows(state_, contexts_, block, fitted_.basis.slot_scales, limits_.occurrences).view());
     });
   }
 
@@ -151,6 +145,7 @@ class WordFitter {
   const FitLimits& limits_;
   Workspace& workspace_;
   const Parallel& parallel_;
+  Contexts contexts_;
   std::vector<CountedWord> words_;
   FittedWords fitted_;
 };

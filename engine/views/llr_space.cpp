@@ -51,6 +51,7 @@ class Sentences {
   /// Visits each word of each sentence, with that sentence.
   template <class Visitor>
   void for_each_word(Visitor visit) const {
+    const FormTable& table = state_.texts.form_table();
     std::vector<Place> sentence;
     const auto flush = [&] {
       for (const Place word : sentence) visit(word, sentence);
@@ -59,8 +60,9 @@ class Sentences {
     state_.catalogue.for_each_record([&](ArticleId, const Record& record) {
       if (!record.is_article()) return;
       for (const FormId form : state_.texts.forms(record.text)) {
-        if (form == kSentenceBreak || sentence.size() == kLongestSentence) flush();
-        if (form != kSentenceBreak && places_[raw(form)] != kNoPlace) sentence.push_back(places_[raw(form)]);
+        const FormKind kind = table.kind(form);
+        if (kind == FormKind::kBreak || sentence.size() == kLongestSentence) flush();
+        if (kind == FormKind::kContent && places_[raw(form)] != kNoPlace) sentence.push_back(places_[raw(form)]);
       }
       flush();
     });

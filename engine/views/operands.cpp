@@ -11,13 +11,13 @@ constexpr std::uint64_t kEnoughOccurrences = 32'768;
 
 }  // namespace
 
-OwnedSparseMatrix weighted_rows(const State& state, std::span<const std::uint32_t> words,
+OwnedSparseMatrix weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
                                 std::span<const float> slot_scales, std::uint64_t limit) {
   RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
   OwnedSparseMatrix rows;
   for (const std::uint32_t word : words) {
     const std::uint64_t count = state.catalogue.word(WordId{word}).count;
-    state.texts.accumulate(WordId{word}, row, {limit == kAllOccurrences ? count / kEnoughOccurrences + 1 : 1, limit});
+    contexts.accumulate(WordId{word}, row, {limit == kAllOccurrences ? count / kEnoughOccurrences + 1 : 1, limit});
     append_positive_pmi(row.take(), slot_scales, rows);
   }
   return rows;
@@ -25,7 +25,7 @@ OwnedSparseMatrix weighted_rows(const State& state, std::span<const std::uint32_
 
 OwnedMatrix<float> project_words(const State& state, std::span<const std::uint32_t> words) {
   const BasisView basis = state.views.basis();
-  return project(weighted_rows(state, words, basis.slot_scales).view(), basis);
+  return project(weighted_rows(state, Contexts(state.texts), words, basis.slot_scales).view(), basis);
 }
 
 void embed_texts(const State& state, std::span<const std::uint32_t> words, Matrix<const Half> vectors,

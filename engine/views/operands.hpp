@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <span>
 
+#include "engine/store/contexts.hpp"
 #include "engine/store/state.hpp"
 #include "operators/retrofit_articles.hpp"
 #include "operators/retrofit_words.hpp"
@@ -14,7 +15,7 @@ namespace freshet {
 
 /// The words' random-index rows, weighted by positive PMI. A frequent word's is summed from an even sample, or from its
 /// first `limit` occurrences.
-OwnedSparseMatrix weighted_rows(const State& state, std::span<const std::uint32_t> words,
+OwnedSparseMatrix weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
                                 std::span<const float> slot_scales, std::uint64_t limit = kAllOccurrences);
 
 /// The words' unit vectors in the basis of the state's views.

@@ -27,6 +27,19 @@ struct Info {
   std::string language;
   std::uint32_t dimensions = 0;
   std::uint64_t bytes = 0;  ///< On disk.
+  /// Articles that came from freshet 1.0, which kept no punctuation, and have not been ingested since.
+  std::uint64_t words_only = 0;
+};
+
+/// An article as the store has it.
+struct StoredArticle {
+  std::string id;  ///< Empty if it was given none.
+  std::string title;
+  std::uint64_t revision = 0;
+  std::string text;                    ///< Byte for byte, unless it is `words_only`.
+  std::vector<std::string> tags;       ///< Distinct, in order.
+  std::vector<std::string> links_out;  ///< Normalised, distinct and in order.
+  bool words_only = false;             ///< The text is its words, with a line for each sentence. See Info.
 };
 
 struct LexiconInfo {

@@ -38,7 +38,10 @@ class Snapshot {
   /// Verifies every checksum, and recounts from the stored articles. Throws StoreError at a difference.
   void check() const;
 
-  /// Answers for any word that occurs, however rare.
+  /// A title leads through redirects.
+  StoredArticle show(const ArticleName& article) const;
+
+  /// Answers for any token that occurs, however rare: a number, a single letter or a stop word too.
   WordInfo word(std::string_view word) const;
   /// Splits a text as an article's would be.
   std::vector<TextToken> tokens(std::string_view text) const;

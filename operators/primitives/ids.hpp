@@ -7,14 +7,15 @@ namespace freshet {
 
 // Ids are dense, are given out in order of arrival, and mean nothing outside their store.
 
-/// A token as written.
+/// A token as written, or a gap between tokens.
 enum class FormId : std::uint32_t {};
-/// A lemma.
+/// A lemma, or the normal form of a minor token.
 enum class WordId : std::uint32_t {};
 /// A record's key, through all its revisions.
 enum class ArticleId : std::uint32_t {};
 /// A normalised title, whether or not a record bears it.
 enum class TitleId : std::uint32_t {};
+enum class TagId : std::uint32_t {};
 /// One version of an article's text.
 enum class TextId : std::uint64_t {};
 enum class Epoch : std::uint64_t {};

@@ -21,6 +21,8 @@ void validate(const Article& article) {
   require_at_most(article.text.size(), kMaxTextBytes, "the text", "bytes");
   require_at_most(article.links_out.size(), kMaxLinks, "the article", "links");
   require_at_most(article.redirects.size(), kMaxLinks, "the article", "redirects");
+  require_at_most(article.tags.size(), kMaxLinks, "the article", "tags");
+  for (const std::string& tag : article.tags) require_at_most(tag.size(), kMaxTitleBytes, "a tag", "bytes");
   if (article.id.empty() && normalize_title(article.title).empty()) {
     throw InputError("the record has neither an id nor a title");
   }

@@ -68,7 +68,7 @@ std::size_t write_tokens(const State& state, vectors::OutputFile& file) {
     if (!record.is_article()) return;
     std::string line;
     for (const FormId form : state.texts.forms(record.text)) {
-      if (form == kSentenceBreak || token(form).empty()) continue;
+      if (state.texts.form_table().kind(form) != FormKind::kContent || token(form).empty()) continue;
       line.append(line.empty() ? "" : " ").append(token(form));
     }
     file.write(line + '\n');

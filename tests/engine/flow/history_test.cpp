@@ -3,6 +3,7 @@
 #include <random>
 
 #include "engine/flow/engine.hpp"
+#include "engine/flow/merge.hpp"
 #include "engine/flow/naive_wiki.hpp"
 #include "engine/flow/plain_store.hpp"
 #include "engine/indexing/check.hpp"

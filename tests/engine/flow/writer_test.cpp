@@ -114,6 +114,7 @@ TEST_F(Writing, CheckFindsStateThatDiffersFromTheArticles) {
   const auto expect_found = [&](const std::function<void(State&)>& spoil) {
     const auto state = std::make_shared<State>(good);
     spoil(*state);
+    state->set_segments(state->texts.segments());
     EXPECT_THAT([&] { check_store(State::snapshot(state)); }, ThrowsMessage<StoreError>(HasSubstr("recount")));
   };
   expect_found([](State& state) { ++state.totals.links; });

@@ -1,0 +1,104 @@
+#include "engine/store/contexts.hpp"
+
+#include <algorithm>
+#include <mutex>
+
+namespace freshet {
+namespace {
+
+// As many rows as have about 64 KiB of forms.
+std::size_t rows_per_task(const Segment& segment) {
+  return (std::uint64_t{segment.size()} << 16) / (segment.weight(0, segment.size()) + 1) + 1;
+}
+
+}  // namespace
+
+// Decodes one excerpt after another in the same memory.
+class Contexts::Reader {
+ public:
+  explicit Reader(const FormTable& table) : table_(table) {}
+
+  std::span<const Context> read(const Excerpt& excerpt) {
+    contexts_.resize(excerpt.words);
+    table_.read_contexts(decode_(excerpt.forms), contexts_);
+    return contexts_;
+  }
+
+ private:
+  const FormTable& table_;
+  FormDecoder decode_;
+  std::vector<Context> contexts_;
+};
+
+Contexts::Contexts(const Texts& texts, Workspace& workspace, const Parallel& parallel) : Contexts(texts) {
+  for (const LiveSegment& live : texts.segments()) {
+    const Segment& segment = *live.segment;
+    decoded_.push_back(workspace.scratch<Context>(segment.row(segment.size()).positions));
+    parallel(segment.size(), rows_per_task(segment), [&](std::size_t begin, std::size_t end) {
+      FormDecoder decode;
+      for (auto row = static_cast<std::uint32_t>(begin); row < end; ++row) {
+        if (!live.is_dead(row))
+          table_.read_contexts(decode(segment.whole(row).forms), decoded(decoded_.size() - 1, row));
+      }
+    });
+  }
+}
+
+std::span<Context> Contexts::decoded(std::size_t segment, std::uint32_t row) const {
+  const auto ends = texts_.segments()[segment].segment->bounds(row);
+  return decoded_[segment].subspan(ends[0].positions, ends[1].positions - ends[0].positions);
+}
+
+void Contexts::accumulate(WordId word, RowAccumulator& row, Sample sample) const {
+  constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;  // Spreads any run of places evenly.
+  const auto highest = static_cast<std::uint32_t>(~0U / sample.one_in);
+  const std::uint32_t reach = row.reach();
+  Reader excerpts(table_);
+  std::uint64_t added = 0;
+  texts_.for_each_posting(word, [&](std::size_t place, PostingReader& reader) {
+    const Segment& segment = *texts_.segments()[place].segment;
+    const auto ends = segment.bounds(reader.row());
+    const auto words = static_cast<std::uint32_t>(ends[1].positions - ends[0].positions);
+    const std::uint16_t weight = row.weight_for(reader.count());
+    Excerpt excerpt{};
+    std::span<const Context> read;
+    for (std::uint32_t i = reader.count(); i > 0; --i) {
+      const std::uint32_t position = reader.position();
+      if ((position + words) * kGoldenRatio > highest) continue;
+      ++added;
+      if (!decoded_.empty()) {
+        row.add(decoded_[place].subspan(ends[0].positions, words), position, weight);
+        continue;
+      }
+      if (excerpt.position + excerpt.words < std::min(position + reach + 1, words)) {
+        excerpt = segment.excerpt(reader.row(), position - std::min(position, reach), position + reach);
+        read = excerpts.read(excerpt);
+      }
+      row.add_copy(read, position - excerpt.position, weight);
+    }
+    return added < sample.limit;
+  });
+}
+
+std::vector<std::uint64_t> Contexts::column_totals(std::size_t columns, std::size_t step,
+                                                   const Parallel& parallel) const {
+  constexpr std::size_t kRowsPerTask = 1024;
+  std::vector<std::uint64_t> totals(columns);
+  std::mutex mutex;
+  for (std::size_t place = 0; place < texts_.segments().size(); ++place) {
+    const LiveSegment& live = texts_.segments()[place];
+    parallel(live.segment->size(), kRowsPerTask * step, [&](std::size_t begin, std::size_t end) {
+      Reader excerpts(table_);
+      std::vector<std::uint64_t> part(columns);
+      for (auto row = static_cast<std::uint32_t>(begin); row < end; row += step) {
+        if (live.is_dead(row)) continue;
+        add_column_totals(decoded_.empty() ? excerpts.read(live.segment->whole(row)) : decoded(place, row), part);
+      }
+      const std::lock_guard lock(mutex);
+      std::ranges::transform(totals, part, totals.begin(), std::plus());
+    });
+  }
+  return totals;
+}
+
+}  // namespace freshet

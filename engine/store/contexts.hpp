@@ -1,0 +1,52 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "engine/lsm/workspace.hpp"
+#include "engine/store/texts.hpp"
+#include "operators/primitives/parallel.hpp"
+#include "operators/random_index.hpp"
+
+namespace freshet {
+
+inline constexpr std::uint64_t kAllOccurrences = ~std::uint64_t{0};
+
+/// Some of a word's occurrences.
+struct Sample {
+  /// About one in this many, by their places in their texts, which are the same in every store.
+  std::uint64_t one_in = 1;
+  /// Ends with the text that brings them to this many, which depends on the order of the texts.
+  std::uint64_t limit = kAllOccurrences;
+};
+
+/// The texts as the random index sees them: a Context for each content word. The texts must outlive it. Safe to use
+/// from any thread.
+class Contexts {
+ public:
+  /// Decoding the words around one occurrence costs as much as decoding this many of a whole text.
+  static constexpr std::uint64_t kWordsPerOccurrence = 40;
+
+  /// Decodes what each call needs.
+  explicit Contexts(const Texts& texts) : texts_(texts), table_(texts.form_table()) {}
+  /// Decodes all texts at once, into four bytes a word.
+  Contexts(const Texts& texts, Workspace& workspace, const Parallel& parallel);
+
+  /// Adds the word's occurrences to a row.
+  void accumulate(WordId word, RowAccumulator& row, Sample sample = {}) const;
+
+  /// How often the texts, or one in `step` of them, have each Context::column().
+  std::vector<std::uint64_t> column_totals(std::size_t columns, std::size_t step, const Parallel& parallel) const;
+
+ private:
+  class Reader;
+
+  std::span<Context> decoded(std::size_t segment, std::uint32_t row) const;
+
+  const Texts& texts_;
+  const FormTable& table_;
+  std::vector<Scratch<Context>> decoded_;  // By segment, or empty.
+};
+
+}  // namespace freshet

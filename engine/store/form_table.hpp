@@ -1,0 +1,48 @@
+#pragma once
+
+#include <span>
+#include <vector>
+
+#include "engine/store/catalogue.hpp"
+#include "operators/forms.hpp"
+
+namespace freshet {
+
+/// What each form of one epoch counts as, for loops over whole texts. The catalogue must outlive it.
+class FormTable {
+ public:
+  /// Views the catalogue's table in place, and takes no time.
+  FormTable(const Catalogue& catalogue, std::vector<WordId> removed);
+  /// For a catalogue that has no such table.
+  FormTable(std::vector<FormClass> classes, std::vector<WordId> removed);
+  FormTable(const FormTable&) = delete;
+
+  FormClass operator[](FormId form) const { return raw(form) < first_.size() ? first_[raw(form)] : later(form); }
+
+  FormKind kind(FormId form) const { return (*this)[form].kind(); }
+  /// None unless the form is a content word.
+  WordId word(FormId form) const {
+    const FormClass found = (*this)[form];
+    return found.context.words() != 0 ? found.word : kNo<WordId>;
+  }
+  /// A removed word keeps its position in a text, but has no count and is nobody's neighbour.
+  bool is_removed(WordId word) const { return !removed_.empty() && std::ranges::binary_search(removed_, word); }
+
+  /// Fills `contexts` with those of the first content words among the forms, which have at least that many.
+  void read_contexts(std::span<const FormId> forms, std::span<Context> contexts) const;
+
+ private:
+  struct Run {
+    std::uint32_t first;
+    std::span<const FormClass> classes;
+  };
+
+  FormClass later(FormId form) const;
+
+  std::vector<FormClass> own_;
+  std::span<const FormClass> first_;  // Ids are given out in order, so each layer has a run, and this one most uses.
+  std::vector<Run> later_;
+  std::vector<WordId> removed_;  // In order.
+};
+
+}  // namespace freshet

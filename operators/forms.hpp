@@ -1,0 +1,85 @@
+// A text is stored as a run of forms: its tokens as they are written, and the gaps between them. A single space between
+// two tokens goes without saying, so the forms give the text back byte for byte.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "operators/primitives/bytes.hpp"
+#include "operators/primitives/ids.hpp"
+#include "operators/random_index.hpp"
+
+namespace freshet {
+
+class Lemmatizer;
+
+enum class FormKind : std::uint8_t {
+  kContent,  ///< A word that has a lemma.
+  kMinor,    ///< A stop word, a number or a single letter.
+  kGap,      ///< What lies between two tokens, unless that is a single space.
+  kBreak,    ///< A gap in which a sentence or a line ends.
+};
+
+// In a dictionary, a first byte that no token has sets these apart from tokens and from lemmas.
+inline constexpr char kGapMark = '\1';
+inline constexpr char kBreakMark = '\2';
+inline constexpr char kMinorMark = '\3';
+
+/// What the dictionary of forms has for a gap, which may be empty.
+inline std::string gap_form(std::string_view gap, bool breaks) {
+  return std::string(1, breaks ? kBreakMark : kGapMark).append(gap);
+}
+inline bool is_gap_form(std::string_view form) { return form[0] == kGapMark || form[0] == kBreakMark; }
+
+/// What the dictionary of words has for a minor token, given its Lemmatizer::term().
+inline std::string minor_key(std::string_view term) { return std::string(1, kMinorMark).append(term); }
+
+/// What a form counts as. It never changes.
+struct FormClass {
+  static FormClass of_content(WordId word, IndexVector vector) { return {word, Context(vector)}; }
+  static FormClass of_minor(WordId word) { return {word, {}}; }
+  static FormClass of_gap(bool breaks) {
+    FormClass gap;
+    gap.context.set_after_break(breaks);
+    return gap;
+  }
+
+  FormKind kind() const {
+    if (word == kNo<WordId>) return context.after_break() ? FormKind::kBreak : FormKind::kGap;
+    return context.words() != 0 ? FormKind::kContent : FormKind::kMinor;
+  }
+  bool operator==(const FormClass&) const = default;
+
+  WordId word = kNo<WordId>;  ///< Of a lemma or a minor token.
+  Context context;
+};
+
+/// `id_of` gives the id of a lemma or of a minor_key().
+FormClass class_of(std::string_view form, const Lemmatizer& lemmatizer, std::uint32_t slots,
+                   const std::function<WordId(std::string_view)>& id_of);
+
+/// A text has a checkpoint at every content word whose position is a multiple of this, so that the words around any
+/// position can be decoded without the rest.
+inline constexpr std::uint32_t kCheckpointInterval = 16;
+
+/// Each form is the varint of its id plus one. `forms` has room for one in each byte; returns the part that is filled.
+std::span<FormId> decode_forms(Bytes encoded, std::span<FormId> forms);
+
+/// Decodes one run of forms after another in the same memory.
+class FormDecoder {
+ public:
+  /// They last until the next call.
+  std::span<const FormId> operator()(Bytes encoded) {
+    if (forms_.size() < encoded.size()) forms_.resize(encoded.size());
+    return decode_forms(encoded, forms_);
+  }
+
+ private:
+  std::vector<FormId> forms_;
+};
+
+}  // namespace freshet
