@@ -3,6 +3,7 @@
 #include <atomic>
 #include <functional>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "operators/language/lexicon.hpp"
@@ -11,36 +12,56 @@
 
 namespace freshet {
 
-/// Lexicons as a graph over the words that have vectors. In each, the weighted mean of a word's
-/// neighbours pulls at kPull times the weight of its own vector, times the lexicon's weight. Safe to use from any
-/// thread.
+/// How the corpus uses a word or a phrase.
+struct Usage {
+  std::uint64_t count = 0;
+  /// The share of those occurrences that are written as a name.
+  float as_name = 0;
+};
+
+/// Lexicons as a graph over the words that have vectors. In each, a word's neighbours together pull at up to kPull
+/// times the weight of its own vector, times the lexicon's weight. An edge has its full share of that only if the
+/// corpus bears it out, and its two ends are about as common and as general. Safe to use from any thread.
 class LexiconGraph final : public RetrofitGraph {
  public:
-  static constexpr float kPull = 2.5F;
+  static constexpr float kPull = 3.5F;
 
   /// What it needs to know of the corpus's words.
   struct Words {
     std::function<std::string_view(WordId)> lemma_of;
     std::function<std::optional<WordId>(std::string_view lemma)> find;
-    std::function<std::uint64_t(WordId)> count_of;
-    /// A word's last Pulls::degree, or 0; none if it has no vector.
-    std::function<std::optional<float>(std::uint32_t)> degree_of;
+    std::function<Usage(WordId)> usage_of;
   };
 
-  explicit LexiconGraph(Words words) : words_(std::move(words)) {}
+  /// What it needs to know of their vectors.
+  struct Vectors {
+    /// A word's last Pulls::degree, or 0; none if it has no vector.
+    std::function<std::optional<float>(std::uint32_t word)> degree_of;
+    /// Its unit vector from the corpus alone, and the product of that with another.
+    std::function<std::vector<float>(std::uint32_t word)> observed;
+    std::function<float(std::span<const float> other, std::uint32_t word)> dot_observed;
+  };
+
+  LexiconGraph(Words words, Vectors vectors) : words_(std::move(words)), vectors_(std::move(vectors)) {}
   void add(const Lexicon& lexicon, float weight);
 
   /// How many solve it: 8 for one lexicon of weight 1, and more for a harder pull.
   std::size_t sweeps() const;
   bool knows(std::uint32_t word) const;
   Pulls pulls(std::uint32_t word) const override;
+  /// On something that is no node, as a phrase is: `lemma` names it in the lexicons, and `observed` is its unit vector.
+  Pulls pulls(std::string_view lemma, Usage usage, std::span<const float> observed) const;
   std::vector<Pull> dependents(std::uint32_t word) const override;
 
  private:
   // What the corpus has for a node of a lexicon. All zeros until it is looked up.
   struct alignas(std::uint64_t) Known {
+    static constexpr std::uint32_t kMostCount = (1U << 24) - 1;
+    static constexpr float kAlwaysName = 255;
+
     std::uint32_t word_plus_two;
-    float trust;
+    std::uint32_t count : 24;
+    std::uint32_t as_name : 8;
   };
 
   struct Part {
@@ -49,12 +70,14 @@ class LexiconGraph final : public RetrofitGraph {
     mutable std::vector<std::atomic<Known>> known;
   };
 
-  /// Calls visit(word, weight, trust, degree) for the edges whose far end has a vector.
+  struct End;
+
+  /// Calls visit(word, weight, far end, degree) for the edges whose far end has a vector.
   template <class Visit>
   void for_each_edge(const Part& part, Lexicon::Edges edges, Visit visit) const;
-  float trust_in(WordId word) const;
 
   Words words_;
+  Vectors vectors_;
   std::vector<Part> parts_;
 };
 

@@ -2,12 +2,21 @@
 
 #include "operators/algebra/pmi.hpp"
 #include "operators/article_vectors.hpp"
+#include "operators/names.hpp"
 
 namespace freshet {
 namespace {
 
 // More occurrences no longer change a word's vector, and in a large corpus they are most of the text.
 constexpr std::uint64_t kEnoughOccurrences = 32'768;
+
+float capitalized_share(const Catalogue& catalogue, WordId word) {
+  std::uint64_t capitalized = 0;
+  for (const FormId form : catalogue.forms_of(word)) {
+    if (letter_case(catalogue.forms().text(form)) != LetterCase::kSmall) capitalized += catalogue.form(form).count;
+  }
+  return static_cast<float>(capitalized) / static_cast<float>(catalogue.word(word).count);
+}
 
 }  // namespace
 
@@ -45,12 +54,16 @@ void embed_texts(const State& state, std::span<const std::uint32_t> words, Matri
   });
 }
 
-LexiconGraph lexicon_graph(const State& state, decltype(LexiconGraph::Words::degree_of) degree_of) {
+LexiconGraph lexicon_graph(const State& state, LexiconGraph::Vectors vectors) {
   const Catalogue& catalogue = state.catalogue;
+  const auto usage_of = [&, has_names = capitals_mark_names(state.settings.language)](WordId word) {
+    const std::uint64_t count = catalogue.word(word).count;
+    return Usage{count, has_names && count >= state.settings.min_count ? capitalized_share(catalogue, word) : 0};
+  };
   LexiconGraph graph({.lemma_of = [&](WordId word) { return catalogue.words().text(word); },
                       .find = [&](std::string_view lemma) { return catalogue.words().find(lemma); },
-                      .count_of = [&](WordId word) { return catalogue.word(word).count; },
-                      .degree_of = std::move(degree_of)});
+                      .usage_of = usage_of},
+                     std::move(vectors));
   for (const AttachedLexicon& attached : state.lexicons) graph.add(attached.graph(), attached.weight);
   return graph;
 }

@@ -26,7 +26,7 @@ void embed_texts(const State& state, std::span<const std::uint32_t> words, Matri
                  std::span<const TextId> texts, const Parallel& parallel,
                  const std::function<void(std::size_t, std::span<const float>)>& take);
 
-LexiconGraph lexicon_graph(const State& state, decltype(LexiconGraph::Words::degree_of) degree_of);
+LexiconGraph lexicon_graph(const State& state, LexiconGraph::Vectors vectors);
 ArticleGraph article_graph(const State& state, decltype(ArticleGraph::degree_of) degree_of);
 
 }  // namespace freshet

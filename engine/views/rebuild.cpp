@@ -72,8 +72,17 @@ class Rebuild final : public ViewUpdate {
 
   std::size_t pull_words() {
     const NodeVectors& words = words_.vectors;
+    const auto row_of = [&](std::uint32_t word) { return words.matrix().view().row(*words.row_of(word)); };
     const LexiconGraph graph = lexicon_graph(
-        state_, [&](std::uint32_t word) { return words.row_of(word) ? std::optional(0.0F) : std::nullopt; });
+        state_,
+        {.degree_of = [&](std::uint32_t word) { return words.row_of(word) ? std::optional(0.0F) : std::nullopt; },
+         .observed =
+             [&](std::uint32_t word) {
+               std::vector<float> vector(words.matrix().columns);
+               add_scaled(row_of(word), 1, vector);
+               return vector;
+             },
+         .dot_observed = [&](std::span<const float> other, std::uint32_t word) { return dot(other, row_of(word)); }});
     std::vector<std::uint32_t> known;
     std::ranges::copy_if(words.ids(), std::back_inserter(known), [&](std::uint32_t word) { return graph.knows(word); });
     const NodeVectors observed(std::move(known), words.matrix().columns, workspace_);

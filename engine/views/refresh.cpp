@@ -2,6 +2,7 @@
 
 #include "engine/views/operands.hpp"
 #include "engine/views/vector_edits.hpp"
+#include "operators/algebra/kernels.hpp"
 #include "operators/primitives/sort.hpp"
 
 namespace freshet {
@@ -51,9 +52,14 @@ class Refresh final : public ViewUpdate {
     Worklist& queue = backlog_[Queue::kRetrofitWords];
     for (const AttachedLexicon& attached : delta_.lexicons) queue_words_of(attached.graph(), queue);
     if (dropped_.empty() && projected_.empty() && queue.queue().empty()) return 0;
-    const LexiconGraph graph = lexicon_graph(state_, [&](std::uint32_t word) {
+    const auto degree_of = [&](std::uint32_t word) {
       return words_.has(word) ? std::optional(words_.degree(word)) : std::nullopt;
-    });
+    };
+    const auto observed = [&](std::uint32_t word) { return words_.observed(word)->floats(words_.width()); };
+    const auto dot_observed = [&](std::span<const float> other, std::uint32_t word) {
+      return dot(other, words_.observed(word)->unit);
+    };
+    const LexiconGraph graph = lexicon_graph(state_, {degree_of, observed, dot_observed});
     const bool for_lexicon = !delta_.lexicons.empty();
     IncrementalRetrofit retrofit(graph, words_, queue, for_lexicon ? kLexiconTolerance : kTolerance);
     for (const std::uint32_t word : dropped_) retrofit.disturb(word, kJump);
