@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "engine/store/counts.hpp"
 #include "operators/primitives/sort.hpp"
 #include "operators/tfidf.hpp"
 
@@ -78,7 +79,7 @@ class CountDeltas {
     const TableStack counts = before.table(CatalogueTable::kForms);
     for_each_in_order(forms_, [&](std::uint32_t id, std::int64_t delta) {
       if (delta == 0 && id < known) return;
-      table.put(id, object_bytes((id < known ? counts.get<std::uint64_t>(id).value() : 0) + delta));
+      put_counts<1>(table, id, {(id < known ? get_counts<1>(counts.find(id).value())[0] : 0) + delta});
     });
   }
 
@@ -88,15 +89,17 @@ class CountDeltas {
       const std::int64_t turnover = delta.is_minor ? 0 : std::max<std::int64_t>(delta.turnover, 0);
       if (delta.count == 0 && delta.articles == 0 && turnover == 0) return;
       const CatalogueTable table = delta.is_minor ? CatalogueTable::kMinorTokens : CatalogueTable::kWords;
-      const std::optional<WordEntry> stored = id < known ? before.table(table).get<WordEntry>(id) : std::nullopt;
-      if (!stored && delta.count < 0) return;  // A removed word, which the retracted texts had but did not count.
-      WordEntry entry = stored.value_or(WordEntry{});
-      entry.count += delta.count;
-      entry.articles += delta.articles;
-      entry.turnover += turnover;
-      changes.tables[table].set(id, entry.count > 0, object_bytes(entry));
+      const WordEntry was = id < known ? word_entry(before.table(table).find(id)) : WordEntry{};
+      if (was.count == 0 && delta.count < 0)
+        return;  // A removed word, which the retracted texts had but did not count.
+      const std::uint64_t count = was.count + delta.count;
+      if (count == 0) {
+        changes.tables[table].erase(id);
+      } else {
+        put_counts<3>(changes.tables[table], id, {count, was.articles + delta.articles, was.turnover + turnover});
+      }
       if (delta.is_minor) return;
-      changes.words_gained += (entry.count > 0 ? 1 : 0) - (stored ? 1 : 0);
+      changes.words_gained += (count > 0 ? 1 : 0) - (was.count > 0 ? 1 : 0);
       changes.words.push_back(WordId{id});
     });
   }

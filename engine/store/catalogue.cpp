@@ -3,28 +3,18 @@
 #include <algorithm>
 #include <tuple>
 
+#include "engine/store/counts.hpp"
+
 namespace freshet {
-namespace {
 
-template <class Id, class Entry>
-void for_each_entry(const TableStack& table, const std::function<void(Id, const Entry&)>& visit) {
-  table.scan([&](Key key, Bytes value) { visit(static_cast<Id>(key), object_of<Entry>(value)); });
-}
-
-}  // namespace
-
-WordEntry Catalogue::word(WordId id) const {
-  return table(CatalogueTable::kWords).get<WordEntry>(raw(id)).value_or(WordEntry{});
-}
+WordEntry Catalogue::word(WordId id) const { return word_entry(table(CatalogueTable::kWords).find(raw(id))); }
 
 std::optional<WordId> Catalogue::find_minor(std::string_view term) const {
   const std::optional<WordId> id = words().find(minor_key(term));
   return id && minor(*id).count > 0 ? id : std::nullopt;
 }
 
-WordEntry Catalogue::minor(WordId id) const {
-  return table(CatalogueTable::kMinorTokens).get<WordEntry>(raw(id)).value_or(WordEntry{});
-}
+WordEntry Catalogue::minor(WordId id) const { return word_entry(table(CatalogueTable::kMinorTokens).find(raw(id))); }
 
 FormEntry Catalogue::form(FormId id) const {
   const std::optional<Bytes> stored = table(CatalogueTable::kForms).find(raw(id));
@@ -32,9 +22,9 @@ FormEntry Catalogue::form(FormId id) const {
 }
 
 FormEntry Catalogue::form_entry(FormId id, Bytes stored) const {
-  if (stored.size() > sizeof FormEntry().count) return object_of<FormEntry>(stored);  // Format 1 has both together.
+  if (stored.size() == sizeof(FormEntry)) return object_of<FormEntry>(stored);  // Format 1 has both together.
   const FormClass found = table(CatalogueTable::kFormClasses).get<FormClass>(raw(id)).value();
-  return {object_of<std::uint64_t>(stored), found.kind() == FormKind::kContent ? found.word : kNo<WordId>};
+  return {get_counts<1>(stored)[0], found.kind() == FormKind::kContent ? found.word : kNo<WordId>};
 }
 
 std::vector<FormId> Catalogue::forms_of(WordId id) const {
@@ -42,7 +32,9 @@ std::vector<FormId> Catalogue::forms_of(WordId id) const {
 }
 
 void Catalogue::for_each_word(const std::function<void(WordId, const WordEntry&)>& visit) const {
-  for_each_entry(table(CatalogueTable::kWords), visit);
+  table(CatalogueTable::kWords).scan([&](Key key, Bytes stored) {
+    visit(static_cast<WordId>(key), word_entry(stored));
+  });
 }
 
 void Catalogue::for_each_form(const std::function<void(FormId, const FormEntry&)>& visit) const {
@@ -56,7 +48,9 @@ std::optional<Record> Catalogue::record(ArticleId id) const {
 }
 
 void Catalogue::for_each_record(const std::function<void(ArticleId, const Record&)>& visit) const {
-  for_each_entry(table(CatalogueTable::kRecords), visit);
+  table(CatalogueTable::kRecords).scan([&](Key key, Bytes stored) {
+    visit(static_cast<ArticleId>(key), object_of<Record>(stored));
+  });
 }
 
 std::string_view Catalogue::given_id(ArticleId id) const { return id_in_key(keys().text(id)); }

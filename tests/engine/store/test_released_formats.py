@@ -1,7 +1,13 @@
 """Each released format has a tiny store here, made by `write_history` with that release. They are never made again."""
 
+import json
+import os
+import random
 import re
+import resource
 import shutil
+import subprocess
+import time
 from pathlib import Path
 
 import pytest
@@ -24,6 +30,7 @@ RIVER = {
     "text": "Il fiume porta acqua al mare. Il pesce nuota in acqua.",
     "redirect": [{"namespace": 0, "title": "Rio"}],
 }
+LAST_CAT = {**ARTICLES[0], "revision": 2, "text": CAT, "links_out": ["Topo"]}
 
 
 def write_history(freshet, store, folder):
@@ -36,9 +43,7 @@ def write_history(freshet, store, folder):
     freshet.run("lexicon", "add", store, folder / "sinonimi.txt")
     freshet.run("links", store, folder / "links.csv")
     freshet.run("remove", store, "--word", "pane")
-    freshet.ingest(
-        store, [{**ARTICLES[0], "revision": 2, "text": CAT, "links_out": ["Topo"]}, {"id": 7, "text": "Errore"}]
-    )
+    freshet.ingest(store, [LAST_CAT, {"id": 7, "text": "Errore", "tags": ["Bozze"]}])
     freshet.run("remove", store, "--id", 7)
 
 
@@ -47,13 +52,34 @@ def released(request, tmp_path):
     return shutil.copytree(request.param, tmp_path / "released")
 
 
+@pytest.fixture
+def old(tmp_path):
+    return shutil.copytree(FIXTURES[0], tmp_path / "old")
+
+
+def format_of(store):
+    return int((store / "manifest").read_text().split()[2])
+
+
+def contents(store):
+    return {path.name: path.read_bytes() for path in store.iterdir()}
+
+
+def ingest_whole_texts(freshet, store):
+    """The live records of `write_history`, at the revisions that it left."""
+    freshet.ingest(store, [LAST_CAT, *ARTICLES[1:]])
+    freshet.ingest(store, [RIVER], "--format", "cirrus")
+
+
 def test_there_is_a_fixture_of_the_present_format(freshet, tmp_path):
     freshet.ingest(tmp_path / "store", ARTICLES, *SETTINGS)
-    version = (tmp_path / "store" / "manifest").read_text().split()[2]
-    assert f"format-{version}" in [path.name for path in FIXTURES]
+    assert f"format-{format_of(tmp_path / 'store')}" in [path.name for path in FIXTURES]
 
 
-def test_a_released_store_opens_whole(freshet, released):
+@pytest.mark.parametrize("written", [False, True])
+def test_a_released_store_opens_whole(freshet, released, written):
+    if written:
+        freshet.run("settle", released)
     freshet.run("check", released)
     info = freshet.json("info", released)
     assert (info["articles"], info["redirects"], info["links"]) == (6, 2, 5)
@@ -63,9 +89,11 @@ def test_a_released_store_opens_whole(freshet, released):
     freshet.run("word", released, "pane", status=1)
 
 
-def test_a_released_store_goes_on_as_a_new_one_does(freshet, released, tmp_path):
+def test_a_released_store_equals_a_new_one_once_it_has_the_whole_texts(freshet, released, tmp_path):
     new = tmp_path / "new"
     write_history(freshet, new, tmp_path)
+    ingest_whole_texts(freshet, released)
+    assert freshet.json("info", released)["words_only"] == 0
     for store in (released, new):
         freshet.ingest(store, [{"id": 2, "title": "Cane", "text": "I cani mangiano pane, e i gatti pesce."}])
         freshet.run("settle", store)
@@ -77,7 +105,127 @@ def test_a_released_store_goes_on_as_a_new_one_does(freshet, released, tmp_path)
 def test_a_newer_format_is_refused_and_left_alone(freshet, released):
     manifest = released / "manifest"
     manifest.write_text(re.sub(r"\d+", "999", manifest.read_text(), count=1))
-    before = {path: path.read_bytes() for path in released.iterdir()}
+    before = contents(released)
     for command in ("info", "settle"):
         assert "format version 999, which is newer" in freshet.run(command, released, status=1).stderr
-    assert {path: path.read_bytes() for path in released.iterdir()} == before
+    assert contents(released) == before
+
+
+@pytest.mark.parametrize("upgraded", [False, True])
+def test_every_question_works_on_articles_that_are_words_only(freshet, old, upgraded):
+    if upgraded:
+        freshet.run("settle", old)
+    before = contents(old)
+    assert format_of(old) == (2 if upgraded else 1)
+    assert freshet.json("info", old)["words_only"] == 6
+    shown = freshet.json("show", old, "Topo")
+    assert (shown["text"], shown["words_only"]) == ("I topi temono il gatto\nIl topo mangia pane", True)
+    assert freshet.json("search", old, "felino che caccia")["results"][0]["title"] in {"Gatto", "Leone"}
+    for command, *arguments in [
+        ("neighbors", "gatto", "--space", "ri"),
+        ("neighbors", "--text", "il [gatto] caccia"),
+        ("related", "Gatto", "--space", "tfidf"),
+        ("concepts", "gatti al sole"),
+        ("substitute", "il [gatto] dorme"),
+    ]:
+        assert freshet.json(command, old, *arguments)["results"]
+    assert freshet.json("senses", old, "gatto")["senses"]
+    assert contents(old) == before
+
+
+def test_a_mistaken_option_does_not_upgrade(freshet, old):
+    before = contents(old)
+    assert "window" in freshet.run("ingest", old, "-", "--window", 7, stdin="", status=2).stderr
+    assert contents(old) == before
+
+
+def test_an_upgrade_keeps_a_users_own_lemmas(freshet, old, tmp_path):
+    write_history(freshet, tmp_path / "new", tmp_path)
+    freshet.ingest(old, [{"id": 9, "text": "gatti"}], "--lemmas", tmp_path / "lemmi.tsv")
+    assert freshet.json("word", old, "gatto")["count"] == 6
+
+
+@pytest.mark.parametrize("old_first", [False, True])
+def test_the_whole_text_wins_a_merge_of_old_and_new(freshet, old, tmp_path, old_first):
+    new = tmp_path / "new"
+    write_history(freshet, new, tmp_path)
+    freshet.run("merge", tmp_path / "merged", *((old, new) if old_first else (new, old)))
+    assert freshet.fingerprint(tmp_path / "merged") == freshet.fingerprint(new)
+    assert format_of(old) == 1
+
+
+def test_an_upgrade_on_a_full_disk_leaves_the_old_store(freshet, old):
+    before = contents(old)
+    for limit in (512, 2048, 4096):
+        limits = (resource.RLIMIT_FSIZE, (limit, limit))
+        done = subprocess.run(
+            [freshet.path, "settle", old],
+            preexec_fn=lambda limits=limits: resource.setrlimit(*limits),
+            capture_output=True,
+            text=True,
+        )
+        assert done.returncode == 1 and "No space left" in done.stderr
+        assert contents(old) == before
+
+
+def kill_upgrades(freshet, old, folder, kills):
+    """Kills upgrades of copies at moments spread over a whole one, and returns the formats that they left."""
+    whole = shutil.copytree(old, folder / "whole")
+    start = time.monotonic()
+    freshet.run("settle", whole)
+    seconds = time.monotonic() - start
+    expected = freshet.fingerprint(whole)
+    formats = set()
+    for kill in range(kills):
+        store = shutil.copytree(old, folder / f"killed{kill}")
+        with freshet.start("settle", store, stdout=subprocess.DEVNULL) as process:
+            time.sleep(seconds * kill / kills)
+            process.kill()
+        formats.add(format_of(store))
+        freshet.run("check", store)
+        freshet.run("settle", store)
+        assert freshet.fingerprint(store) == expected
+    return formats
+
+
+def test_a_killed_upgrade_leaves_one_format_or_the_other(freshet, old, tmp_path):
+    assert 1 in kill_upgrades(freshet, old, tmp_path, 10)
+
+
+@pytest.mark.skipif("FRESHET_1" not in os.environ, reason="$FRESHET_1 names no program of release 1.0")
+def test_a_store_with_a_long_history_upgrades(freshet, tmp_path):
+    chance = random.Random(1)
+    release = type(freshet)()
+    release.path = os.environ["FRESHET_1"]
+    words = [f"{stem}{number}" for stem in ("otter", "River", "run") for number in range(900)] + [
+        "the",
+        "12",
+        "of",
+    ] * 300
+
+    def article(key, revision):
+        text = "".join(chance.choice(words) + chance.choice("     ,.\n") + " " for _ in range(chance.randint(1, 400)))
+        links = [f"T{chance.randrange(3000)}" for _ in range(4)]
+        return {"id": key, "revision": revision, "title": f"T{key}", "text": text, "links_out": links}
+
+    old, live = tmp_path / "old", {}
+    for revision in range(1, 9):
+        keys = range(3000) if revision == 1 else chance.sample(range(3100), 300)
+        edits = [article(key, revision) for key in keys]
+        edits += [{"id": key, "revision": revision, "deleted": True} for key in chance.sample(range(3000), 20)]
+        release.ingest(old, edits)
+        live |= {edit["id"]: edit for edit in edits}
+    release.run("remove", old, "--word", "otter7")
+    before = json.loads(release.run("info", old, "--json").stdout)
+
+    assert 1 in kill_upgrades(freshet, old, tmp_path, 5)
+    stale = [{**article(key, 0), "text": "stale"} for key in live]
+    assert freshet.json("ingest", old, "-", stdin="\n".join(map(json.dumps, stale)))["stored"] == 0
+    after = freshet.json("info", old)
+    assert [after[name] for name in ("articles", "tokens", "links")] == [
+        before[name] for name in ("articles", "tokens", "links")
+    ]
+    for store in (old, tmp_path / "fresh"):
+        freshet.ingest(store, live.values())
+    freshet.run("remove", tmp_path / "fresh", "--word", "otter7")
+    assert freshet.fingerprint(old) == freshet.fingerprint(tmp_path / "fresh")
