@@ -23,6 +23,7 @@ inline Names names_for(WordSpace) {
 inline Names names_for(ArticleSpace) { return {"space of articles", {"graph", "dense", "tfidf"}}; }
 inline Names names_for(PartOfSpeech) { return {"part of speech", {"n", "v", "a", "r"}}; }
 inline Names names_for(SubstitutionMethod) { return {"method of substitution", {"ranked", "pucci"}}; }
+inline Names names_for(ArticleName::Kind) { return {"kind of name", {"title", "id"}}; }
 inline Names names_for(VectorFormat) { return {"format of vectors", {"text", "binary", "glove", "npy"}}; }
 inline Names names_for(ExportKind) { return {"kind of export", {"words", "articles", "graph", "synonyms", "tokens"}}; }
 

@@ -3,7 +3,9 @@
 #include <cstddef>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "freshet/snapshot.hpp"
@@ -46,5 +48,12 @@ ExportReport export_file(const Snapshot& snapshot, ExportKind kind, const std::s
 
 /// The rows that export_file() writes for kWords, in memory.
 KeyedVectors export_words(const Snapshot& snapshot, const ExportOptions& options = {});
+/// The same for kArticles, with labels as in kNpy.
+KeyedVectors export_articles(const Snapshot& snapshot, const ExportOptions& options = {});
+
+/// Writes each text's vector into `rows`, which has Info::dimensions numbers for each, on all cores. A text without a
+/// known word gets zeros. The space is kDense, in which they can be compared with articles' vectors, or kRetrofit.
+void embed(const Snapshot& snapshot, std::span<const std::string_view> texts, std::span<float> rows,
+           WordSpace space = WordSpace::kDense);
 
 }  // namespace freshet

@@ -135,6 +135,16 @@ ExportReport write_contents(const Contents& contents, const std::string& path, V
   return report;
 }
 
+KeyedVectors in_memory(Contents contents) {
+  KeyedVectors table{.words = std::move(contents.removed), .dimensions = contents.dimensions};
+  table.values.resize((table.words.size() + contents.rows.size()) * table.dimensions);
+  for (auto& [label, id] : contents.rows) {
+    std::ranges::copy(contents.vector_of(id), table.row(table.words.size()).begin());
+    table.words.push_back(std::move(label));
+  }
+  return table;
+}
+
 std::size_t write_lines(const State& state, ExportKind kind, vectors::OutputFile& file, const ExportOptions& options) {
   if (kind == ExportKind::kTokens) return write_tokens(state, file);
   return kind == ExportKind::kGraph ? write_graph(state, file) : write_synonyms(state, file, options);
@@ -167,15 +177,14 @@ ExportReport export_file(const Snapshot& snapshot, ExportKind kind, const std::s
 
 KeyedVectors export_words(const Snapshot& snapshot, const ExportOptions& options) {
   exports::check(ExportKind::kWords, options, snapshot.epoch());
-  exports::Contents contents =
-      exports::word_contents(State::of(snapshot), options, exports::changes_since(snapshot, options.after));
-  KeyedVectors table{.words = std::move(contents.removed), .dimensions = contents.dimensions};
-  table.values.resize((table.words.size() + contents.rows.size()) * table.dimensions);
-  for (auto& [label, id] : contents.rows) {
-    std::ranges::copy(contents.vector_of(id), table.row(table.words.size()).begin());
-    table.words.push_back(std::move(label));
-  }
-  return table;
+  const std::optional<Epoch> after = exports::changes_since(snapshot, options.after);
+  return exports::in_memory(exports::word_contents(State::of(snapshot), options, after));
+}
+
+KeyedVectors export_articles(const Snapshot& snapshot, const ExportOptions& options) {
+  exports::check(ExportKind::kArticles, options, snapshot.epoch());
+  const std::optional<Epoch> after = exports::changes_since(snapshot, options.after);
+  return exports::in_memory(exports::article_contents(State::of(snapshot), options, after, VectorFormat::kNpy));
 }
 
 }  // namespace freshet

@@ -1,0 +1,111 @@
+// The vectors of many texts at once. Most of the time for one text goes on finding its words, so here each thread
+// remembers what it has found.
+
+#include <boost/unordered/unordered_flat_map.hpp>
+#include <fmt/format.h>
+#include <oneapi/tbb/enumerable_thread_specific.h>
+
+#include <algorithm>
+
+#include "engine/query/word_model.hpp"
+#include "engine/query/words.hpp"
+#include "engine/workers.hpp"
+#include "freshet/export.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/text/limits.hpp"
+#include "operators/tfidf.hpp"
+#include "operators/tokenize.hpp"
+
+namespace freshet {
+namespace {
+
+/// Sums texts as a WordModel does. It serves one thread, and the texts must outlive it.
+class Embedder {
+ public:
+  Embedder(const State& state, WordSpace space)
+      : state_(state), model_(word_model(state, space)), vectors_(state.views.words(space)) {}
+
+  void embed(std::string_view text, std::span<float> row) {
+    if (text.size() > kMaxTextBytes) throw InputError(fmt::format("a text has at most {} bytes", kMaxTextBytes));
+    for (const Token& token : tokenizer_.split(text)) {
+      const std::uint32_t place = summand_of(token.in(text));
+      if (place == kNone || summands_[place].count++ > 0) continue;
+      in_text_.push_back(place);
+      __builtin_prefetch(summands_[place].stored.data());
+    }
+    std::ranges::fill(row, 0.0F);
+    for (const std::uint32_t place : in_text_) add(summands_[place], row);
+    in_text_.clear();
+    normalize(row);
+  }
+
+ private:
+  static constexpr std::uint32_t kNone = ~std::uint32_t{0};
+
+  /// A word that has a vector.
+  struct Summand {
+    WordId word{};
+    std::uint32_t count = 0;  ///< In the text at hand.
+    float idf = 0;
+    UnitVector stored;  ///< Empty if the views have not got to it yet.
+  };
+
+  void add(Summand& summand, std::span<float> row) const {
+    const float weight = term_weight(std::exchange(summand.count, 0)) * summand.idf;
+    if (summand.stored.size() >= row.size()) return add_scaled(summand.stored.first(row.size()), weight, row);
+    const std::vector<float> vector = model_->vector({{Term{summand.word, 1}}});
+    add_scaled(vector, weight * inverse_length(vector), row);
+  }
+
+  /// Its place in summands_, or kNone.
+  std::uint32_t summand_of(std::string_view form) {
+    const auto [known, is_new] = by_form_.try_emplace(form, kNone);
+    if (is_new) {
+      const std::vector<Term> terms = terms_of(state_, form);
+      if (!terms.empty()) known->second = summand_of(terms.front().word);
+    }
+    return known->second;
+  }
+
+  std::uint32_t summand_of(WordId word) {
+    const auto [known, is_new] = by_word_.try_emplace(raw(word), kNone);
+    if (!is_new) return known->second;
+    const WordEntry entry = state_.catalogue.word(word);
+    if (entry.count < state_.settings.min_count) return kNone;
+    const std::optional<StoredVector> stored = vectors_.find(raw(word));
+    summands_.push_back({.word = word,
+                         .idf = summand_idf(entry.articles, state_.totals.articles),
+                         .stored = stored ? stored->unit : UnitVector()});
+    return known->second = static_cast<std::uint32_t>(summands_.size() - 1);
+  }
+
+  const State& state_;
+  std::unique_ptr<WordModel> model_;
+  VectorSpace vectors_;
+  Tokenizer tokenizer_;
+  std::vector<Summand> summands_;
+  boost::unordered_flat_map<std::string_view, std::uint32_t> by_form_;
+  boost::unordered_flat_map<std::uint32_t, std::uint32_t> by_word_;
+  std::vector<std::uint32_t> in_text_;
+};
+
+}  // namespace
+
+void embed(const Snapshot& snapshot, std::span<const std::string_view> texts, std::span<float> rows, WordSpace space) {
+  constexpr std::size_t kTextsPerTask = 64;
+  const State& state = State::of(snapshot);
+  const std::size_t dimensions = state.settings.dimensions;
+  if (space != WordSpace::kDense && space != WordSpace::kRetrofit) {
+    throw UsageError("texts are embedded in the space dense or retrofit");
+  }
+  if (rows.size() != texts.size() * dimensions) {
+    throw UsageError(fmt::format("{} texts need room for {} numbers each", texts.size(), dimensions));
+  }
+  tbb::enumerable_thread_specific<Embedder> embedders(std::cref(state), space);
+  on_workers(texts.size(), kTextsPerTask, [&](std::size_t begin, std::size_t end) {
+    Embedder& embedder = embedders.local();
+    for (std::size_t i = begin; i < end; ++i) embedder.embed(texts[i], rows.subspan(i * dimensions, dimensions));
+  });
+}
+
+}  // namespace freshet
