@@ -51,7 +51,26 @@ std::string results_text(const Json& results, std::string_view indent = {}) {
   return table.text(indent);
 }
 
+/// Its fields, and below them its text, which keeps its lines and its tabs.
+std::string article_text(const Json& article) {
+  TextTable table;
+  for (const auto& [name, value] : article.items()) {
+    if (name != "text" && !value.empty()) table.add({name, text_of(value)});
+  }
+  std::string shown = table.text() + '\n';
+  for (std::string_view text = article["text"].get_ref<const std::string&>(); !text.empty();) {
+    const std::size_t end = std::min(text.find_first_of("\t\r\n"), text.size());
+    shown += printable(text.substr(0, end));
+    text.remove_prefix(end);
+    if (text.starts_with("\r\n")) text.remove_prefix(1);
+    shown += text.starts_with('\t') ? '\t' : '\n';
+    text.remove_prefix(std::min<std::size_t>(1, text.size()));
+  }
+  return shown;
+}
+
 std::string answer_text(const Json& answer) {
+  if (answer.contains("links_out")) return article_text(answer);
   if (answer.contains("results")) return results_text(answer["results"]);
   if (answer.contains("score")) return text_of(answer["score"]) + '\n';
   if (answer.contains("vector")) {

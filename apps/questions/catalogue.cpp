@@ -106,6 +106,26 @@ Question word_question() {
           .answer = answer_word};
 }
 
+Json answer_show(const Snapshot& snapshot, const Arguments& arguments) {
+  subject(arguments, {"title", "id"});
+  StoredArticle article = snapshot.show(article_name(arguments));
+  Json answer{{"epoch", snapshot.epoch()},     {"id", id_json(article.id)},       {"title", article.title},
+              {"revision", article.revision},  {"text", std::move(article.text)}, {"tags", article.tags},
+              {"links_out", article.links_out}};
+  if (article.words_only) answer["words_only"] = true;
+  return answer;
+}
+
+Question show_question() {
+  return {.name = "show",
+          .summary = "Print an article as the store has it, with its tags and its links.",
+          .parameters = {positional(kTitle), kId},
+          .labels = {"id", "title"},
+          .payload = "text",
+          .examples = {"freshet show wiki Otter", "freshet show wiki --id 12 --json | jq -j .text"},
+          .answer = answer_show};
+}
+
 Json answer_neighbors(const Snapshot& snapshot, const Arguments& arguments) {
   const auto words = snapshot.neighbors(arguments.text("word"), word_query(arguments));
   return {{"epoch", snapshot.epoch()}, {"results", results_json(words)}};
@@ -299,7 +319,7 @@ WordQuery word_query(const Arguments& arguments) {
 std::span<const Question> all_questions() {
   static const std::vector<Question> kQuestions{
       info_question(),    word_question(),     neighbors_question(),  similarity_question(), analogy_question(),
-      related_question(), concepts_question(), substitute_question(), vector_question(),
+      related_question(), concepts_question(), substitute_question(), vector_question(),     show_question(),
   };
   return kQuestions;
 }

@@ -49,11 +49,20 @@ Json answer_batch(const questions::Question& question, const Snapshot& snapshot,
                   std::span<const std::string> blocked_words) {
   const auto deadline = std::chrono::steady_clock::now() + kBatchTime;
   const Error too_late(fmt::format("a batch gets {} seconds; send this row again", kBatchTime.count()));
+  const Error too_large(fmt::format("a batch gives {} bytes of text; send this row again", kMaxBatchTextBytes));
   Json answers = Json::array();
+  std::size_t text_bytes = 0;
   for (const Arguments& row : rows) {
-    answers.push_back(std::chrono::steady_clock::now() < deadline
-                          ? with_epoch(ask_in_batch(question, snapshot, blocking(row, blocked_words)), snapshot)
-                          : unanswered(question, snapshot, row, too_late));
+    const bool is_late = std::chrono::steady_clock::now() >= deadline;
+    if (is_late || text_bytes >= kMaxBatchTextBytes) {
+      answers.push_back(unanswered(question, snapshot, row, is_late ? too_late : too_large));
+      continue;
+    }
+    Json answer = with_epoch(ask_in_batch(question, snapshot, blocking(row, blocked_words)), snapshot);
+    if (const auto text = answer.find("text"); text != answer.end() && text->is_string()) {
+      text_bytes += text->get_ref<const std::string&>().size();
+    }
+    answers.push_back(std::move(answer));
   }
   return answers;
 }

@@ -37,6 +37,20 @@ def test_info_counts_the_store_in_text_and_json(freshet, store):
     assert (rows["articles"], rows["fingerprint"]) == ("101", info["fingerprint"])
 
 
+def test_show_gives_an_article_back_and_keeps_its_controls_from_the_terminal(freshet, store, tmp_path):
+    assert freshet.json("show", store, "tune") == freshet.json("show", store, "--id", 1)
+    assert "Music 1" in freshet.run("show", store, "Musik 1", status=1).stderr
+    freshet.run("show", store, status=2)
+
+    text = "The  otter,\tin 1984.\r\n\r\n\x1b[2J 水獺"
+    record = {"id": "a", "title": "Otter", "revision": 7, "text": text, "links_out": ["River"]}
+    freshet.ingest(tmp_path / "store", [record])
+    shown = freshet.json("show", tmp_path / "store", "Otter")
+    assert shown == {"epoch": shown["epoch"], "tags": [], **record}
+    said = freshet.run("show", tmp_path / "store", "Otter").stdout
+    assert said.endswith("links_out  River\n\nThe  otter,\tin 1984.\n\n\\x1b[2J 水獺\n")
+
+
 def test_word_answers_for_any_form_however_rare(freshet, store):
     assert freshet.json("word", store, "quokka") == {"word": "quokka", "lemma": "quokka", "count": 100, "articles": 100}
     assert freshet.json("word", store, "Otters")["lemma"] == "otter"

@@ -50,6 +50,7 @@ def own_store(store, tmp_path):
         ("analogy?a=violin&b=piano&c=moon", ["analogy", "violin", "piano", "moon"]),
         ("related?title=Caf%C3%A9+%26+C%2B%2B", ["related", "Café & C++"]),
         ("related?id=2&space=tfidf", ["related", "--id", 2, "--space", "tfidf"]),
+        ("show?title=Caf%C3%A9+%26+C%2B%2B", ["show", "Café & C++"]),
         ("concepts?text=moon+rocket", ["concepts", "moon rocket"]),
         ("substitute?text=a+[bright]+student", ["substitute", "a [bright] student"]),
         ("vector?word=otter", ["vector", "otter"]),
@@ -143,6 +144,14 @@ def test_http_1_1_needs_one_host_and_every_response_is_dated(server, rest, statu
         reply = reply_on(sent)
     assert reply.status == status
     assert abs(email.utils.parsedate_to_datetime(reply.headers["Date"]).timestamp() - time.time()) < 600
+
+
+def test_a_batch_shows_only_so_much_text(freshet, tmp_path):
+    freshet.ingest(tmp_path / "store", [{"id": 1, "text": "otter" + " " * (1 << 20)}])
+    with serving(freshet, tmp_path / "store") as server:
+        rows = server.client().ask("/v1/show", [{"id": 2}] + [{"id": 1}] * 33)
+    assert [row["text"] is not None for row in rows] == [False] + [True] * 32 + [False]
+    assert "send this row again" in rows[-1]["error"]
 
 
 def test_a_writer_that_cannot_write_says_why_in_its_log_and_its_health(freshet, own_store):
