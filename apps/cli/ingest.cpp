@@ -79,6 +79,7 @@ void take_shard(std::string_view text, IngestOptions& options) {
 
 struct IngestCall : FillCall {
   IngestReport read() {
+    if (writer.options().memory != 0) return_freed_memory_promptly();
     const Interruption interruption;
     const ProgressBar bar;
     options.namespaces = namespace_ids();

@@ -63,7 +63,7 @@ Snapshot Engine::remove(std::span<const ArticleName> names) {
   return transact(*store_, [&](const SharedState& state, const Send& send) {
     std::vector<ArticleId> records;
     for (const ArticleName& name : names) records.push_back(require_record(*state, name));
-    send_erasures(state, records, send);
+    send_erasures(state, records, resources(), send);
   });
 }
 
@@ -74,7 +74,7 @@ Snapshot Engine::prune() {
     state->catalogue.for_each_record([&](ArticleId id, const Record& record) {
       if (record.kind != RecordKind::kTombstone && !admission.was_sent(id)) records.push_back(id);
     });
-    send_erasures(state, records, send);
+    send_erasures(state, records, resources(), send);
   });
 }
 
@@ -90,7 +90,7 @@ Snapshot Engine::remove_words(std::span<const std::string> words) {
     }
     sort_distinct(articles);
     send({{.metadata = std::move(metadata)}});
-    send_records(state, articles, Precedence::kReindex, send);
+    send_records(state, articles, Precedence::kReindex, resources(), send);
   });
 }
 
@@ -134,7 +134,7 @@ std::optional<std::string> Engine::failure() const try {
   return error.what();
 }
 
-unsigned Engine::threads() const noexcept { return store_->resources.threads; }
+const Resources& Engine::resources() const noexcept { return store_->resources; }
 void Engine::enqueue(const std::function<void()>& task) { store_->graph.enqueue(task); }
 
 }  // namespace freshet

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "engine/flow/input_batch.hpp"
+#include "engine/flow/resources.hpp"
 #include "engine/language/compile.hpp"
 #include "freshet/options.hpp"
 #include "freshet/snapshot.hpp"
@@ -72,7 +73,8 @@ class Engine {
   EngineStatistics statistics() const;
   /// Why every write fails, if it does.
   std::optional<std::string> failure() const;
-  unsigned threads() const noexcept;
+  const Resources& resources() const noexcept;
+  unsigned threads() const noexcept { return resources().threads; }
 
   /// Runs a task that never blocks on the engine's threads, for a source that decodes in parallel.
   void enqueue(const std::function<void()>& task);

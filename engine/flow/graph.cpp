@@ -58,7 +58,7 @@ Message<T> message(T value) {
 class FlowGraph::Nodes {
  public:
   Nodes(const SharedState& first, StoreFolder& folder, const Resources& resources, bool keep_basis)
-      : admission(*first, resources.dictionary_caches()),
+      : admission(*first, resources.dictionary_caches(), folder.workspace().memory()),
         scheduler(first, keep_basis, folder.workspace(), on_workers),
         workspace_(folder.workspace()),
         committer(first, folder, commit, [this] {
@@ -152,7 +152,7 @@ class FlowGraph::Nodes {
   }};
 
   Node<TokenizedBatch(ParsedBatch)> tokenize{graph, {"tokenize", "tokens", /*parallel=*/true}, [this](ParsedBatch& in) {
-    TokenizedBatch batch = tokenize_batch(std::move(in), *recent_.get().state);
+    TokenizedBatch batch = tokenize_batch(std::move(in), *recent_.get().state, workspace_.memory());
     tokenize.items += batch.tokens;
     ++admit.backlog;
     return batch;
@@ -182,14 +182,14 @@ class FlowGraph::Nodes {
   }};
 
   Node<CountChanges(EpochChanges)> tfidf{graph, {"tfidf", "counts"}, [this](const EpochChanges& epoch) {
-    CountChanges changes = count_epoch(epoch, on_workers);
+    CountChanges changes = count_epoch(epoch, workspace_, on_workers);
     tfidf.items += changes.words.size();
     return changes;
   }};
 
   Node<LinkChanges(EpochChanges)> link_graph{graph, {"link_graph", "records"}, [this](const EpochChanges& epoch) {
     link_graph.items += epoch.replacements.size();
-    return link_epoch(epoch);
+    return link_epoch(epoch, workspace_);
   }};
 
   Node<ExactEpoch(IndexChanges, CountChanges, LinkChanges, EpochChanges)> apply{graph, {},

@@ -40,7 +40,7 @@ Inlet::Inlet(FlowGraph& graph, const Resources& resources)
     : graph_(graph),
       committer_(graph.committer()),
       language_(committer_.published()->settings.language),
-      largest_epoch_(resources.largest_epoch()),
+      resources_(resources),
       clock_([this](const std::stop_token& stop) { keep_time(stop); }) {}
 
 void Inlet::submit(InputBatch input) {
@@ -61,7 +61,7 @@ void Inlet::put(Article article) {
   const std::lock_guard lock(mutex_);
   loose_bytes_ += source_bytes(article);
   loose_.push_back(std::move(article));
-  if (loose_bytes_ >= kBatchBytes) send_loose_articles();
+  if (loose_bytes_ >= resources_.batch_bytes()) send_loose_articles();
 }
 
 SharedState Inlet::publish() {
@@ -156,7 +156,7 @@ void Inlet::pass_on(SourceBatch batch) {
     first_open_ = next_;
     cut_bytes_ += std::exchange(open_bytes_, 0);
   }
-  const std::uint64_t epoch = std::max(epoch_bytes(), std::min(kSteadyEpochBytes, largest_epoch_));
+  const std::uint64_t epoch = std::max(epoch_bytes(), std::min(kSteadyEpochBytes, resources_.largest_epoch()));
   graph_.send(std::move(batch), kEpochsInFlight * epoch);
 }
 
@@ -168,7 +168,7 @@ bool Inlet::is_overdue() const {
 std::uint64_t Inlet::epoch_bytes() const {
   constexpr std::uint64_t kShareOfLongLoad = 16;
   const std::uint64_t most = std::max(kSteadyEpochBytes, cut_bytes_ / kShareOfLongLoad);
-  return std::min(std::clamp(cut_bytes_ / 2, kBulkBytes, most), largest_epoch_);
+  return std::min(std::clamp(cut_bytes_ / 2, kBulkBytes, most), resources_.largest_epoch());
 }
 
 }  // namespace freshet

@@ -20,6 +20,8 @@ class Inlet {
   /// The graph must outlive it.
   Inlet(FlowGraph& graph, const Resources& resources);
 
+  const Resources& resources() const { return resources_; }
+
   void submit(InputBatch input);
   void put(Article article);
   void begin_prune();
@@ -49,7 +51,7 @@ class Inlet {
   FlowGraph& graph_;
   Committer& committer_;
   std::string language_;
-  std::uint64_t largest_epoch_;
+  Resources resources_;
 
   std::mutex mutex_;
   std::vector<Article> loose_;

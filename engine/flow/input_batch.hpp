@@ -9,8 +9,8 @@
 
 namespace freshet {
 
-/// A stretch of a source, not parsed yet, of about kBatchBytes. Batches are parsed in parallel and take effect in
-/// order.
+/// A stretch of a source, not parsed yet, of about Resources::batch_bytes(). Batches are parsed in parallel and take
+/// effect in order.
 struct InputBatch {
   /// The memory that it holds.
   std::size_t bytes = 0;

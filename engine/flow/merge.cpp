@@ -98,7 +98,8 @@ ArticleLinks imported_links(const Sources& sources, const Catalogue& merged) {
   return links;
 }
 
-void send_all(const Sources& sources, const Lemmatizer& lemmatizer, Workspace& workspace, const Inlet::Send& send) {
+void send_all(const Sources& sources, const Lemmatizer& lemmatizer, Workspace& workspace, const Resources& resources,
+              const Inlet::Send& send) {
   MetadataChange metadata{.lexicons = copy_lexicons(sources, lemmatizer, workspace)};
   for (const SharedState& source : sources) {
     for (const std::string& lemma : source->removed_words) {
@@ -110,7 +111,7 @@ void send_all(const Sources& sources, const Lemmatizer& lemmatizer, Workspace& w
   for (const SharedState& source : sources) {
     std::vector<ArticleId> records;
     source->catalogue.for_each_record([&](ArticleId id, const Record&) { records.push_back(id); });
-    send_records(source, records, Precedence::kByRevision, send);
+    send_records(source, records, Precedence::kByRevision, resources, send);
   }
   send({{.boundary = EpochBoundary()}});
   const auto links = [sources](const Catalogue& merged) { return imported_links(sources, merged); };
@@ -119,7 +120,7 @@ void send_all(const Sources& sources, const Lemmatizer& lemmatizer, Workspace& w
 
 SharedState fill(Inlet& inlet, const Sources& sources, Workspace& workspace, EpochEnd end) {
   return inlet.transact(end, [&](const SharedState& empty, const Inlet::Send& send) {
-    send_all(sources, empty->lemmatizer(), workspace, send);
+    send_all(sources, empty->lemmatizer(), workspace, inlet.resources(), send);
   });
 }
 

@@ -9,7 +9,8 @@
 namespace freshet {
 
 void send_records(const SharedState& state, std::span<const ArticleId> records, Precedence precedence,
-                  const Inlet::Send& send);
-void send_erasures(const SharedState& state, std::span<const ArticleId> records, const Inlet::Send& send);
+                  const Resources& resources, const Inlet::Send& send);
+void send_erasures(const SharedState& state, std::span<const ArticleId> records, const Resources& resources,
+                   const Inlet::Send& send);
 
 }  // namespace freshet

@@ -11,7 +11,7 @@ namespace freshet {
 namespace {
 
 // The readers of dumps learn from their parsers whether text is UTF-8.
-void require_storable(const Article& article) {
+void require_storable(const Article& article, const Resources& resources) {
   const auto require = [](std::string_view text, const std::string& what) {
     if (!is_utf8(text)) throw InputError(what + " is not UTF-8");
   };
@@ -23,6 +23,7 @@ void require_storable(const Article& article) {
   for (const std::string& alias : article.redirects) require(alias, "a redirect");
   for (const std::string& tag : article.tags) require(tag, "a tag");
   validate(article);
+  if (const auto lack = resources.lack_of_room(article.text.size())) throw InputError(*lack);
 }
 
 }  // namespace
@@ -52,14 +53,14 @@ Writer& Writer::operator=(Writer&&) noexcept = default;
 Writer::~Writer() = default;
 
 void Writer::put(Article article) {
-  require_storable(article);
+  require_storable(article, impl_->resources());
   impl_->put(std::move(article));
 }
 
 void Writer::put_all(std::vector<Article> articles) {
   std::size_t bytes = 0;
   for (const Article& article : articles) {
-    require_storable(article);
+    require_storable(article, impl_->resources());
     bytes += sizeof(Article) + article.text.size();
   }
   impl_->submit({.bytes = bytes, .parse = [all = std::move(articles)]() mutable { return std::move(all); }});

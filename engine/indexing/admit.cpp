@@ -28,22 +28,23 @@ std::vector<FormNumber> numbers_of_forms(const TokenizedBatch& batch, bool sorte
 
 }  // namespace
 
-Admission::Caches::Caches(const Catalogue& catalogue)
-    : keys(catalogue, CatalogueTable::kKeyTexts),
-      titles(catalogue, CatalogueTable::kTitleTexts),
-      tags(catalogue, CatalogueTable::kTagTexts),
-      forms(catalogue, CatalogueTable::kFormTexts),
-      words(catalogue, CatalogueTable::kWordTexts) {}
+Admission::Caches::Caches(const Catalogue& catalogue, std::pmr::memory_resource* memory)
+    : keys(catalogue, CatalogueTable::kKeyTexts, memory),
+      titles(catalogue, CatalogueTable::kTitleTexts, memory),
+      tags(catalogue, CatalogueTable::kTagTexts, memory),
+      forms(catalogue, CatalogueTable::kFormTexts, memory),
+      words(catalogue, CatalogueTable::kWordTexts, memory) {}
 
-Admission::Admission(const State& first, std::uint64_t cache_bytes)
-    : caches_(first.catalogue),
+Admission::Admission(const State& first, std::uint64_t cache_bytes, std::pmr::memory_resource* memory)
+    : memory_(memory),
+      caches_(first.catalogue, memory),
       cache_bytes_(cache_bytes),
       removed_words_(first.removed_words),
       next_text_(first.next_text) {}
 
 std::optional<AdmittedEpoch> Admission::admit_batch(TokenizedBatch batch, const State& recent, SequenceNumber next) {
   BatchHeader& header = batch.header;
-  if (full_ && next == header.sequence) caches_ = Caches(recent.catalogue);
+  if (full_ && next == header.sequence) caches_ = Caches(recent.catalogue, memory_);
   if (header.begins_prune) sent_.clear();
   if (!header.skip || !header.skip()) {
     remove_words(header.metadata.removed_words, recent.catalogue);
@@ -56,7 +57,7 @@ std::optional<AdmittedEpoch> Admission::admit_batch(TokenizedBatch batch, const 
   epoch_.extent.add(header);
   if (!header.boundary) return std::nullopt;
   epoch_.next_text = next_text_;
-  return std::exchange(epoch_, {});
+  return std::exchange(epoch_, {.new_names = CatalogueChanges(memory_)});
 }
 
 void Admission::remove_words(std::span<const std::string> lemmas, const Catalogue& catalogue) {

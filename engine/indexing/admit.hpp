@@ -24,7 +24,7 @@ struct VerdictCounts {
 /// batches into epochs.
 class Admission {
  public:
-  Admission(const State& first, std::uint64_t cache_bytes);
+  Admission(const State& first, std::uint64_t cache_bytes, std::pmr::memory_resource* memory);
 
   /// Returns the epoch that the batch ends, if it ends one. `recent` holds all batches before `next`.
   std::optional<AdmittedEpoch> admit_batch(TokenizedBatch batch, const State& recent, SequenceNumber next);
@@ -44,7 +44,7 @@ class Admission {
   };
 
   struct Caches {
-    explicit Caches(const Catalogue& catalogue);
+    Caches(const Catalogue& catalogue, std::pmr::memory_resource* memory);
 
     std::size_t bytes() const { return keys.bytes() + titles.bytes() + tags.bytes() + forms.bytes() + words.bytes(); }
 
@@ -65,6 +65,7 @@ class Admission {
   IndexedForm classify(FormId id, std::string_view form, const Lemmatizer& lemmatizer, const State& recent);
   IndexedForm recall(FormId id, const Catalogue& catalogue) const;
 
+  std::pmr::memory_resource* memory_;
   Caches caches_;
   std::uint64_t cache_bytes_;
   std::atomic<bool> full_ = false;
@@ -72,7 +73,7 @@ class Admission {
   TextId next_text_;
   std::vector<bool> sent_;
   VerdictCounts verdicts_;
-  AdmittedEpoch epoch_;
+  AdmittedEpoch epoch_{.new_names = CatalogueChanges(memory_)};
 };
 
 }  // namespace freshet

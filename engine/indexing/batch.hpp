@@ -18,7 +18,7 @@ enum class SequenceNumber : std::uint64_t {};
 
 constexpr SequenceNumber after(SequenceNumber number) { return SequenceNumber{raw(number) + 1}; }
 
-/// The amount of text that makes a batch cheap to pass on, while its words still fit a core's cache.
+/// The most text in a batch of many records.
 inline constexpr std::size_t kBatchBytes = 2 << 20;
 /// An epoch with this much input is part of a load, not an edit that someone waits for.
 inline constexpr std::uint64_t kBulkBytes = 1 << 20;

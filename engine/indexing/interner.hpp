@@ -14,8 +14,12 @@ namespace freshet {
 template <Identifier Id, class Value = Id>
 class Interner {
  public:
-  Interner(const Catalogue& catalogue, CatalogueTable texts)
-      : texts_(texts), size_(Dictionary<Id>(catalogue.layers(), texts).size()), holds_all_(size_ == 0) {}
+  Interner(const Catalogue& catalogue, CatalogueTable texts, std::pmr::memory_resource* memory)
+      : texts_(texts),
+        size_(Dictionary<Id>(catalogue.layers(), texts).size()),
+        holds_all_(size_ == 0),
+        index_(0, memory),
+        values_(memory) {}
 
   void prefetch(const StringIndex::Probe& probe) const { index_.prefetch(probe); }
 
@@ -50,7 +54,7 @@ class Interner {
   std::uint32_t size_;
   bool holds_all_;
   StringIndex index_;
-  std::vector<Value> values_;
+  std::pmr::vector<Value> values_;
 };
 
 }  // namespace freshet

@@ -23,8 +23,10 @@ std::vector<TitleId> claimed_titles(const Record& record, std::span<const TitleI
 
 class LinkWriter {
  public:
-  explicit LinkWriter(const EpochChanges& epoch)
-      : before_(epoch.before->catalogue), replacements_(epoch.replacements), changes_{.totals = epoch.before->totals} {
+  LinkWriter(const EpochChanges& epoch, Workspace& workspace)
+      : before_(epoch.before->catalogue),
+        replacements_(epoch.replacements),
+        changes_{.tables = CatalogueChanges(workspace.memory()), .totals = epoch.before->totals} {
     for (const Replacement& replacement : replacements_) {
       write_links(replacement);
       write_claims(replacement);
@@ -173,7 +175,7 @@ Adjacency adjacency_of(LinkGraph graph) {
 
 }  // namespace
 
-LinkChanges link_epoch(const EpochChanges& epoch) { return LinkWriter(epoch).take(); }
+LinkChanges link_epoch(const EpochChanges& epoch, Workspace& workspace) { return LinkWriter(epoch, workspace).take(); }
 
 EdgeChanges compare_links(const Catalogue& before, const Catalogue& after, const LinkChanges& changes,
                           const Parallel& parallel) {

@@ -6,7 +6,7 @@
 namespace freshet {
 
 /// Writes the epoch's links in both directions, its titles and redirects, and which record each title names.
-LinkChanges link_epoch(const EpochChanges& epoch);
+LinkChanges link_epoch(const EpochChanges& epoch, Workspace& workspace);
 
 /// The edges that differ between the catalogues before and after those changes.
 EdgeChanges compare_links(const Catalogue& before, const Catalogue& after, const LinkChanges& changes,

@@ -130,7 +130,7 @@ IndexChanges index_epoch(const EpochChanges& epoch, Workspace& workspace, const 
   parallel(batches.size(), 1,
            [&](std::size_t i, std::size_t) { indexes[i] = index_texts(batches[i].texts, batches[i].forms); });
 
-  IndexChanges changes;
+  IndexChanges changes{.tables = CatalogueChanges(workspace.memory())};
   std::vector<SegmentPiece> pieces;
   for (const TextIndex& index : indexes) {
     if (index.rows.size() > 1) pieces.emplace_back(index);

@@ -14,11 +14,15 @@ namespace {
 // The forms on each side of an edit that count as disturbed: about the default window.
 constexpr std::size_t kMargin = 24;
 
+template <class Value>
+using IdMap = boost::unordered_flat_map<std::uint32_t, Value, boost::hash<std::uint32_t>, std::equal_to<>,
+                                        std::pmr::polymorphic_allocator<std::pair<const std::uint32_t, Value>>>;
+
 // Visits the entries in order of id, in which the tables that they are looked up in are read fastest.
-template <class Map, class Visit>
-void for_each_in_order(const Map& map, Visit visit) {
-  std::vector<std::uint64_t> keys;
-  std::vector<typename Map::mapped_type> values;
+template <class Value, class Visit>
+void for_each_in_order(const IdMap<Value>& map, Visit visit) {
+  std::pmr::vector<std::uint64_t> keys(map.get_allocator());
+  std::pmr::vector<Value> values(map.get_allocator());
   keys.reserve(map.size());
   values.reserve(map.size());
   for (const auto& [id, value] : map) {
@@ -40,6 +44,8 @@ std::vector<FormId> forms_of(const TextToIndex& text, std::span<const IndexedFor
 // What one epoch adds to the counts of forms and words, and takes from them.
 class CountDeltas {
  public:
+  explicit CountDeltas(std::pmr::memory_resource* memory) : forms_(memory), words_(memory) {}
+
   void add(std::span<const IndexedForm> forms, const TermCounts& counts) {
     for (std::size_t i = 0; i < forms.size(); ++i) forms_[raw(forms[i].id)] += counts.forms[i];
     for (const TermCounts::Word& counted : counts.words) {
@@ -113,21 +119,22 @@ class CountDeltas {
     bool is_minor = false;
   };
 
-  boost::unordered_flat_map<std::uint32_t, std::int64_t> forms_;
-  boost::unordered_flat_map<std::uint32_t, WordDelta> words_;
+  IdMap<std::int64_t> forms_;
+  IdMap<WordDelta> words_;
 };
 
 }  // namespace
 
-CountChanges count_epoch(const EpochChanges& epoch, const Parallel& parallel) {
+CountChanges count_epoch(const EpochChanges& epoch, Workspace& workspace, const Parallel& parallel) {
   const State& before = *epoch.before;
   const std::vector<NewTexts>& batches = epoch.admitted.batches;
   std::vector<TermCounts> counts(batches.size());
   parallel(batches.size(), 1,
            [&](std::size_t i, std::size_t) { counts[i] = count_terms(batches[i].texts, batches[i].forms); });
 
-  CountDeltas deltas;
-  CountChanges changes{.lengths = std::vector<std::uint32_t>(raw(epoch.admitted.next_text) - raw(before.next_text))};
+  CountDeltas deltas(workspace.memory());
+  CountChanges changes{.tables = CatalogueChanges(workspace.memory()),
+                       .lengths = std::vector<std::uint32_t>(raw(epoch.admitted.next_text) - raw(before.next_text))};
   std::vector<std::pair<const TextToIndex*, const NewTexts*>> texts(changes.lengths.size());
   for (std::size_t i = 0; i < batches.size(); ++i) {
     deltas.add(batches[i].forms, counts[i]);

@@ -100,23 +100,25 @@ class TitleNumbers {
 
 }  // namespace
 
-TokenizedBatch tokenize_batch(ParsedBatch parsed, const State& recent) {
-  TokenizedBatch batch{std::move(parsed)};
+TokenizedBatch tokenize_batch(ParsedBatch parsed, const State& recent, std::pmr::memory_resource* memory) {
   std::vector<std::size_t> needed;
   std::size_t bytes = 0;
-  for (std::size_t i = 0; i < batch.entries.size(); ++i) {
-    if (is_stored(batch.entries[i], recent.catalogue)) continue;
+  for (std::size_t i = 0; i < parsed.entries.size(); ++i) {
+    if (is_stored(parsed.entries[i], recent.catalogue)) continue;
     needed.push_back(i);
-    bytes += batch.entries[i].article.text.size();
+    bytes += parsed.entries[i].article.text.size();
   }
+  const std::size_t distinct = std::min(bytes, kBatchBytes) / kBytesPerDistinctForm * 7 / 8;
+  TokenizedBatch batch{std::move(parsed), {}, {}, 0, StringIndex(distinct, memory), StringIndex(0, memory)};
   batch.tokenized.resize(batch.entries.size());
   batch.texts.reserve(bytes / kBytesPerForm * 9 / 8);
-  batch.forms = StringIndex(std::min(bytes, kBatchBytes) / kBytesPerDistinctForm * 7 / 8);
   const Lemmatizer lemmatizer = recent.lemmatizer();
   for (const std::size_t i : needed) {
     batch.tokenized[i] = tokenize_entry(batch.entries[i], lemmatizer, batch);
     Article& article = batch.entries[i].article;
-    article = {.revision = article.revision, .case_sensitive_titles = article.case_sensitive_titles};
+    // Assigning alone would leave the text its memory.
+    const Article spent =
+        std::exchange(article, {.revision = article.revision, .case_sensitive_titles = article.case_sensitive_titles});
   }
   return batch;
 }

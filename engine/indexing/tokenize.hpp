@@ -36,7 +36,7 @@ struct TokenizedBatch : ParsedBatch {
 };
 
 /// Passes over the entries that `recent`, a state from before the batch, has already.
-TokenizedBatch tokenize_batch(ParsedBatch parsed, const State& recent);
+TokenizedBatch tokenize_batch(ParsedBatch parsed, const State& recent, std::pmr::memory_resource* memory);
 
 TokenizedEntry tokenize_entry(const Entry& entry, const Lemmatizer& lemmatizer, TokenizedBatch& into);
 

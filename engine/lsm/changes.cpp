@@ -69,7 +69,7 @@ void TableChanges::write(FileWriter& file, TableId id) const {
     if (value.erased) {
       table.erase(key);
     } else {
-      table.add(key, Bytes(bytes_).subspan(value.start, value.size));
+      table.add(key, bytes_of(bytes_).subspan(value.start, value.size));
     }
   }
   table.finish();

@@ -2,7 +2,9 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <memory_resource>
 #include <span>
+#include <string>
 #include <vector>
 
 #include "engine/lsm/layers.hpp"
@@ -14,6 +16,9 @@ namespace freshet {
 /// Puts and erasures for one table, in any order. Of those with one key the last holds.
 class TableChanges {
  public:
+  TableChanges() = default;
+  explicit TableChanges(std::pmr::memory_resource* memory) : keys_(memory), values_(memory), bytes_(memory) {}
+
   void put(Key key, Bytes value = {}) { add(key, value, false); }
   void erase(Key key) { add(key, {}, true); }
   /// Erases the key unless it is to be `present`.
@@ -32,12 +37,12 @@ class TableChanges {
   void add(Key key, Bytes value, bool erased) {
     keys_.push_back(key);
     values_.push_back({bytes_.size(), static_cast<std::uint32_t>(value.size()), erased});
-    append(bytes_, value);
+    bytes_.append(text_of(value));
   }
 
-  std::vector<Key> keys_;
-  std::vector<Value> values_;
-  Blob bytes_;
+  std::pmr::vector<Key> keys_;
+  std::pmr::vector<Value> values_;
+  std::pmr::string bytes_;
 };
 
 /// The place from which a run of files of these sizes, oldest first, should become one; their number if none should.
@@ -51,9 +56,15 @@ Layers apply_changes(Layers layers, std::span<const TableChanges> tables, Worksp
 template <Identifier Name>
 class LayerChanges {
  public:
+  LayerChanges() : LayerChanges(std::pmr::new_delete_resource()) {}
+  explicit LayerChanges(std::pmr::memory_resource* memory) {
+    tables_.reserve(raw(Name::kCount));
+    while (tables_.size() < raw(Name::kCount)) tables_.emplace_back(memory);
+  }
+
   TableChanges& operator[](Name table) { return tables_[raw(table)]; }
 
-  /// Takes over changes to other tables.
+  /// Takes over changes to other tables, which are copied unless they lie in the same memory.
   void join(LayerChanges&& other) {
     for (std::size_t i = 0; i < tables_.size(); ++i) {
       if (!other.tables_[i].empty()) tables_[i] = std::move(other.tables_[i]);
@@ -65,7 +76,7 @@ class LayerChanges {
   }
 
  private:
-  std::vector<TableChanges> tables_{raw(Name::kCount)};
+  std::vector<TableChanges> tables_;
 };
 
 }  // namespace freshet

@@ -24,25 +24,51 @@ Workspace::~Workspace() {
   }
 }
 
-std::shared_ptr<void> Workspace::allocate(std::size_t bytes) {
+std::shared_ptr<void> Workspace::zeros(std::size_t bytes) {
   if (bytes < kLeastMappedBytes) {
     const auto blob = std::make_shared<Blob>(bytes);
     return {blob, blob->data()};
   }
-  const auto signed_bytes = static_cast<std::int64_t>(bytes);
-  if (memory_left_.fetch_sub(signed_bytes) >= signed_bytes) {
-    const std::shared_ptr<Mapping> memory(new Mapping(Mapping::anonymous(bytes)), [=, this](Mapping* mapping) {
-      delete mapping;
-      memory_left_ += signed_bytes;
-    });
-    return {memory, memory->bytes().data()};
-  }
-  memory_left_ += signed_bytes;
+  const std::size_t reserved = reserve(bytes) ? bytes : 0;
+  const auto release = [this, reserved](Mapping* mapping) {
+    delete mapping;
+    memory_left_ += static_cast<std::int64_t>(reserved);
+  };
+  const std::shared_ptr<Mapping> memory(new Mapping(reserved > 0 ? Mapping::anonymous(bytes) : map_file(bytes)),
+                                        release);
+  return {memory, memory->bytes().data()};
+}
+
+bool Workspace::reserve(std::size_t bytes) {
+  const auto wanted = static_cast<std::int64_t>(bytes);
+  if (memory_left_.fetch_sub(wanted) >= wanted) return true;
+  memory_left_ += wanted;
+  return false;
+}
+
+Mapping Workspace::map_file(std::size_t bytes) {
   const std::string name = FileName{.number = next_file_number()}.text();
   const Descriptor file(folder_, name, O_RDWR | O_CREAT | O_EXCL);
   folder_.remove(name);
-  const auto memory = std::make_shared<Mapping>(Mapping::for_writing(file, bytes));
-  return {memory, memory->bytes().data()};
+  return Mapping::for_writing(file, bytes);
+}
+
+void* Workspace::do_allocate(std::size_t bytes, std::size_t alignment) {
+  if (bytes < kLeastMappedBytes || reserve(bytes)) return std::pmr::new_delete_resource()->allocate(bytes, alignment);
+  Mapping mapping = map_file(bytes);
+  void* const block = mapping.bytes().data();
+  const std::lock_guard lock(mutex_);
+  spilled_.emplace(block, std::move(mapping));
+  return block;
+}
+
+void Workspace::do_deallocate(void* block, std::size_t bytes, std::size_t alignment) {
+  if (bytes >= kLeastMappedBytes) {
+    const std::lock_guard lock(mutex_);
+    if (spilled_.erase(block) > 0) return;
+    memory_left_ += static_cast<std::int64_t>(bytes);
+  }
+  std::pmr::new_delete_resource()->deallocate(block, bytes, alignment);
 }
 
 void Workspace::resume(std::span<const SharedFile> committed) {

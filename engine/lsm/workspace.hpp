@@ -7,6 +7,7 @@
 #include <filesystem>
 #include <map>
 #include <memory>
+#include <memory_resource>
 #include <mutex>
 #include <span>
 #include <vector>
@@ -30,13 +31,13 @@ class Scratch : public std::span<T> {
 };
 
 /// Where a writer puts things: new files in the store's folder, and large arrays. Safe to use from any thread.
-class Workspace {
+class Workspace : private std::pmr::memory_resource {
  public:
   /// Arrays beyond `memory` bytes in all are mapped files, which the kernel can evict.
   /// The folder must outlive it.
   Workspace(const Directory& folder, std::uint64_t memory) : folder_(folder), memory_left_(memory) {}
   /// Removes the files that no commit has named.
-  ~Workspace();
+  ~Workspace() override;
 
   const Directory& folder() const { return folder_; }
   Compactor& compactor() { return *compactor_; }
@@ -44,8 +45,10 @@ class Workspace {
   /// Must not outlive this.
   template <class T>
   Scratch<T> scratch(std::size_t size) {
-    return {allocate(size * sizeof(T)), size};
+    return {zeros(size * sizeof(T)), size};
   }
+  /// For containers that may grow large. They count as arrays do, and must not outlive this.
+  std::pmr::memory_resource* memory() { return this; }
 
   /// Takes over the files of the last commit, and removes any others that a writer left.
   void resume(std::span<const SharedFile> committed);
@@ -65,13 +68,20 @@ class Workspace {
     bool durable = false;
   };
 
-  std::shared_ptr<void> allocate(std::size_t bytes);
+  std::shared_ptr<void> zeros(std::size_t bytes);
+  bool reserve(std::size_t bytes);
+  Mapping map_file(std::size_t bytes);
+
+  void* do_allocate(std::size_t bytes, std::size_t alignment) override;
+  void do_deallocate(void* block, std::size_t bytes, std::size_t alignment) override;
+  bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   const Directory& folder_;
   std::atomic<std::int64_t> memory_left_;
   std::atomic<std::uint64_t> next_number_ = 1;
   std::mutex mutex_;
   std::map<std::uint64_t, Known> files_;
+  std::map<void*, Mapping> spilled_;
   std::optional<Compactor> compactor_{folder_};
 };
 

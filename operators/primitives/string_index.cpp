@@ -25,7 +25,10 @@ StringIndex::Probe StringIndex::Probe::of_long(std::string_view text) {
   return probe;
 }
 
-StringIndex::StringIndex(std::size_t expected) { resize(std::bit_ceil(2 * expected + 16)); }
+StringIndex::StringIndex(std::size_t expected, std::pmr::memory_resource* memory)
+    : slots_(memory), texts_(memory), ends_(1, memory) {
+  resize(std::bit_ceil(2 * expected + 16));
+}
 
 std::uint32_t StringIndex::insert(std::string_view text, const Probe& probe, std::size_t at) {
   const std::uint32_t number = size();
@@ -38,7 +41,7 @@ std::uint32_t StringIndex::insert(std::string_view text, const Probe& probe, std
 }
 
 void StringIndex::resize(std::size_t slots) {
-  const std::vector<Probe> old = std::exchange(slots_, std::vector<Probe>(slots));
+  const auto old = std::exchange(slots_, std::pmr::vector<Probe>(slots, slots_.get_allocator()));
   shift_ = static_cast<unsigned>(std::countl_zero(slots)) + 1;
   for (const Probe& probe : old) {
     if (probe.tail_ == 0) continue;

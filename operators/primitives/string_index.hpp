@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
+#include <memory_resource>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -42,7 +43,7 @@ class StringIndex {
   };
 
   StringIndex() : StringIndex(0) {}
-  explicit StringIndex(std::size_t expected);
+  explicit StringIndex(std::size_t expected, std::pmr::memory_resource* memory = std::pmr::new_delete_resource());
 
   std::uint32_t size() const { return static_cast<std::uint32_t>(ends_.size() - 1); }
   std::string_view operator[](std::uint32_t number) const {
@@ -74,10 +75,10 @@ class StringIndex {
   std::uint32_t insert(std::string_view text, const Probe& probe, std::size_t at);
   void resize(std::size_t slots);
 
-  std::vector<Probe> slots_;
+  std::pmr::vector<Probe> slots_;
   unsigned shift_ = 0;
-  std::string texts_;
-  std::vector<std::size_t> ends_{0};
+  std::pmr::string texts_;
+  std::pmr::vector<std::size_t> ends_;
 };
 
 }  // namespace freshet
