@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <chrono>
 #include <iostream>
 #include <memory>
 
@@ -50,6 +51,26 @@ void check_options(const ExportArguments& arguments) {
   if (arguments.json && arguments.output == "-") throw UsageError("--json and -o - both need standard output");
 }
 
+/// Says every few seconds how far an export has come, so that a short one says nothing.
+class ExportProgress {
+ public:
+  void operator()(std::uint64_t done, std::uint64_t total) {
+    const Clock::time_point now = Clock::now();
+    if (now - said_ < kInterval || done == 0) return;
+    said_ = now;
+    const std::chrono::duration<double> left =
+        (now - start_) * (static_cast<double>(total - done) / static_cast<double>(done));
+    warn(fmt::format("exported {}%, about {:.0f} s left", 100 * done / total, left.count()));
+  }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  static constexpr std::chrono::seconds kInterval{3};
+
+  Clock::time_point start_ = Clock::now();
+  Clock::time_point said_ = start_;
+};
+
 ExportOptions export_options(const ExportArguments& arguments) {
   ExportOptions options{.after = arguments.after, .forms = arguments.forms, .titles = arguments.titles};
   if (arguments.format && arguments.format != "solr")
@@ -62,6 +83,8 @@ ExportOptions export_options(const ExportArguments& arguments) {
   if (arguments.block) options.blocked = read_words(*arguments.block);
   options.min_score = arguments.min_score.value_or(options.min_score);
   options.nearest = arguments.nearest.value_or(options.nearest);
+  options.on_warning = warn;
+  options.on_progress = ExportProgress();
   return options;
 }
 

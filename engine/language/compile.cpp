@@ -64,7 +64,9 @@ Blob graph_over_lemmas(Bytes graph, const Lemmatizer& lemmatizer) {
   if (lemmatizer.method() == LemmaMethod::kWordNet || lemmatizer.method() == LemmaMethod::kNone) {
     return {graph.begin(), graph.end()};
   }
-  return renamed(Lexicon(graph), [&](std::string_view word) { return lemmatizer.lemma(word); });
+  return renamed(Lexicon(graph), [&](std::string_view word) {
+    return is_phrase_key(word) ? std::string(word) : lemmatizer.lemma(word);
+  });
 }
 
 }  // namespace

@@ -138,7 +138,11 @@ std::string display_word(const State& state, WordId word) {
   const std::string_view lemma = state.catalogue.words().text(word);
   const std::vector<WrittenForm> forms = written_forms(state, word);
   std::string spelling = lemmatizer.spelling(lemma, forms);
-  return forms.empty() || lemmatizer.lemma(spelling) == lemma ? spelling : to_nfc(lemmatizer.bare(forms[0].text));
+  if (forms.empty() || lemmatizer.lemma(spelling) == lemma) return spelling;
+  // It needs its capitals, as "US" does, but not the stops of "U.S.".
+  const auto plain =
+      std::ranges::find(forms, std::string_view::npos, [](const WrittenForm& form) { return form.text.find('.'); });
+  return to_nfc(lemmatizer.bare((plain == forms.end() ? forms[0] : *plain).text));
 }
 
 std::vector<WrittenForm> written_forms(const State& state, WordId word) {

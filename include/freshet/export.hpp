@@ -2,6 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <string>
@@ -17,7 +18,7 @@ enum class ExportKind {
   kWords,     ///< Their vectors, the most frequent word first.
   kArticles,  ///< Their vectors, in order of arrival. No two have the same label.
   kGraph,     ///< A line for each article that links to others, as Writer::add_links() reads it.
-  kSynonyms,  ///< A line "a, b" in Solr's format for each two mutual neighbours, less antonyms and slurs.
+  kSynonyms,  ///< A line "a, b" in Solr's format for each two terms that can replace each other.
   kTokens,    ///< A line for each article: the words that were counted.
 };
 
@@ -33,6 +34,12 @@ struct ExportOptions {
   std::vector<std::string> blocked;  ///< Words to leave out, in any form.
   double min_score = 0.7;            ///< The least cosine of two synonyms.
   std::size_t nearest = 5;           ///< Synonyms are among this many neighbours of each other; at most 100.
+  bool phrases = false;              ///< Adds listed phrases and names to the words or the synonyms.
+
+  /// Called before anything is written, as when the file will be huge.
+  std::function<void(std::string_view)> on_warning;
+  /// Called as the work goes on, by one thread at a time.
+  std::function<void(std::uint64_t done, std::uint64_t total)> on_progress;
 };
 
 struct ExportReport {

@@ -11,8 +11,9 @@
 #include <new>
 
 #include "freshet/errors.hpp"
+#include "operators/language/orthography.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {
@@ -63,6 +64,15 @@ bool is_one_token(std::string_view entry) {
   Tokenizer tokenizer;
   const std::span<const Token> tokens = tokenizer.split(entry);
   return tokens.size() == 1 && tokens[0].length == entry.size();
+}
+
+std::string phrase_key(const Orthography& orthography, std::string_view entry) {
+  thread_local Tokenizer tokenizer;
+  std::string key;
+  for (const Token& token : tokenizer.split(entry)) {
+    key.append(key.empty() ? "" : " ").append(orthography.normal_form(token.in(entry)));
+  }
+  return key;
 }
 
 bool has_stemmer(std::string_view language) { return new_stemmer(language) != nullptr; }

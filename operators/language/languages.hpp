@@ -6,6 +6,8 @@
 
 namespace freshet {
 
+class Orthography;
+
 // What is known of each language. A language is named by its two- or three-letter code.
 
 /// "pt" for "pt-BR", "por" or "Portuguese", and "en" for Wikipedia's "simple". Throws UsageError for an unknown name.
@@ -22,6 +24,10 @@ bool is_listed(std::string_view word, std::string_view list);
 
 /// False if a blank or ASCII punctuation makes the tokeniser split the entry of a dictionary.
 bool is_one_token(std::string_view entry);
+
+/// What a lexicon calls an entry of several tokens: their normal forms with one space between, as in "wi fi".
+std::string phrase_key(const Orthography& orthography, std::string_view entry);
+inline bool is_phrase_key(std::string_view name) { return name.find(' ') != std::string_view::npos; }
 
 bool has_stemmer(std::string_view language);
 

@@ -7,8 +7,8 @@
 
 #include "operators/language/english.hpp"
 #include "operators/language/languages.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {

@@ -2,16 +2,21 @@
 
 #include <algorithm>
 #include <cmath>
+#include <optional>
 
 #include "operators/language/english.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/language/lexicon.hpp"
 #include "operators/language/morphology.hpp"
+#include "operators/language/orthography.hpp"
 
 namespace freshet::wordnet {
 namespace {
 
 using Nodes = std::vector<std::uint32_t>;
+
+/// Words pull on words and on phrases. A phrase's vector is not stored, so phrases pull only on each other.
+enum class Heads { kWords, kPhrases };
 
 /// WordNet lists an abbreviation without its full stops too, as a store counts it.
 bool is_single_word(std::string_view word) {
@@ -23,13 +28,22 @@ bool pulls(Relation relation) {
          relation == Relation::kDerived;
 }
 
+/// A word's node is named by the word, and a phrase's by its phrase_key(). Anything else has none.
+std::optional<std::uint32_t> node_of(const std::string& entry, Heads heads, LexiconBuilder& graph) {
+  if (is_single_word(entry)) return graph.node(entry);
+  static const Orthography kEnglish("en");
+  const std::string key = heads == Heads::kPhrases ? phrase_key(kEnglish, entry) : "";
+  return is_phrase_key(key) ? std::optional(graph.node(key)) : std::nullopt;
+}
+
 /// The members of each synset that belong in the graph.
-std::vector<Nodes> member_nodes(const Database& database, LexiconBuilder& graph) {
+std::vector<Nodes> member_nodes(const Database& database, Heads heads, LexiconBuilder& graph) {
   std::vector<Nodes> nodes;
   for (const Database::Synset& synset : database.synsets) {
     Nodes& members = nodes.emplace_back();
     for (const Database::Member& member : synset.members) {
-      if (is_single_word(member.word) && !member.offensive) members.push_back(graph.node(member.word));
+      const auto node = member.offensive ? std::nullopt : node_of(member.word, heads, graph);
+      if (node) members.push_back(*node);
     }
   }
   return nodes;
@@ -50,6 +64,19 @@ void add_group(LexiconBuilder& graph, std::uint32_t word, Nodes group, float wei
   std::ranges::sort(group);
   group.erase(std::unique(group.begin(), group.end()), group.end());
   for (const std::uint32_t other : group) graph.add(word, other, weight / std::sqrt(static_cast<float>(group.size())));
+}
+
+void add_edges(const Database& database, Heads heads, LexiconBuilder& graph) {
+  const std::vector<Nodes> members = member_nodes(database, heads, graph);
+  for (const Database::Entry& entry : database.entries) {
+    const auto head = node_of(entry.word, heads, graph);
+    if (!head || is_single_word(entry.word) != (heads == Heads::kWords)) continue;
+    for (const Database::Sense& sense : entry.senses) {
+      if (std::ranges::count(members[sense.synset], *head) == 0) continue;  // It is offensive in this sense.
+      add_group(graph, *head, members[sense.synset], sense.weight());
+      add_group(graph, *head, related_nodes(database.synsets[sense.synset], members), sense.weight());
+    }
+  }
 }
 
 }  // namespace
@@ -77,16 +104,8 @@ Blob derive_morphology(const Database& database) {
 
 Blob derive_graph(const Database& database) {
   LexiconBuilder graph;
-  const std::vector<Nodes> members = member_nodes(database, graph);
-  for (const Database::Entry& entry : database.entries) {
-    if (!is_single_word(entry.word)) continue;
-    const std::uint32_t word = graph.node(entry.word);
-    for (const Database::Sense& sense : entry.senses) {
-      if (std::ranges::count(members[sense.synset], word) == 0) continue;  // It is offensive in this sense.
-      add_group(graph, word, members[sense.synset], sense.weight());
-      add_group(graph, word, related_nodes(database.synsets[sense.synset], members), sense.weight());
-    }
-  }
+  add_edges(database, Heads::kWords, graph);
+  add_edges(database, Heads::kPhrases, graph);
   return std::move(graph).finish();
 }
 

@@ -7,6 +7,7 @@
 
 #include "engine/query/word_model.hpp"
 #include "pipelines/export/labels.hpp"
+#include "pipelines/export/synonyms.hpp"
 #include "pipelines/export/texts.hpp"
 #include "pipelines/export/vector_writer.hpp"
 
@@ -123,10 +124,25 @@ Contents article_contents(const State& state, const ExportOptions& options, std:
   return contents;
 }
 
+void warn_if_huge(const Contents& contents, VectorFormat format, const ExportOptions& options) {
+  constexpr double kGigabyte = 1e9;
+  constexpr double kBytesPerDecimal = 9;  // " 0.123456"
+  const bool is_text = format == VectorFormat::kText || format == VectorFormat::kGlove;
+  const std::size_t rows = contents.rows.size() + contents.removed.size();
+  const double gigabytes =
+      static_cast<double>(rows * contents.dimensions) * (is_text ? kBytesPerDecimal : sizeof(float)) / kGigabyte;
+  if (gigabytes < 1 || !options.on_warning) return;
+  options.on_warning(fmt::format("this export will take about {:.1f} GB: {} rows of {} numbers", gigabytes, rows,
+                                 contents.dimensions));
+}
+
 /// Removals come first, so that a reader who applies the rows in order keeps a label that has changed hands.
-ExportReport write_contents(const Contents& contents, const std::string& path, VectorFormat format) {
+ExportReport write_contents(const Contents& contents, const std::string& path, VectorFormat format,
+                            const ExportOptions& options) {
+  warn_if_huge(contents, format, options);
   const ExportReport report{.rows = contents.rows.size() + contents.removed.size(), .removed = contents.removed.size()};
   const auto row_at = [&](std::size_t place) -> vectors::LabelledVector {
+    if (options.on_progress) options.on_progress(place + 1, report.rows);
     if (place < report.removed) return {contents.removed[place], std::vector<float>(contents.dimensions)};
     const Contents::Row& row = contents.rows[place - report.removed];
     return {row.label, contents.vector_of(row.id)};
@@ -146,7 +162,7 @@ KeyedVectors in_memory(Contents contents) {
 }
 
 std::size_t write_lines(const State& state, ExportKind kind, vectors::OutputFile& file, const ExportOptions& options) {
-  if (kind == ExportKind::kTokens) return write_tokens(state, file);
+  if (kind == ExportKind::kTokens) return write_tokens(state, file, options);
   return kind == ExportKind::kGraph ? write_graph(state, file) : write_synonyms(state, file, options);
 }
 
@@ -170,7 +186,7 @@ ExportReport export_file(const Snapshot& snapshot, ExportKind kind, const std::s
   const exports::Contents contents = kind == ExportKind::kWords
                                          ? exports::word_contents(state, options, after)
                                          : exports::article_contents(state, options, after, format);
-  ExportReport report = exports::write_contents(contents, path, format);
+  ExportReport report = exports::write_contents(contents, path, format, options);
   report.full = !after;
   return report;
 }

@@ -79,12 +79,12 @@ Labels word_labels(const State& state, WordId word, bool with_forms) {
   Labels labels;
   if (occurs) labels.present.push_back(display_word(state, word));
   if (shown_as_lemma) labels.former.push_back(lemma);
-  if (with_forms || !shown_as_lemma) {
-    for (const FormId form : state.catalogue.forms_of(word)) {
-      const bool is_present = with_forms && occurs && state.catalogue.form(form).count > 0;
-      add_once(is_present ? labels.present : labels.former,
-               form_label(lemmatizer, state.catalogue.forms().text(form), lemma));
-    }
+  for (const FormId form : state.catalogue.forms_of(word)) {
+    std::string label = form_label(lemmatizer, state.catalogue.forms().text(form), lemma);
+    // A form that folding changes, such as "straße", may have been shown in the lemma's place.
+    if (!with_forms && shown_as_lemma && lemmatizer.orthography().normal_form(label) == label) continue;
+    const bool is_present = with_forms && occurs && state.catalogue.form(form).count > 0;
+    add_once(is_present ? labels.present : labels.former, std::move(label));
   }
   if (occurs) std::sort(labels.present.begin() + 1, labels.present.end());
   std::erase_if(labels.former, [&](const std::string& label) { return std::ranges::count(labels.present, label) > 0; });

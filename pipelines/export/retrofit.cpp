@@ -96,7 +96,8 @@ std::vector<WordLists> read_lists(std::span<const std::string> sources) {
   std::vector<WordLists> lists;
   for (const std::string& source : sources) {
     WordLists& lexicon = lists.emplace_back();
-    lexicons::read_word_lists(source, [&](auto words) { lexicon.emplace_back(words.begin(), words.end()); });
+    lexicons::read_word_lists(
+        source, [&](const lexicons::WordList& list) { lexicon.emplace_back(list.words.begin(), list.words.end()); });
   }
   return lists;
 }

@@ -10,9 +10,7 @@ namespace freshet::exports {
 
 // The kinds of export that are no vectors. Each returns the number of lines that it wrote.
 
-std::size_t write_tokens(const State& state, vectors::OutputFile& file);
+std::size_t write_tokens(const State& state, vectors::OutputFile& file, const ExportOptions& options);
 std::size_t write_graph(const State& state, vectors::OutputFile& file);
-/// Two words to a line, since a longer one would equate words that only share a neighbour.
-std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const ExportOptions& options);
 
 }  // namespace freshet::exports

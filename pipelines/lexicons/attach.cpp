@@ -4,6 +4,8 @@
 
 #include <filesystem>
 #include <optional>
+#include <set>
+#include <unordered_map>
 
 #include "engine/flow/engine.hpp"
 #include "engine/language/compile.hpp"
@@ -23,11 +25,12 @@ namespace {
 constexpr double kLeastWeight = 0.001;
 constexpr double kGreatestWeight = 100;
 
+/// Longer entries are sayings and sentences, which a corpus seldom repeats.
+constexpr std::ptrdiff_t kMaxPhraseTokens = 6;
+
 struct Compilation {
   CompiledLexicon lexicon;
-  /// Entries that a store never counts as one word, such as "ice cream", and the first of them.
-  std::uint64_t phrases = 0;
-  std::string first_phrase;
+  std::set<std::string> too_long;  ///< The entries that were left out for that.
 };
 
 std::string name_of_source(const std::string& source) {
@@ -38,26 +41,35 @@ std::string name_of_source(const std::string& source) {
   return path.filename();
 }
 
-/// A head and its neighbours pull on each other.
+/// What the graph calls an entry: a word by its lemma, and a phrase by its key. Empty if the store does not count it.
+std::string node_name(const std::string& entry, const Lemmatizer& lemmatizer) {
+  if (is_one_token(entry)) return lemmatizer.lemma(to_nfc(entry));
+  const std::string key = phrase_key(lemmatizer.orthography(), entry);
+  return is_phrase_key(key) ? key : "";
+}
+
 Compilation compile_lists(const std::string& source, const Lemmatizer& lemmatizer) {
   Compilation result;
   LexiconBuilder graph;
-  const auto node_of = [&](const std::string& word) -> std::optional<std::uint32_t> {
-    if (!is_one_token(word)) {
-      if (result.phrases++ == 0) result.first_phrase = word;
-      return std::nullopt;
+  std::unordered_map<std::string, std::optional<std::uint32_t>> nodes;  // By entry, since most come many times.
+  const auto node_of = [&](const std::string& entry) {
+    const auto [known, is_new] = nodes.try_emplace(entry);
+    const std::string name = is_new ? node_name(entry, lemmatizer) : "";
+    if (std::ranges::count(name, ' ') >= kMaxPhraseTokens) {
+      result.too_long.insert(entry);
+    } else if (!name.empty()) {
+      known->second = graph.node(name);
     }
-    const std::string lemma = lemmatizer.lemma(to_nfc(word));
-    return lemma.empty() ? std::nullopt : std::optional(graph.node(lemma));
+    return known->second;
   };
-  read_word_lists(source, [&](std::span<const std::string> words) {
-    const auto head = words.size() > 1 ? node_of(words.front()) : std::nullopt;
-    if (!head) return;
-    for (const std::string& word : words.subspan(1)) {
-      const auto neighbor = node_of(word);
+  read_word_lists(source, [&](const WordList& list) {
+    const auto head = list.words.size() > 1 ? node_of(list.words.front()) : std::nullopt;
+    for (std::size_t place = 1; head && place < list.words.size(); ++place) {
+      const auto neighbor = node_of(list.words[place]);
       if (!neighbor) continue;
-      graph.add(*head, *neighbor, 1);
-      graph.add(*neighbor, *head, 1);
+      const Tie tie = list.ties.empty() ? Tie() : list.ties[place - 1];
+      graph.add(*head, *neighbor, tie.weight);
+      if (tie.mutual) graph.add(*neighbor, *head, tie.weight);
     }
   });
   result.lexicon = {name_of_source(source), std::move(graph).finish()};
@@ -73,8 +85,8 @@ Compilation compile_lexicon(const std::string& source, const Lemmatizer& lemmati
   Compilation result = compile_lists(source, lemmatizer);
   if (Lexicon(result.lexicon.graph).size() == 0) {
     throw InputError(fmt::format(
-        "{}: no line joins two different words that the store counts; write a word and its synonyms on each line{}",
-        source, result.phrases == 0 ? "" : fmt::format(" ('{}' is not one word)", result.first_phrase)));
+        "{}: no line joins two different words that the store counts; write a word and its synonyms on each line",
+        source));
   }
   return result;
 }
@@ -106,10 +118,11 @@ void Writer::add_lexicon(const std::string& source, const LexiconOptions& option
     throw UsageError(fmt::format("--weight must be from {} to {}", kLeastWeight, kGreatestWeight));
   }
   const Snapshot before = snapshot();
-  auto [lexicon, phrases, first_phrase] = compile_lexicon(source, State::of(before).lemmatizer());
+  auto [lexicon, too_long] = compile_lexicon(source, State::of(before).lemmatizer());
   if (!options.name.empty()) lexicon.name = options.name;
-  if (options.on_warning && phrases > 0) {
-    options.on_warning(fmt::format("left out {} entries that are not one word, such as '{}'", phrases, first_phrase));
+  if (options.on_warning && !too_long.empty()) {
+    options.on_warning(fmt::format("left out {} entries of more than {} words, such as '{}'", too_long.size(),
+                                   kMaxPhraseTokens, *too_long.begin()));
   }
   if (options.on_warning && is_attached(before.lexicons(), lexicon.name)) {
     options.on_warning(fmt::format("replacing the lexicon '{}'", lexicon.name));

@@ -144,7 +144,7 @@ void visit_heads(const LineReader& lines, const Words& heads, Words neighbors, c
   neighbors.emplace(neighbors.begin());
   for (const std::string& head : heads) {
     neighbors.front() = head;
-    visit(neighbors);
+    visit({neighbors});
   }
 }
 
@@ -169,7 +169,7 @@ void read_list(LineReader& lines, std::string_view sample, const WordListVisitor
       if (columns->is_header()) continue;
     }
     const Words words = columns && columns->applies() ? columns->words_of(plain) : split(line);
-    if (!words.empty()) visit(words);
+    if (!words.empty()) visit({words});
   }
 }
 

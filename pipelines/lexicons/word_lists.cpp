@@ -21,7 +21,7 @@ void read_graph(Bytes compiled, const WordListVisitor& visit) {
   for (std::uint32_t node = 0; node < graph.size(); ++node) {
     std::vector<std::string> words{std::string(graph.lemma(node))};
     for (const Lexicon::Edge edge : graph.edges(node)) words.emplace_back(graph.lemma(edge.node));
-    visit(words);
+    visit({words});
   }
 }
 
@@ -71,7 +71,7 @@ void visit_all(const Neighbors& lexicon, const WordListVisitor& visit) {
   for (const auto& [head, neighbors] : lexicon) {
     std::vector<std::string> words{head};
     words.insert(words.end(), neighbors.begin(), neighbors.end());
-    visit(words);
+    visit({words});
   }
 }
 
@@ -93,7 +93,10 @@ void read_lexicon_file(std::unique_ptr<Lookahead> bytes, const WordListVisitor& 
   if (starts_with_any(sample, {"1 This software and database"})) {
     bytes->fail("this is one file of WordNet's database; give the folder that holds it");
   }
+  const ThesaurusFile thesaurus = thesaurus_file(sample);
+  if (thesaurus == ThesaurusFile::kIndex) bytes->fail("this is the index of a thesaurus; give the .dat file beside it");
   LineReader lines(std::move(bytes));
+  if (thesaurus == ThesaurusFile::kData) return read_thesaurus(lines, visit);
   if (sample.find("] ||| ") != std::string::npos) return visit_all(read_ppdb(lines), visit);
   read_list(lines, sample, visit);
 }

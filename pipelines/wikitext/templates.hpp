@@ -11,8 +11,8 @@ namespace freshet::input {
 /// Splits at each "|" that is outside a link.
 std::vector<std::string_view> split_arguments(std::string_view text);
 
-/// The templates that carry a sentence's own words, each with the wikitext that stands for it. docs/input.md describes
-/// the rules, and templates.inc has those that are built in.
+/// The templates that carry a sentence's own words, each with the wikitext that stands for it. docs/languages.md
+/// describes the rules, and templates.inc has those that are built in.
 class Templates {
  public:
   /// Those of English, which many wikis have copied, and those of the language with this code.

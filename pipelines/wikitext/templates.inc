@@ -1,4 +1,4 @@
-// The built-in rules for templates, in the form that docs/input.md describes.
+// The built-in rules for templates, in the form that docs/languages.md describes.
 R"rules(
 # Signs
 ! = |

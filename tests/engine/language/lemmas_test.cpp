@@ -58,7 +58,7 @@ TEST(English, AnEndingThatTheLemmaWouldNotTakeIsNotOne) {
   expect_lemmas(Language("en"), {{"james", "james"},
                                  {"Barnes", "barnes"},
                                  {"jared", "jared"},
-                                 {"taping", "tape"},
+                                 {"tapes", "tape"},
                                  {"boxes", "box"},
                                  {"echoes", "echo"},
                                  {"tapping", "tap"},

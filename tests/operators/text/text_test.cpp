@@ -7,7 +7,7 @@
 #include "operators/primitives/string_index.hpp"
 #include "operators/text/spelling.hpp"
 #include "operators/text/titles.hpp"
-#include "operators/tokenize.hpp"
+#include "operators/text/tokenizer.hpp"
 
 namespace freshet {
 namespace {

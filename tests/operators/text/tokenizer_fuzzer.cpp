@@ -5,8 +5,8 @@
 
 #include "operators/text/limits.hpp"
 #include "operators/text/titles.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 
 extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
   using namespace freshet;

@@ -44,12 +44,28 @@ def test_every_layout_gives_the_same_vectors(retrofit, layout):
     assert retrofit(LAYOUTS[layout], "--format", "glove").stdout == TEXT
 
 
+@pytest.mark.parametrize("label", [b"Route 66", b"Web 2.0", b"to infinity", b"New Age", b"", b" ", b"caf\xc3"])
+@pytest.mark.parametrize("layout", ["glove", "word2vec", "binary"])
+def test_an_odd_label_costs_no_row(retrofit, tmp_path, layout, label):
+    if layout == "binary":
+        vectors = b"4 2\n" + label + b" " + struct.pack("<2f", 0.8, 0.6) + binary(b"")[4:]
+    else:
+        vectors = (b"4 2\n" if layout == "word2vec" else b"") + label + b" 0.8 0.6\n" + TEXT.encode()
+    retrofit(vectors, "--format", "glove", output=tmp_path / "out")
+    assert (tmp_path / "out").read_bytes() == (label or b" ").replace(
+        b" ", b"_"
+    ) + b" 0.800000 0.600000\n" + TEXT.encode()
+
+
 @pytest.mark.parametrize(
     ("vectors", "message"),
     [
         ("", "no vectors"),
         ("a 1 2\nb 1\n", "vectors:2: expected a word and 2 numbers"),
         ("a 1 2\nb 1 nan\n", "vectors:2: a number is not finite"),
+        (TEXT + "b 0.125 0.5 0.5\n", "vectors:4: expected a word and 2 numbers, but it ends in 3"),
+        ("2 2\na 1 2 3\nb 1 2 3\n", "vectors:2: expected a word and 2 numbers, but every row has more"),
+        ("río 1 2\ncafé 1 2\n".encode("latin-1"), "vectors:1: the labels are not UTF-8"),
         ("a 0,5 0,5\n", "decimal points"),
         ("4 2\n" + TEXT, "promises 4 rows, but there are 3"),
         (binary(b"")[:-3], "row 3 is cut short"),

@@ -102,7 +102,7 @@ def test_tokens_are_what_was_counted(freshet, store):
     assert (len(lines), len(" ".join(lines).split())) == (202, freshet.json("info", store)["tokens"])
 
 
-def test_synonyms_are_mutual_neighbours_less_antonyms(freshet, tmp_path):
+def test_synonyms_from_the_corpus_alone_are_mutual_neighbours_less_antonyms(freshet, tmp_path):
     # Words share articles only with those next to them in this chain, so no two cosines are equal.
     chain = [*topics.WORDS["River"], "hot", "cold", *topics.WORDS["Music"]]
     texts = [random.Random(n).choices(chain[n % len(chain) :][:6], k=30) for n in range(200)]
@@ -118,7 +118,7 @@ def test_synonyms_are_mutual_neighbours_less_antonyms(freshet, tmp_path):
     assert len(written) == len(lines) > 5
 
 
-@pytest.mark.parametrize("what", [("words", "--forms"), ("synonyms", "--min-score", 0)])
+@pytest.mark.parametrize("what", [("words", "--forms"), ("synonyms", "--space", "dense", "--min-score", 0)])
 def test_a_blocked_word_is_left_out_in_any_form(freshet, store, tmp_path, what):
     (tmp_path / "block").write_text("Otters\nunknown\n")
     assert "otter" in "".join(lines_of(freshet, store, *what))
@@ -176,3 +176,12 @@ def test_an_empty_store_gives_empty_files(freshet, tmp_path):
         lines_of(freshet, tmp_path / "store", what) for what in ("words", "articles", "graph", "synonyms", "tokens")
     ]
     assert outputs == [["0 300"], ["0 300"], [], [], []]
+
+
+def test_a_word_that_goes_is_removed_under_the_spelling_that_was_exported(freshet, store, tmp_path):
+    copy = shutil.copytree(store, tmp_path / "copy")
+    freshet.ingest(copy, [{"id": "street", "text": "Straße river otter. " * 9}])
+    assert "straße" in exported(freshet, copy, "words")
+    epoch = freshet.json("info", copy)["epoch"]
+    freshet.ingest(copy, [{"id": "street", "deleted": True}], "--keep-basis")
+    assert not exported(freshet, copy, "words", "--after", epoch)["straße"].any()

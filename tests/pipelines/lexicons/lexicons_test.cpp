@@ -17,8 +17,8 @@ using testing::ThrowsMessage;
 std::vector<std::string> lists_in(std::string text) {
   std::vector<std::string> lists;
   read_lexicon_file(std::make_unique<Lookahead>(std::make_unique<MemorySource>(std::move(text))),
-                    [&](std::span<const std::string> words) {
-                      if (words.size() > 1) lists.push_back(fmt::format("{}", fmt::join(words, "|")));
+                    [&](const WordList& list) {
+                      if (list.words.size() > 1) lists.push_back(fmt::format("{}", fmt::join(list.words, "|")));
                     });
   return lists;
 }
@@ -76,10 +76,30 @@ TEST(FrameNet, JoinsTheWordsOfAFrame) {
               ElementsAre("buy|get", "get|buy"));
 }
 
+TEST(Thesaurus, IsTheSameInAnyEncoding) {
+  for (const char* text : {"UTF-8\ncafé|2\n(noun)|bar|tea room\n-|moka\n",
+                           "\uFEFFUTF-8\r\ncafé|2\r\n|bar|tea room|\r\n\r\n|(see) moka\r\n",
+                           "ISO8859-1\ncaf\xE9|2\n-|bar (fam.)|tea (hot) room\n-|moka(s)\n",
+                           "ISO8859-1\ncafé|2\n-|bar|tea room\n-|moka\n"}) {
+    EXPECT_THAT(lists_in(text), ElementsAre("café|bar|tea room|moka")) << text;
+  }
+  EXPECT_THAT(lists_in("KOI8-R\n\xC4\xCF\xCD|1\n|\xC9\xDA\xC2\xC1\n"), ElementsAre("дом|изба"));
+}
+
+TEST(Thesaurus, LeavesOutOppositesInsultsAndAffixes) {
+  EXPECT_THAT(lists_in("UTF-8\nhund|3\n-|Hund|Tier (Oberbegriff)|Wauwau (ugs.)|Töle (derb)|Katze (Antonym)|Hunde...\n"
+                       "-|Schuft|Hund (derb)\n(антоним)|Maus\n"),
+              ElementsAre("Hund|Wauwau|Tier"));
+}
+
 TEST(LexiconFile, OfAnotherKindOrDamagedIsRefusedWithTheCause) {
   for (const auto& [text, cause] :
        std::map<std::string, std::string>{{R"({"car": ["auto"]})", "this is JSON"},
                                           {"<?xml version=\"1.0\"?><html/>", "luIndex.xml"},
+                                          {"UTF-8\n2\nbig|6\ncar|20\n", "give the .dat file"},
+                                          {"UTF-8\nbig|2\n-|large\n", "ends after 1 of"},
+                                          {"UTF-8\nbig|1\n-|large\n-|great\n", "memory:4"},
+                                          {"UTF-8\nbig|1\n-|caf\xE9\n", "memory:3"},
                                           {"<luIndex>\n<lu name=", "line 2"},
                                           {"[NN] ||| car ||| auto ||| p=1\n[NN] ||| bus\n", "memory:2"},
                                           {"car auto\ncaf\xE9 bar\n", "memory:2"},

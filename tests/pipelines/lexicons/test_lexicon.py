@@ -15,7 +15,7 @@ def store(freshet, tmp_path):
 @pytest.fixture
 def synonyms(tmp_path):
     path = tmp_path / "mine.txt.gz"
-    path.write_bytes(gzip.compress(b"Otters, violin, grand piano\n"))
+    path.write_bytes(gzip.compress(b"Otters, violin, grand piano, one that is far too long a phrase\n"))
     return path
 
 
@@ -30,7 +30,7 @@ def names(freshet, store):
 def test_a_list_draws_its_words_together_until_it_is_removed(freshet, store, synonyms):
     before, dense = closeness(freshet, store), closeness(freshet, store, space="dense")
     fingerprint = freshet.fingerprint(store)
-    assert "grand piano" in freshet.run("lexicon", "add", store, synonyms).stderr
+    assert "far too long" in freshet.run("lexicon", "add", store, synonyms).stderr
     assert names(freshet, store) == ["mine.txt.gz", "wordnet"]
     assert closeness(freshet, store) > before + 0.3
     assert closeness(freshet, store, space="dense") == dense
@@ -45,7 +45,7 @@ def test_adding_again_changes_the_weight_and_agrees_with_a_settle(freshet, store
     freshet.run("lexicon", "add", store, synonyms, "--weight", 0.1)
     weak = closeness(freshet, store)
     added = freshet.json("lexicon", "add", store, synonyms, "--weight", 2)["lexicons"][0]
-    assert added == {"name": "mine.txt.gz", "weight": 2, "words": 2, "edges": 2}
+    assert added == {"name": "mine.txt.gz", "weight": 2, "words": 3, "edges": 4}
     strong = closeness(freshet, store)
     assert strong > weak + 0.1
     freshet.run("settle", store)
@@ -82,3 +82,12 @@ def test_the_lexicons_of_faruqui_et_al_are_read(freshet, store, shared, name, wo
     assert freshet.json("lexicon", "add", store, source)["lexicons"][0]["words"] > words
     freshet.run("lexicon", "remove", store, name)
     assert names(freshet, store) == ["wordnet"]
+
+
+def test_a_thesaurus_draws_synonyms_together_and_not_opposites(freshet, store, tmp_path):
+    (tmp_path / "th_en.dat").write_text("UTF-8\notter|1\n(noun)|violin|planet (antonym)|instrument (generic term)\n")
+    before = {word: closeness(freshet, store, b=word) for word in ("violin", "planet")}
+    added = freshet.json("lexicon", "add", store, tmp_path / "th_en.dat")["lexicons"][0]
+    assert (added["words"], added["edges"]) == (3, 3)
+    assert closeness(freshet, store) > before["violin"] + 0.1
+    assert closeness(freshet, store, b="planet") < before["planet"] + 0.05

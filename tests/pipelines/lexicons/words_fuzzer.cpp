@@ -52,7 +52,7 @@ void use_wordnet(std::string_view text) {
 void read(char reader, std::string_view text) {
   if (reader == 'T') return use_lemma_table(text);
   if (reader == 'W') return use_wordnet(text);
-  if (reader == 'L') return lexicons::read_lexicon_file(source_of(text), [](std::span<const std::string>) {});
+  if (reader == 'L') return lexicons::read_lexicon_file(source_of(text), [](const lexicons::WordList&) {});
   LineReader lines(source_of(text));
   read_stop_words(lines);
 }

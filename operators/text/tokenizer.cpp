@@ -1,4 +1,4 @@
-#include "operators/tokenize.hpp"
+#include "operators/text/tokenizer.hpp"
 
 #include <unicode/ubrk.h>
 #include <unicode/uchar.h>

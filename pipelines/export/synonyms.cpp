@@ -1,0 +1,328 @@
+#include "pipelines/export/synonyms.hpp"
+
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <cmath>
+#include <map>
+#include <optional>
+#include <ranges>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "engine/language/built_in.hpp"
+#include "engine/query/nearest.hpp"
+#include "engine/query/words.hpp"
+#include "engine/store/occurrences.hpp"
+#include "operators/algebra/kernels.hpp"
+#include "operators/language/languages.hpp"
+#include "operators/text/unicode.hpp"
+#include "pipelines/export/labels.hpp"
+
+namespace freshet::exports {
+namespace {
+
+/// A term's place among the Terms.
+using Place = std::uint32_t;
+
+/// What may be written as a synonym, the most frequent first.
+class Terms {
+ public:
+  Terms(const State& state, const ExportOptions& options)
+      : state_(state), lemmatizer_(state.lemmatizer()), place_of_word_(state.catalogue.words().size(), kAbsent) {
+    for (const std::string& word : stop_words_of(lemmatizer_.language())) stop_words_.insert(lemmatizer_.term(word));
+    const wordnet::Senses senses = built_in_senses(lemmatizer_);
+    for (const WordId word : vocabulary(state, options.blocked)) {
+      std::string text = display_word(state, word);
+      if (senses.is_offensive(text) || !survives_analysis(text)) continue;
+      place_of_word_[raw(word)] = size();
+      terms_.push_back({std::move(text), word});
+    }
+  }
+
+  Place size() const { return static_cast<Place>(terms_.size()); }
+  const std::string& text(Place place) const { return terms_[place].text; }
+  WordId word(Place place) const { return terms_[place].word; }
+  std::uint64_t count(Place place) const { return state_.catalogue.word(word(place)).count; }
+  /// What a dictionary would list it under.
+  std::string entry(Place place) const { return lemmatizer_.orthography().normal_form(text(place)); }
+  /// What a lexicon's graph calls it.
+  std::string_view node_name(Place place) const { return state_.catalogue.words().text(word(place)); }
+
+  std::optional<Place> of_word(std::optional<WordId> word) const {
+    return word && place_of_word_[raw(*word)] != kAbsent ? std::optional(place_of_word_[raw(*word)]) : std::nullopt;
+  }
+  std::optional<Place> of_node(std::string_view name) const { return of_word(state_.catalogue.words().find(name)); }
+  /// None if the term that the entry counts as is shown otherwise, as "arms" counts as "arm".
+  std::optional<Place> of_entry(std::string_view entry) const {
+    const std::optional<Place> place = of_node(lemmatizer_.lemma(entry));
+    return place && this->entry(*place) == entry ? place : std::nullopt;
+  }
+
+  /// Empty if it has none yet.
+  std::vector<float> vector(Place place, WordSpace space) const {
+    const std::optional<StoredVector> stored = state_.views.words(space).find(raw(word(place)));
+    return stored ? stored->floats(state_.settings.dimensions) : std::vector<float>();
+  }
+  float cosine(Place a, Place b, WordSpace space) const {
+    const std::vector<float> first = vector(a, space);
+    const std::vector<float> second = vector(b, space);
+    return first.empty() || second.empty() ? -1 : dot(first, second);
+  }
+
+ private:
+  struct Term {
+    std::string text;
+    WordId word;
+  };
+  static constexpr Place kAbsent = ~Place{0};
+
+  /// A search engine's analyser turns "IT" into a stop word, "C++" into "c" and ".NET" into "net".
+  bool survives_analysis(std::string_view text) const {
+    const std::string lower = lemmatizer_.orthography().lower(text);
+    return !lower.starts_with('.') && !lower.ends_with('+') && !lower.ends_with('#') &&
+           !lemmatizer_.lemma(lower).empty() && !stop_words_.contains(lemmatizer_.term(lower));
+  }
+
+  const State& state_;
+  Lemmatizer lemmatizer_;
+  std::set<std::string> stop_words_;  ///< The language's, whichever the store has.
+  std::vector<Term> terms_;
+  std::vector<Place> place_of_word_;
+};
+
+/// For each term that a lexicon joins to one, how much of their meanings the two share, from 0 to 1.
+using Overlaps = std::map<Place, float>;
+
+/// From WordNet's counts: the chance that two words are both used in senses that are the same, or very alike.
+class SenseOverlap {
+ public:
+  SenseOverlap(const Terms& terms, Bytes senses) : terms_(terms), senses_(senses) {}
+
+  void add(Place place, Overlaps& overlaps) const {
+    const auto word = senses_.find(terms_.entry(place));
+    if (!word) return;
+    std::map<std::uint32_t, Shared> shared;
+    for (const wordnet::Senses::Sense& sense : senses_.senses(*word)) {
+      const float own = share_of(*word, sense.synset);
+      for (const std::uint32_t other : senses_.members(sense.synset)) {
+        shared[other].own += own;
+        shared[other].theirs += share_of(other, sense.synset);
+      }
+      const auto add_alike = [&](std::uint32_t synset, float) {
+        for (const std::uint32_t other : senses_.members(synset)) shared[other].alike += own * share_of(other, synset);
+      };
+      for (const wordnet::Relation relation : {wordnet::Relation::kSimilar, wordnet::Relation::kVerbGroup}) {
+        senses_.walk(sense.synset, {&relation, 1}, 1, ~std::size_t{0}, add_alike);
+      }
+    }
+    for (const auto& [other, share] : shared) {
+      const std::optional<Place> found = terms_.of_entry(senses_.word(other));
+      if (!found || found == place) continue;
+      const float alike = extends(*word, other) || extends(other, *word) ? 0 : share.alike;
+      overlaps[*found] = std::max(overlaps[*found], std::min(share.own * share.theirs + alike, 1.0F));
+    }
+  }
+
+ private:
+  struct Shared {
+    float own = 0;
+    float theirs = 0;
+    float alike = 0;
+  };
+
+  /// How much of the word's use the sense is. A rare part of speech counts for nothing: "star" is seldom "stellar".
+  float share_of(std::uint32_t word, std::uint32_t synset) const {
+    constexpr float kLeastPart = 0.25F;
+    const float total = senses_.weight(word, std::nullopt);
+    const auto all = senses_.senses(word);
+    const auto sense = std::ranges::find(all, synset, &wordnet::Senses::Sense::synset);
+    return sense == all.end() || senses_.weight(word, senses_.pos(synset)) < kLeastPart * total ? 0
+                                                                                                : sense->weight / total;
+  }
+
+  /// "larger" and "thermonuclear" are like "large" and "nuclear", but say more.
+  bool extends(std::uint32_t longer, std::uint32_t word) const {
+    return senses_.word(longer).find(senses_.word(word)) != std::string_view::npos;
+  }
+
+  const Terms& terms_;
+  wordnet::Senses senses_;
+};
+
+/// From a lexicon that has no senses: terms that pull on each other, each edge measured against its term's strongest.
+void add_edge_overlaps(const Terms& terms, const Lexicon& graph, Place place, Overlaps& overlaps) {
+  const auto node = graph.find(terms.node_name(place));
+  if (!node) return;
+  const auto strength = [&](std::uint32_t from, std::uint32_t to) {
+    float weight = 0;
+    float strongest = 0;
+    for (const Lexicon::Edge edge : graph.edges(from)) {
+      if (edge.node == to) weight = edge.weight;
+      strongest = std::max(strongest, edge.weight);
+    }
+    return weight == 0 ? 0 : weight / strongest;
+  };
+  for (const Lexicon::Edge edge : graph.edges(*node)) {
+    const std::optional<Place> other = terms.of_node(graph.lemma(edge.node));
+    if (other) overlaps[*other] = std::max(overlaps[*other], strength(*node, edge.node) * strength(edge.node, *node));
+  }
+}
+
+/// A term's synonyms, if the lexicons propose them and the corpus bears them out.
+class LexiconSynonyms {
+ public:
+  LexiconSynonyms(const State& state, const Terms& terms, const ExportOptions& options)
+      : state_(state), terms_(terms), options_(options) {
+    for (const AttachedLexicon& lexicon : state.lexicons) {
+      if (lexicon.senses().empty()) {
+        graphs_.push_back(lexicon.graph());
+      } else {
+        wordnets_.emplace_back(terms, lexicon.senses());
+      }
+    }
+  }
+
+  std::vector<Match> operator()(Place place) const {
+    constexpr float kLeastOverlap = 0.02F;
+    constexpr float kLeastEvidence = 0.12F;
+    Overlaps overlaps;
+    for (const SenseOverlap& wordnet : wordnets_) wordnet.add(place, overlaps);
+    std::erase_if(overlaps, [&](const auto& overlap) { return is_name(place) || is_name(overlap.first); });
+    for (const Lexicon& graph : graphs_) add_edge_overlaps(terms_, graph, place, overlaps);
+    Top best(options_.nearest);
+    for (const auto& [other, overlap] : overlaps) {
+      if (overlap < kLeastOverlap) continue;
+      // Retrofitting has drawn the two together, so it is no witness.
+      const float evidence =
+          terms_.cosine(place, other, WordSpace::kDense) * std::sqrt(std::sqrt(overlap)) * caution(place, other);
+      if (evidence >= kLeastEvidence && terms_.cosine(place, other, WordSpace::kRetrofit) >= options_.min_score) {
+        best.offer({other, evidence});
+      }
+    }
+    return std::move(best).take();
+  }
+
+ private:
+  /// WordNet's senses are those of common words, and say nothing of "Bush" or "Mars".
+  bool is_name(Place place) const {
+    std::uint64_t capitalized = 0;
+    for (const WrittenForm& form : written_forms(state_, terms_.word(place))) {
+      capitalized += form.text == capitalize(form.text) ? form.count : 0;
+    }
+    return 2 * capitalized > terms_.count(place);
+  }
+
+  /// Below 1 where more proof is needed: a rare term's vector is noisy, and a wrong synonym of a common one floods many
+  /// searches.
+  float caution(Place a, Place b) const {
+    constexpr float kTrustedCount = 40;
+    constexpr float kCommonCount = 2000;
+    constexpr float kCommonShare = 2.5e-4F;
+    const float common = std::max(kCommonCount, kCommonShare * static_cast<float>(state_.totals.tokens));
+    const auto [fewer, more] = std::minmax({terms_.count(a), terms_.count(b)});
+    return std::sqrt(std::min(1.0F, static_cast<float>(fewer) / kTrustedCount) *
+                     std::min(1.0F, common / static_cast<float>(more)));
+  }
+
+  const State& state_;
+  const Terms& terms_;
+  const ExportOptions& options_;
+  std::vector<SenseOverlap> wordnets_;
+  std::vector<Lexicon> graphs_;
+};
+
+std::vector<Match> nearest_terms(const State& state, const Terms& terms, const ExportOptions& options, Place place) {
+  // Words that are this close have close sketches too, so few need be scored.
+  constexpr std::size_t kScoredPerKept = 4;
+  const std::vector<float> query = terms.vector(place, options.word_space);
+  if (query.empty()) return {};
+  const auto accepts = [&](std::uint32_t id) { return terms.of_word(WordId{id}).value_or(place) != place; };
+  std::vector<Match> matches = nearest(state.views.words(options.word_space), query,
+                                       {.count = kScoredPerKept * options.nearest, .accepts = accepts, .rough = true});
+  matches.resize(std::min(matches.size(), options.nearest));
+  std::erase_if(matches, [&](Match match) { return match.score < options.min_score; });
+  for (Match& match : matches) match.id = terms.of_word(WordId{match.id}).value();
+  return matches;
+}
+
+/// Siblings and opposites are named together, as in "red and blue" or "two, three", and synonyms seldom are.
+bool are_coordinated(const State& state, WordId rarer, WordId other) {
+  constexpr std::size_t kSample = 100;
+  constexpr std::size_t kReach = 4;  // In forms, as in "red, and the blue".
+  constexpr std::size_t kOneIn = 50;
+  const FormTable& table = form_table(state);
+  std::size_t seen = 0;
+  std::size_t together = 0;
+  const auto follows = [&](auto forms) {
+    const auto word = std::ranges::find_if(forms, [&](FormId form) { return table.kind(form) == FormKind::kContent; });
+    const auto is_break = [&](FormId form) { return table.kind(form) == FormKind::kBreak; };
+    return word != forms.begin() && word != forms.end() && table.word(*word) == other &&
+           std::none_of(forms.begin(), word, is_break);
+  };
+  for_each_occurrence(state, rarer, kSample, kReach, [&](const Occurrence& found) {
+    ++seen;
+    together +=
+        follows(found.forms.subspan(found.centre + 1)) || follows(found.forms.first(found.centre) | std::views::reverse)
+            ? 1
+            : 0;
+  });
+  return together * kOneIn >= seen && together > 0;
+}
+
+std::string escaped(std::string_view term) {
+  std::string text;
+  for (const char c : term) {
+    if (c == ',' || c == '=' || c == '\\' || (c == '#' && text.empty())) text += '\\';
+    text += c;
+  }
+  return text;
+}
+
+}  // namespace
+
+std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const ExportOptions& options) {
+  const Terms terms(state, options);
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  const bool from_lexicons = options.word_space == WordSpace::kRetrofit && !state.lexicons.empty();
+  const LexiconSynonyms proposed(state, terms, options);
+  const auto are_alike = [&](Place first, Place second) {
+    const std::string& a = terms.text(first);
+    const std::string& b = terms.text(second);
+    return to_lower(a) != to_lower(b) && !are_antonyms(lemmatizer, a, b) && !are_antonyms(lemmatizer, b, a) &&
+           (from_lexicons || !are_coordinated(state, terms.word(second), terms.word(first)));
+  };
+
+  // Each pair is settled by its second term, whose turn comes in the same round as the first's or later.
+  constexpr Place kRound = 1024;
+  std::vector<std::vector<Match>> candidates(terms.size());
+  std::vector<std::vector<Place>> earlier(terms.size());
+  for (Place begin = 0; begin < terms.size(); begin += kRound) {
+    const Place end = std::min(begin + kRound, terms.size());
+    tbb::parallel_for(begin, end, [&](Place place) {
+      candidates[place] = from_lexicons ? proposed(place) : nearest_terms(state, terms, options, place);
+    });
+    tbb::parallel_for(begin, end, [&](Place second) {
+      for (const Match first : candidates[second]) {
+        if (first.id < second && std::ranges::count(candidates[first.id], second, &Match::id) > 0 &&
+            are_alike(first.id, second)) {
+          earlier[second].push_back(first.id);
+        }
+      }
+    });
+    if (options.on_progress) options.on_progress(end, terms.size());
+  }
+
+  std::size_t lines = 0;
+  for (Place first = 0; first < terms.size(); ++first) {
+    for (const Match second : candidates[first]) {
+      if (std::ranges::count(earlier[second.id], first) == 0) continue;
+      file.write(escaped(terms.text(first)) + ", " + escaped(terms.text(second.id)) + '\n');
+      ++lines;
+    }
+  }
+  return lines;
+}
+
+}  // namespace freshet::exports

@@ -1,0 +1,17 @@
+#pragma once
+
+#include <cstddef>
+
+#include "engine/store/state.hpp"
+#include "freshet/export.hpp"
+#include "pipelines/export/vector_writer.hpp"
+
+namespace freshet::exports {
+
+/// Two terms to a line, since a longer one would equate terms that only share a synonym. Returns the number of lines.
+///
+/// A corpus alone hardly tells a synonym from a sibling or an opposite. So in the space retrofit the lexicons propose
+/// the pairs, and the corpus has to bear them out. Without lexicons, mutual neighbours have to do.
+std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const ExportOptions& options);
+
+}  // namespace freshet::exports
