@@ -17,3 +17,13 @@ target_link_options(freshet_library PRIVATE LINKER:--version-script=${exports})
 if(NOT FRESHET_SANITIZERS)
   target_link_options(freshet_library PRIVATE LINKER:--no-undefined)
 endif()
+
+# Installs the licences of the data and the header-only libraries that are compiled in, and of any further packages.
+function(freshet_install_licences folder)
+  file(GLOB data_licences ${PROJECT_SOURCE_DIR}/engine/language/*LICENSE*)
+  install(FILES ${data_licences} DESTINATION ${folder})
+  foreach(package libboost1.81-dev libcli11-dev libeigen3-dev liblucene8-java libtomlplusplus-dev nlohmann-json3-dev
+                  ${ARGN})
+    install(FILES /usr/share/doc/${package}/copyright DESTINATION ${folder} RENAME ${package}.copyright OPTIONAL)
+  endforeach()
+endfunction()

@@ -36,13 +36,7 @@ install(FILES README.md TYPE DOC)
 install(DIRECTORY docs examples TYPE DOC)
 install(FILES LICENSE TYPE DOC RENAME copyright)
 
-# The licences of the data and the header-only libraries that are compiled in. Shared libraries bring their own.
-set(licence_folder ${CMAKE_INSTALL_DOCDIR}/third-party)
-file(GLOB data_licences engine/language/*LICENSE*)
-install(FILES ${data_licences} DESTINATION ${licence_folder})
-foreach(package libboost1.81-dev libcli11-dev libeigen3-dev liblucene8-java libtomlplusplus-dev nlohmann-json3-dev)
-  install(FILES /usr/share/doc/${package}/copyright DESTINATION ${licence_folder} RENAME ${package}.copyright OPTIONAL)
-endforeach()
+freshet_install_licences(${CMAKE_INSTALL_DOCDIR}/third-party)
 
 set(CPACK_GENERATOR DEB)
 set(CPACK_PACKAGE_CONTACT "the freshet maintainers")

@@ -42,9 +42,10 @@ if(FRESHET_FUZZABLE)
   endforeach()
 endif()
 
-# Each test_*.py drives the program, which it finds in $FRESHET. Those of release/ are steps of CI.
+# Each test_*.py drives the program, which it finds in $FRESHET. Those of release/, and those of the Python
+# module, are steps of CI.
 file(GLOB_RECURSE files CONFIGURE_DEPENDS test_*.py)
-list(FILTER files EXCLUDE REGEX /tests/release/)
+list(FILTER files EXCLUDE REGEX "/tests/(release|apps/python)/")
 foreach(file IN LISTS files)
   get_filename_component(name ${file} NAME_WE)
   add_test(NAME ${name} COMMAND pytest-3 -q -p no:cacheprovider ${file} WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})

@@ -1,0 +1,51 @@
+"""Vectors with their labels, from a store or from any program's file."""
+
+import os
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from freshet import _core
+from freshet._options import Path, VectorFormat, encode_paths
+from freshet._results import Result
+
+
+class Vectors(NamedTuple):
+    """A row of `array` for each of the `labels`."""
+
+    labels: list[str]
+    array: NDArray[np.float32]
+
+    def __repr__(self) -> str:
+        return f"<freshet.Vectors: {len(self.labels):,} rows of {self.array.shape[1]:,}>"
+
+    def to_gensim(self) -> Any:
+        """The same as gensim's KeyedVectors. Only this call needs gensim."""
+        from gensim.models import KeyedVectors
+
+        keyed = KeyedVectors(self.array.shape[1])
+        if self.labels:
+            keyed.add_vectors(self.labels, self.array)
+        return keyed
+
+
+def read_vectors(path: Path) -> Vectors:
+    """Reads a file of GloVe, word2vec or fastText, compressed or not."""
+    return Vectors(*_core.read_vectors(os.fsencode(path)))
+
+
+def retrofit(
+    vectors: Path,
+    lexicons: Path | Iterable[Path],
+    output: Path,
+    *,
+    alpha: float = 1,
+    beta: float = 1,
+    sweeps: int = 10,
+    format: VectorFormat | None = None,
+) -> Result:
+    """Draws a file's word vectors toward their neighbours in the lexicons, of which "wordnet" is built in."""
+    options = {"alpha": alpha, "beta": beta, "sweeps": sweeps, "format": format}
+    return Result(_core.retrofit(os.fsencode(vectors), encode_paths(lexicons), os.fsencode(output), options))

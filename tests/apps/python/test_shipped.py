@@ -1,0 +1,53 @@
+"""The wheel's own contents, the manual's Python, the example, and a short run of the benchmark."""
+
+import importlib.metadata
+import re
+import subprocess
+import sys
+from pathlib import Path
+
+import freshet
+import pandas as pd
+import topics
+from conftest import ROOT
+
+BLOCK = re.compile(r"^```python\n(.*?)^```$", re.MULTILINE | re.DOTALL)
+
+
+def python(*arguments, folder):
+    return subprocess.check_output([sys.executable, *map(str, arguments)], cwd=folder, text=True)
+
+
+def test_the_wheel_brings_its_types_its_licences_and_all_but_the_systems_runtime():
+    assert importlib.metadata.version("freshet") == freshet.__version__
+    package = Path(freshet.__file__).parent
+    for name in "py.typed", "_core.pyi", "native/third-party/WORDNET-LICENSE", "native/third-party/libtbb12.copyright":
+        assert (package / name).exists()
+    for binary in package / "native" / "freshet", freshet._core.__file__:
+        loaded = re.findall(r"(\S+) => (\S+)", subprocess.check_output(["ldd", binary], text=True))
+        outside = {name.split(".")[0] for name, path in loaded if package not in Path(path).parents}
+        assert len(loaded) > 10 and outside <= {"libc", "libm", "libstdc++", "libgcc_s", "libresolv"}
+
+
+def test_the_python_of_the_manual_runs(tmp_path):
+    text = "The compiler found an error in Linux, Unix, a disk and a tape. One text finds another fault."
+    (tmp_path / "corpus.jsonl").write_text(topics.lines(r | {"text": text + r["text"]} for r in topics.articles(30)))
+    for page in ROOT / "README.md", ROOT / "docs" / "python.md":
+        python("-c", "".join(BLOCK.findall(page.read_text())), folder=tmp_path)
+    assert freshet.open(tmp_path / "foldoc").word("otters").count > 0
+
+
+def test_the_example_finds_the_topics_and_refreshes_few_rows(tmp_path):
+    pd.DataFrame(topics.articles(400)).to_parquet(tmp_path / "table.parquet")
+    said = python(ROOT / "examples" / "cluster_and_refresh.py", "table.parquet", "store", folder=tmp_path)
+    clusters = [set(words.split()) for words in re.findall(r"texts: (.*)", said)]
+    assert all(any(words <= {*topic, *topics.MARKERS} for words in clusters) for topic in topics.WORDS.values())
+    cluster_of_first = int(re.search(r"^1 is now in cluster (\d)", said, re.MULTILINE)[1])
+    assert clusters[cluster_of_first] & set(topics.WORDS["River"]) and "\n2 is gone\n" in said
+    assert int(re.search(r"refreshed (\d+) of 400 rows", said)[1]) < 40
+
+
+def test_a_short_run_of_the_benchmark_passes_its_checks(tmp_path):
+    records = (record | {"text": "It is a " + record["text"]} for record in topics.articles(200))
+    (tmp_path / "corpus.jsonl").write_text(topics.lines(records))
+    assert "| ---" in python(ROOT / "bench" / "module.py", "corpus.jsonl", "--repeats", 1, folder=tmp_path)

@@ -1,0 +1,152 @@
+"""However records come to the Python module, they make the store that their JSON Lines would."""
+
+import datetime
+import functools
+import gzip
+import http.server
+import json
+import sqlite3
+import threading
+
+import freshet
+import numpy as np
+import pandas as pd
+import polars as pl
+import pyarrow as pa
+import pyarrow.parquet as pq
+import pytest
+import topics
+
+RECORDS = [
+    *topics.articles(12),
+    {"id": 13, "title": 'A "quoted\\" café', "text": "otter\tbeaver\r\nποτάμι \x01 🦦", "links_out": []},
+    {"id": 14, "title": None, "text": "short", "links_out": None},
+    {"id": None, "title": "No id", "text": "heron", "links_out": ["Music 1", None]},
+]
+TABLE = pa.Table.from_pylist(RECORDS)
+QUICKLY = {"settle": False, "dimensions": 8, "lemmas": "none"}
+
+
+@pytest.fixture
+def fingerprint(tmp_path_factory):
+    def of(*inputs, **options):
+        store = freshet.ingest(tmp_path_factory.mktemp("store"), *inputs, strict=True, **QUICKLY, **options)
+        return store.info().fingerprint, store.info().links
+
+    return of
+
+
+@pytest.fixture
+def expected(fingerprint, tmp_path_factory):
+    path = tmp_path_factory.mktemp("lines") / "records.jsonl"
+    path.write_text(topics.lines(RECORDS))
+    return fingerprint(path)
+
+
+def with_types(id, string, list_of):
+    return TABLE.cast(pa.schema({"id": id, "title": string, "text": string, "links_out": list_of(string)}))
+
+
+def from_sqlite():
+    """Its cursor works only on the thread that made it."""
+    database = sqlite3.connect(":memory:")
+    database.execute("create table records (json)")
+    database.executemany("insert into records values (?)", [[json.dumps(record)] for record in RECORDS])
+    return (json.loads(row[0]) for row in database.execute("select json from records"))
+
+
+UNUSED = {"vector": [0.5, np.nan], "picture": b"\xff\xd8", "seen": datetime.datetime(2026, 1, 1), "nothing": None}
+SOURCES = {
+    "list": lambda: RECORDS,
+    "cursor": from_sqlite,
+    "dicts of a frame": lambda: TABLE.to_pandas().to_dict("records"),
+    "dicts with more": lambda: [record | UNUSED for record in RECORDS],
+    "pyarrow": lambda: TABLE,
+    "pyarrow with more": lambda: pa.Table.from_pylist([record | UNUSED for record in RECORDS]),
+    "slices": lambda: pa.concat_tables([TABLE[:3], TABLE[3:3], TABLE[3:9], TABLE[9:]]),
+    "reader": lambda: TABLE.to_reader(4),
+    "batches": lambda: iter(TABLE.to_batches(4)),
+    "large": lambda: with_types(pa.uint8(), pa.large_string(), pa.large_list),
+    "bytes": lambda: with_types(pa.float32(), pa.binary(), pa.list_),
+    "dictionary": lambda: TABLE.set_column(1, "title", TABLE["title"].dictionary_encode()),
+    "capitals": lambda: TABLE.rename_columns(["ID", "Title", "TEXT", "links_out"]),
+    "pandas": lambda: pd.DataFrame(RECORDS),
+    "pandas with an index": lambda: pd.DataFrame(RECORDS).set_index("title"),
+    "pandas of mixed types": lambda: pd.DataFrame(RECORDS).assign(mixed=[1, "a", pd.NA] * 5),
+    "pandas in chunks": lambda: (pd.DataFrame(RECORDS[first : first + 5]) for first in (0, 5, 10)),
+    "polars": lambda: pl.DataFrame(RECORDS),
+    "polars categories": lambda: pl.DataFrame(RECORDS).with_columns(pl.col("title").cast(pl.Categorical)),
+}
+
+
+@pytest.mark.parametrize("source", SOURCES)
+def test_every_source_gives_the_store_of_its_json_lines(fingerprint, expected, source):
+    assert fingerprint(SOURCES[source]()) == expected
+
+
+def test_columns_may_have_other_names_and_be_nested(fingerprint, expected):
+    rows = [{"key": r["id"], "doc": {"name": r["title"], "body": r["text"]}, "to": r["links_out"]} for r in RECORDS]
+    names = {"title_field": "doc.name", "text_field": "doc.body", "links_field": "to"}
+    table = pa.Table.from_pylist(rows).rename_columns({"key": "id"})
+    assert fingerprint(table[:5], table[5:], **names) == expected
+
+
+def test_parquet_is_read_as_files_as_a_folder_among_other_inputs_and_from_a_server(fingerprint, expected, tmp_path):
+    (tmp_path / "set").mkdir()
+    parts = [tmp_path / "set" / "0.parquet", tmp_path / "set" / "1.parquet"]
+    pq.write_table(TABLE[:6], parts[0], row_group_size=4)
+    pq.write_table(TABLE[6:], parts[1])
+    pq.write_table(TABLE[:6], tmp_path / "unnamed")
+    (tmp_path / "middle.jsonl").write_text(topics.lines(RECORDS[6:9]))
+    assert fingerprint(parts) == fingerprint(tmp_path / "set") == expected
+    assert fingerprint(tmp_path / "unnamed", tmp_path / "middle.jsonl", RECORDS[9:]) == expected
+
+    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=tmp_path)
+    with http.server.HTTPServer(("127.0.0.1", 0), handler) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        url = f"http://127.0.0.1:{server.server_port}"
+        assert fingerprint(f"{url}/set/0.parquet?download=true", f"{url}/middle.jsonl", parts[1]) == expected
+        server.shutdown()
+
+
+def test_hugging_faces_files_work_as_they_are(fingerprint, shared, tmp_path):
+    sample = shared / "formats" / "samples" / "huggingface-wikipedia.jsonl.gz"
+    rows = [json.loads(line) for line in gzip.decompress(sample.read_bytes()).splitlines()]
+    pq.write_table(pa.Table.from_pylist(rows), tmp_path / "train.parquet")
+    assert fingerprint(tmp_path / "train.parquet") == fingerprint(sample)
+    german = pa.Table.from_pylist([rows[0] | {"url": "https://de.wikipedia.org/wiki/Otter"}])
+    assert freshet.ingest(tmp_path / "de", german).info().language == "de"
+
+
+def test_a_fault_is_named_with_its_file_and_row(fingerprint, tmp_path):
+    pq.write_table(TABLE, tmp_path / "good.parquet")
+    pq.write_table(pa.table({"id": [1, 2], "text": ["otter", None]}), tmp_path / "bad.parquet")
+    (tmp_path / "cut.parquet").write_bytes((tmp_path / "good.parquet").read_bytes()[:-20])
+    for inputs, cause in [
+        ([tmp_path / "good.parquet", tmp_path / "bad.parquet"], 'bad.parquet, row 1: the record has no "text"'),
+        (tmp_path / "cut.parquet", "cut.parquet: "),
+        (pa.table({"id": [1], "body": ["otter"]}), 'it has "id" "body"'),
+        (pa.table({"id": [datetime.date.today()], "text": ["otter"]}), '"id" must be'),
+        (pd.DataFrame([[1, "a", "b"]], columns=["id", "text", "text"]), "two columns"),
+        (pl.Series(["otter"]), "one column"),
+    ]:
+        with pytest.raises(freshet.InputError, match=cause):
+            fingerprint(inputs)
+
+
+@pytest.mark.parametrize("background", [False, True])
+def test_a_source_that_fails_keeps_its_earlier_records_and_prunes_nothing(tmp_path, background):
+    def failing():
+        yield from topics.articles(3, first=100)
+        raise ZeroDivisionError
+
+    store = freshet.ingest(tmp_path, RECORDS, **QUICKLY)
+    with pytest.raises(ZeroDivisionError):
+        freshet.ingest(tmp_path, failing(), prune=True, background=background).wait()
+    assert store.latest().info().articles == len(RECORDS) + 3
+    assert freshet.ingest(tmp_path, TABLE, prune=True).report.removed == 3
+
+
+def test_a_strict_ingest_stops_drawing_on_an_endless_source(fingerprint):
+    with pytest.raises(freshet.InputError, match="row 0"):
+        fingerprint(iter(lambda: {"id": 1, "body": "otter " * 1000}, None))
