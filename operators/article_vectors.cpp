@@ -1,33 +1,40 @@
 #include "operators/article_vectors.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "operators/algebra/kernels.hpp"
 #include "operators/tfidf.hpp"
 
 namespace freshet {
 
-ArticleEmbedder::ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t articles)
-    : vectors_(word_vectors), articles_(articles), words_(word_vectors.rows) {}
+ArticleEmbedder::ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t articles, std::uint64_t most_with_other)
+    : vectors_(word_vectors), articles_(articles), other_idf_(inverse_document_frequency(most_with_other, articles)), words_(word_vectors.rows) {}
 
 void ArticleEmbedder::set_word(std::uint32_t row, WordId word, std::uint64_t articles) {
   words_[raw(word)] = {row, summand_idf(articles, articles_)};
 }
 
-void ArticleEmbedder::embed(std::span<const Term> terms, std::span<float> unit) const {
+float ArticleEmbedder::embed(std::span<const Term> terms, std::span<float> unit) const {
   std::vector<std::uint32_t> rows;
   std::vector<float> weights;
   rows.reserve(terms.size());
   weights.reserve(terms.size());
+  double squares = 0;
   for (const Term term : terms) {
-    const auto word = words_.find(raw(term.word));
-    if (word == words_.end()) continue;
-    rows.push_back(word->second.row);
-    weights.push_back(term_weight(term.count) * word->second.idf);
+    const float weight = term_weight(term.count);
+    float idf = other_idf_;
+    if (const auto word = words_.find(raw(term.word)); word != words_.end()) {
+      rows.push_back(word->second.row);
+      weights.push_back(weight * word->second.root_idf);
+      idf = word->second.root_idf * word->second.root_idf;
+    }
+    squares += weight * idf * weight * idf;
   }
   std::ranges::fill(unit, 0.0F);
   add_rows({rows, weights}, vectors_, unit);
   normalize(unit);
+  return static_cast<float>(std::sqrt(squares));
 }
 
 }  // namespace freshet

@@ -13,23 +13,26 @@ namespace freshet {
 /// Makes articles' vectors: the sums of their words' unit vectors, each weighted by (1 + ln count) × √IDF.
 class ArticleEmbedder {
  public:
-  /// Of a corpus of that many articles. The word vectors must outlive it.
-  ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t articles);
+  /// Of a corpus of that many articles, at most `most_with_other` of which have any one word that has no row. The word
+  /// vectors must outlive it.
+  ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t articles, std::uint64_t most_with_other);
 
   /// Names the word of a row, and says how many articles have it.
   void set_word(std::uint32_t row, WordId word, std::uint64_t articles);
 
-  /// Makes `unit` the text's unit vector, or zero. Safe to call from any thread.
-  void embed(std::span<const Term> terms, std::span<float> unit) const;
+  /// Makes `unit` the text's unit vector, or zero. Returns the length of its TF-IDF vector, or a little less.
+  /// Safe to call from any thread.
+  float embed(std::span<const Term> terms, std::span<float> unit) const;
 
  private:
   struct Word {
     std::uint32_t row;
-    float idf;
+    float root_idf;
   };
 
   Matrix<const Half> vectors_;
   std::uint64_t articles_;
+  float other_idf_;
   boost::unordered_flat_map<std::uint32_t, Word> words_;
 };
 

@@ -3,7 +3,9 @@
 #include <cmath>
 #include <limits>
 #include <numeric>
+#include <utility>
 
+#include "operators/algebra/kernels.hpp"
 #include "operators/algebra/pmi.hpp"
 #include "operators/primitives/hash.hpp"
 
@@ -34,6 +36,39 @@ IndexVector IndexVector::of(std::string_view lemma, std::uint32_t slots) {
 
 void add_column_totals(std::span<const Context> text, std::span<std::uint64_t> totals) {
   for (const Context context : text) totals[context.column()] += context.words();
+}
+
+RowProducts::RowProducts(std::span<const float> query, std::uint32_t window)
+    : query_(query), within_sentence_(window == 0) {
+  const std::vector<std::uint32_t> by_distance = window_weights(window, Weighting::kClassic);
+  const auto reach = static_cast<std::uint32_t>(by_distance.size() - 1);
+  for (std::uint32_t distance = 1; distance <= reach; ++distance) {
+    shifts_.insert(shifts_.end(), {reach - distance, reach + distance});
+    weights_.insert(weights_.end(), 2, static_cast<float>(by_distance[distance]));
+  }
+}
+
+std::span<const float> RowProducts::of(std::span<const Context> text) {
+  own_.resize(text.size());
+  std::ranges::transform(text, own_.begin(), [&](Context word) { return query_[word.plus()] - query_[word.minus()]; });
+  sums_.resize(text.size() + kLanes);
+  std::size_t begin = 0;
+  for (std::size_t end = 1; within_sentence_ && end < text.size(); ++end) {
+    if (text[end].after_break()) add_window(std::exchange(begin, end), end);
+  }
+  add_window(begin, text.size());
+  return std::span(sums_).first(text.size());
+}
+
+// A convolution, as a sum of the rows of a matrix in which each is the last one shifted by a word.
+void RowProducts::add_window(std::size_t begin, std::size_t end) {
+  const std::size_t reach = shifts_.size() / 2;
+  const std::size_t width = padded(end - begin);
+  shifted_.assign(width + 2 * reach, 0);
+  std::copy(own_.data() + begin, own_.data() + end, &shifted_[reach]);
+  std::fill_n(sums_.data() + begin, width, 0.0F);
+  add_rows({shifts_, weights_}, Matrix<const float>{shifted_.data(), 2 * reach + 1, width, 1},
+           std::span(sums_).subspan(begin, width));
 }
 
 RowAccumulator::RowAccumulator(std::uint32_t slots, std::uint32_t window, Weighting weighting)
@@ -75,6 +110,13 @@ std::span<const float> RowAccumulator::take() {
   }
   occurrences_ = 0;
   return row_;
+}
+
+void RowAccumulator::take_positive_pmi(std::span<const float> slot_scales, OwnedSparseMatrix& rows) {
+  drain();
+  if (!spilled_.empty()) return append_positive_pmi(take(), slot_scales, rows);
+  freshet::take_positive_pmi(counters_, slot_scales, rows);
+  occurrences_ = 0;
 }
 
 void RowAccumulator::drain() {

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "operators/algebra/matrix.hpp"
+
 namespace freshet {
 
 inline constexpr std::uint32_t kMaxSlots = 1 << 15;
@@ -60,6 +62,28 @@ enum class Weighting {
 /// Adds to the total of each Context::column() how often the text has it.
 void add_column_totals(std::span<const Context> text, std::span<std::uint64_t> totals);
 
+/// A classic row is linear, so its product with a query is a sum over the word's occurrences. This finds what each word
+/// of a text adds to that, in one pass and with no row.
+class RowProducts {
+ public:
+  /// The query has a value for each slot, and must outlive this. A `window` of 0 is the sentence.
+  RowProducts(std::span<const float> query, std::uint32_t window);
+
+  /// One for each word, until the next call.
+  std::span<const float> of(std::span<const Context> text);
+
+ private:
+  void add_window(std::size_t begin, std::size_t end);
+
+  std::span<const float> query_;
+  bool within_sentence_;
+  std::vector<std::uint32_t> shifts_;  // Where each neighbour lies in a window, and its weight.
+  std::vector<float> weights_;
+  std::vector<float> own_;  // The product of each word's index vector.
+  std::vector<float> shifted_;
+  std::vector<float> sums_;
+};
+
 /// Sums one word's row of 2 × `slots` counters. Exact, in any order.
 class RowAccumulator {
  public:
@@ -85,6 +109,8 @@ class RowAccumulator {
 
   /// The row, until the next call. Starts a new one.
   std::span<const float> take();
+  /// As append_positive_pmi() of take(), but quicker.
+  void take_positive_pmi(std::span<const float> slot_scales, OwnedSparseMatrix& rows);
 
  private:
   struct Occurrence {

@@ -7,7 +7,7 @@
 namespace freshet {
 
 std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps,
-                                          RetrofitMatrices vectors, const KeepBlock& keep, const Parallel& parallel) {
+                                          RetrofitMatrices vectors, Arena& arena, const Parallel& parallel) {
   const std::size_t block_rows = std::max<std::size_t>(nodes.size() / 256, 256);
   std::vector<RetrofitOutcome> outcomes(nodes.size());
   std::vector<float> own(nodes.size());
@@ -21,7 +21,7 @@ std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const Node
       for (const Pull& edge : pulls.edges) block.add(nodes.row_of(edge.node).value(), own[row] * edge.weight);
       block.end_row();
     }
-    blocks[begin / block_rows] = keep(block);
+    blocks[begin / block_rows] = {arena.copy(block.offsets), {arena.copy(block.columns), arena.copy(block.weights)}};
   });
 
   Matrix<const Half> from = vectors.observed;
@@ -58,9 +58,11 @@ std::size_t IncrementalRetrofit::update(std::uint32_t node) {
 
   std::vector<float> change = vector;
   vectors_->add_current(node, -1, change);
+  // Were rounding taken for a move, updates could set each other off for good.
+  const float rounding = vectors_->rounding(node);
   vectors_->set_current(node, vector, pulls.degree);
   ++updates_;
-  disturb(node, std::sqrt(dot(change, change)));
+  disturb(node, std::sqrt(std::max(dot(change, change) - rounding * rounding, 0.0F)));
   return 1 + pulls.edges.size();
 }
 

@@ -9,6 +9,7 @@
 #include <unordered_map>
 #include <vector>
 
+#include "operators/algebra/arena.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/algebra/matrix.hpp"
 #include "operators/primitives/parallel.hpp"
@@ -115,7 +116,7 @@ struct RetrofitMatrices {
 /// Retrofits all nodes at once, so that no result depends on their order. They include all that the graph names.
 /// Takes at least two sweeps.
 std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps,
-                                          RetrofitMatrices vectors, const KeepBlock& keep, const Parallel& parallel);
+                                          RetrofitMatrices vectors, Arena& arena, const Parallel& parallel);
 
 /// The observed vectors q̂ of a graph's nodes, and their retrofitted vectors q.
 class RetrofitVectors {
@@ -128,6 +129,8 @@ class RetrofitVectors {
   virtual void add_observed(std::uint32_t node, float weight, std::span<float> sum) const = 0;
   virtual void add_current(std::uint32_t node, float weight, std::span<float> sum) const = 0;
   virtual void set_current(std::uint32_t node, std::span<const float> vector, float degree) = 0;
+  /// About how far the current vector is from the one that was set, for the way in which it is kept.
+  virtual float rounding(std::uint32_t /*node*/) const { return 0; }
 };
 
 /// Keeps q = (q̂ + Σ β q′) / (1 + Σ β) as vectors and edges change. Updating a node raises the residuals of its

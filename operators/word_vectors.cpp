@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <numeric>
 #include <random>
+#include <utility>
 
 #include "operators/algebra/factorize.hpp"
 #include "operators/algebra/kernels.hpp"
@@ -11,8 +11,6 @@
 namespace freshet {
 namespace {
 
-// A sparse product takes the dense factor a stripe at a time, so that the stripe stays in the second-level cache.
-constexpr std::size_t kStripeBytes = 512 << 10;
 // Columns beyond those wanted, which let the last wanted ones converge.
 constexpr std::size_t kSpareColumns = 8;
 // Components are scaled by σ to minus this, which gives the weaker ones more say.
@@ -23,74 +21,75 @@ constexpr float kShift = 0.7F;
 // A component this much weaker than the first, or than one word, is rounding noise.
 constexpr float kNegligible = 0.01F;
 
-// The columns are about to be read in turn anyway, and a binary search would miss the cache at each step.
-std::size_t count_below(std::span<const std::uint32_t> columns, std::size_t limit) {
-  constexpr std::size_t kStep = 16;
-  std::size_t count = 0;
-  while (count + kStep <= columns.size() && columns[count + kStep - 1] < limit) count += kStep;
-  const auto last = columns.subspan(count, std::min(kStep, columns.size() - count));
-  return count + static_cast<std::size_t>(std::ranges::count_if(last, [&](auto column) { return column < limit; }));
-}
+// What is left of a row while it is transposed.
+struct Entries {
+  const std::uint16_t* columns;
+  const std::uint8_t* weights;
+  std::size_t size;
 
-// product += rows × dense
-void add_sparse_product(SparseMatrix rows, Matrix<const Half> dense, Matrix<float> product) {
-  const std::size_t stripe = std::max<std::size_t>(kStripeBytes / (dense.columns * sizeof(Half)), 1);
-  std::vector<std::size_t> done(rows.rows());
-  for (std::size_t limit = stripe; limit < dense.rows + stripe; limit += stripe) {
-    for (std::size_t i = 0; i < rows.rows(); ++i) {
-      const SparseRow row = rows.row(i);
-      const SparseRow rest = row.slice(done[i], row.size());
-      const auto count = count_below(rest.columns, limit);
-      if (count > 0) add_rows(rest.slice(0, count), dense, product.row(i));
-      done[i] += count;
-    }
-  }
-}
+  Entries after(std::size_t count) const { return {columns + count, weights + count, size - count}; }
+};
 
 // Transposes the entries before column `first + count`, and takes them off the rows, which have none before `first`.
-OwnedSparseMatrix take_columns(std::span<SparseRow> rows, std::size_t first, std::size_t count) {
-  constexpr std::size_t kAhead = 8;
-  // A counting sort by column: count the entries, sum the counts into offsets, and then scatter.
-  std::vector<SparseRow> parts(rows.size());
-  OwnedSparseMatrix result;
-  result.offsets.assign(count + 2, 0);
+// It is a counting sort: count each column's entries, sum the counts into offsets, and then scatter.
+ByteRows take_columns(std::span<Entries> rows, std::size_t first, std::size_t count, Arena& arena) {
+  constexpr std::size_t kAhead = 12;
+  std::vector<std::uint32_t> next(count);
+  std::vector<std::uint32_t> taken(rows.size());
   for (std::size_t i = 0; i < rows.size(); ++i) {
-    if (i + kAhead < rows.size()) __builtin_prefetch(rows[i + kAhead].columns.data());
-    parts[i] = rows[i].slice(0, count_below(rows[i].columns, first + count));
-    rows[i] = rows[i].slice(parts[i].size(), rows[i].size());
-    for (const std::uint32_t column : parts[i].columns) ++result.offsets[column - first + 2];
-  }
-  std::partial_sum(result.offsets.begin(), result.offsets.end(), result.offsets.begin());
-  result.columns.resize(result.offsets.back());
-  result.weights.resize(result.offsets.back());
-  for (std::uint32_t row = 0; row < parts.size(); ++row) {
-    if (row + kAhead < parts.size()) {
-      __builtin_prefetch(parts[row + kAhead].columns.data());
-      __builtin_prefetch(parts[row + kAhead].weights.data());
+    if (i + kAhead < rows.size()) {
+      __builtin_prefetch(rows[i + kAhead].columns);
+      __builtin_prefetch(rows[i + kAhead].columns + kCacheLine / 2);
+      __builtin_prefetch(rows[i + kAhead].weights);
     }
-    for (std::size_t i = 0; i < parts[row].size(); ++i) {
-      const std::uint64_t at = result.offsets[parts[row].columns[i] - first + 1]++;
-      result.columns[at] = row;
-      result.weights[at] = parts[row].weights[i];
+    const Entries row = rows[i];
+    std::uint32_t at = 0;
+    for (; at < row.size && row.columns[at] < first + count; ++at) ++next[row.columns[at] - first];
+    taken[i] = at;
+  }
+  const auto offsets = arena.array<std::uint32_t>(count + 1);
+  for (std::size_t i = 0; i < count; ++i) {
+    offsets[i + 1] = offsets[i] + (next[i] + kEntriesPerStep - 1) / kEntriesPerStep * kEntriesPerStep;
+    next[i] = offsets[i];
+  }
+  const auto columns = arena.array<std::uint16_t>(offsets.back());
+  const auto weights = arena.array<std::uint8_t>(offsets.back());
+  std::uint32_t* const places = next.data();
+  for (std::size_t i = 0; i < rows.size(); ++i) {
+    if (i + kAhead < rows.size()) {
+      __builtin_prefetch(rows[i + kAhead].columns);
+      __builtin_prefetch(rows[i + kAhead].weights);
+    }
+    const Entries row = std::exchange(rows[i], rows[i].after(taken[i]));
+    for (std::size_t at = 0, end = taken[i]; at < end; ++at) {
+      const std::uint32_t place = places[row.columns[at] - first]++;
+      columns[place] = static_cast<std::uint16_t>(i);
+      weights[place] = row.weights[at];
     }
   }
-  result.offsets.pop_back();
-  return result;
+  for (std::size_t i = 0; i < count; ++i) {
+    for (std::uint32_t at = next[i]; at < offsets[i + 1]; ++at) columns[at] = columns[at - 1];
+  }
+  const auto steps = arena.array<float>(count);
+  std::ranges::fill(steps, 1.0F);
+  return {offsets, columns, weights, steps};
 }
 
-RowBlocks transposed(const RowBlocks& blocks, std::size_t columns, const KeepBlock& keep, const Parallel& parallel) {
-  constexpr std::size_t kBlocksPerTask = 4;
+// Of the rows' weights as they are kept, without their steps.
+RowBlocks transposed(const RowBlocks& blocks, std::size_t columns, Arena& arena, const Parallel& parallel) {
+  constexpr std::size_t kBlocksPerTask = 8;
   RowBlocks result((columns + kBlockRows - 1) / kBlockRows);
   parallel(columns, kBlocksPerTask * kBlockRows, [&](std::size_t begin, std::size_t end) {
-    std::vector<SparseRow> rows;
-    for (const SparseMatrix& block : blocks) {
+    std::vector<Entries> rows;
+    for (const ByteRows& block : blocks) {
       for (std::size_t i = 0; i < block.rows(); ++i) {
-        const SparseRow row = block.row(i);
-        rows.push_back(row.slice(std::ranges::lower_bound(row.columns, begin) - row.columns.begin(), row.size()));
+        const std::uint32_t start = block.offsets[i];
+        const Entries row{block.columns.data() + start, block.weights.data() + start, block.offsets[i + 1] - start};
+        rows.push_back(row.after(std::lower_bound(row.columns, row.columns + row.size, begin) - row.columns));
       }
     }
     for (std::size_t first = begin; first < end; first += kBlockRows) {
-      result[first / kBlockRows] = keep(take_columns(rows, first, std::min(kBlockRows, end - first)));
+      result[first / kBlockRows] = take_columns(rows, first, std::min(kBlockRows, end - first), arena);
     }
   });
   return result;
@@ -101,52 +100,61 @@ class TallProducts {
  public:
   explicit TallProducts(const Parallel& parallel) : parallel_(parallel) {}
 
-  OwnedMatrix<float> sparse_times(const RowBlocks& blocks, std::size_t rows, Matrix<const Half> dense) const {
-    OwnedMatrix<float> product(rows, dense.columns);
-    parallel_(rows, kBlockRows, [&](std::size_t begin, std::size_t end) {
-      add_sparse_product(blocks[begin / kBlockRows], dense, product.edit().slice(begin, end));
+  // product = kept × product + sparse × dense
+  void add_sparse(const RowBlocks& sparse, Matrix<const float> dense, float kept, Matrix<float> product) {
+    rounded_.assign(dense);
+    parallel_(product.rows, kBlockRows, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) scale(product.row(i), kept, product.row(i));
+      add_product(sparse[begin / kBlockRows], rounded_.view(), product.slice(begin, end));
     });
-    return product;
   }
 
-  OwnedMatrix<float> times(Matrix<const float> tall, Matrix<const float> small) const {
-    OwnedMatrix<float> product(tall.rows, small.columns);
+  // Overwrites the first columns of `tall` with tall × small, and returns those.
+  Matrix<float> multiply(Matrix<float> tall, Matrix<const float> small) const {
     parallel_(tall.rows, kBlockRows, [&](std::size_t begin, std::size_t end) {
-      add_product(tall.slice(begin, end), small, product.edit().slice(begin, end));
+      OwnedMatrix<float> block(end - begin, small.columns);
+      add_product(tall.slice(begin, end).view(), small, block.edit());
+      for (std::size_t i = begin; i < end; ++i) std::ranges::copy(block.row(i - begin), tall.row(i).begin());
     });
-    return product;
+    return {tall.data, tall.rows, small.columns, tall.stride};
   }
 
+  // At least the lower triangle of tallᵀ × tall.
   OwnedMatrix<float> gram(Matrix<const float> tall) const {
-    constexpr std::size_t kColumnsPerTask = 80;
+    constexpr std::size_t kColumnsPerTask = 64;
     OwnedMatrix<float> product(tall.columns, tall.columns);
     parallel_(tall.columns, kColumnsPerTask, [&](std::size_t begin, std::size_t end) {
-      add_transposed_product({tall.data + begin, tall.rows, end - begin, tall.stride}, tall,
-                             product.edit().slice(begin, end));
+      add_transposed_product({tall.data + begin, tall.rows, end - begin, tall.stride},
+                             {tall.data, tall.rows, end, tall.stride}, product.edit().slice(begin, end));
     });
     return product;
   }
 
  private:
   const Parallel& parallel_;
+  OwnedByteMatrix rounded_;
 };
 
-OwnedMatrix<Half> halves_of(Matrix<const float> matrix) {
-  OwnedMatrix<Half> halves(matrix.rows, matrix.columns);
-  for (std::size_t i = 0; i < matrix.rows; ++i) scale(matrix.row(i), 1, halves.row(i));
-  return halves;
-}
-
 // The unit vector along the mean row.
-std::vector<float> common_direction(const RowBlocks& columns) {
-  std::vector<float> direction;
-  for (const SparseMatrix& block : columns) {
+std::vector<float> common_direction(const RowBlocks& rows, std::size_t columns) {
+  std::vector<float> direction(columns);
+  for (const ByteRows& block : rows) {
     for (std::size_t i = 0; i < block.rows(); ++i) {
-      direction.push_back(std::reduce(block.row(i).weights.begin(), block.row(i).weights.end()));
+      const float step = block.steps[i];
+      for (std::uint32_t at = block.offsets[i]; at < block.offsets[i + 1]; ++at) {
+        direction[block.columns[at]] += step * static_cast<float>(block.weights[at]);
+      }
     }
   }
   normalize(direction);
   return direction;
+}
+
+// Multiplies each row of the matrix by the step of that sparse row, which transposed() leaves out.
+void apply_steps(const RowBlocks& rows, Matrix<float> matrix) {
+  for (std::size_t i = 0; i < matrix.rows; ++i) {
+    scale(matrix.row(i), rows[i / kBlockRows].steps[i % kBlockRows], matrix.row(i));
+  }
 }
 
 // Makes each column orthogonal to the unit vector.
@@ -164,17 +172,15 @@ float least_column_square(Matrix<const float> matrix) {
   return std::ranges::min(squares);
 }
 
-OwnedMatrix<float> random_signs(std::size_t rows, std::size_t columns) {
-  OwnedMatrix<float> signs(rows, columns);
+void fill_with_random_signs(Matrix<float> signs) {
   std::mt19937_64 random;  // The standard fixes its sequence.
-  for (std::size_t i = 0; i < rows; ++i) {
+  for (std::size_t i = 0; i < signs.rows; ++i) {
     std::uint64_t bits = 0;
-    for (std::size_t j = 0; j < columns; ++j, bits >>= 1) {
+    for (std::size_t j = 0; j < signs.columns; ++j, bits >>= 1) {
       if (j % 64 == 0) bits = random();
       signs.row(i)[j] = static_cast<float>(bits & 1) * 2 - 1;
     }
   }
-  return signs;
 }
 
 // The leading directions, each scaled for its singular value.
@@ -191,33 +197,41 @@ OwnedMatrix<float> scaled_directions(const Spectrum& spectrum, std::size_t dimen
 }  // namespace
 
 Basis fit_basis(const RowBlocks& rows, std::vector<float> slot_scales, std::size_t dimensions, std::size_t rounds,
-                const KeepBlock& keep, const Parallel& parallel) {
+                Arena& arena, const Parallel& parallel) {
   const std::size_t slots = slot_scales.size();
   const std::size_t words = rows.empty() ? 0 : (rows.size() - 1) * kBlockRows + rows.back().rows();
-  const RowBlocks columns = transposed(rows, slots, keep, parallel);
-  const TallProducts products(parallel);
-  const std::vector<float> common = common_direction(columns);
-  OwnedMatrix<float> by_word = random_signs(words, padded(dimensions + kSpareColumns));
-  OwnedMatrix<float> by_slot;
+  const Matrix<float> by_word = arena.matrix<float>(words, padded(dimensions + kSpareColumns));
+  const Matrix<float> by_slot = arena.matrix<float>(slots, by_word.columns);
+  const RowBlocks columns = transposed(rows, slots, arena, parallel);
+  const std::vector<float> common = common_direction(rows, slots);
+  TallProducts products(parallel);
+  fill_with_random_signs(by_word);
   // With A the rows, each round makes by_slot an orthonormal basis of (AᵀA − shift) by_slot, and by_word = A by_slot.
   for (std::size_t round = 0; round < rounds; ++round) {
-    OwnedMatrix<float> next = products.sparse_times(columns, slots, halves_of(by_word.view()).view());
     const float shift = round == 0 ? 0 : kShift * least_column_square(by_word.view());
-    for (std::size_t i = 0; i < by_slot.rows(); ++i) add_scaled(by_slot.row(i), -shift, next.row(i));
-    remove_direction(common, next.edit());
-    by_slot = products.times(next.view(), orthonormalizer(products.gram(next.view()).view()).view());
-    remove_direction(common, by_slot.edit());  // What rounding left of it may have been magnified.
-    by_word = products.sparse_times(rows, words, halves_of(by_slot.view()).view());
+    apply_steps(rows, by_word);
+    products.add_sparse(columns, by_word.view(), -shift, by_slot);
+    remove_direction(common, by_slot);
+    products.multiply(by_slot, orthonormalizer(products.gram(by_slot.view()).view()).view());
+    remove_direction(common, by_slot);  // What rounding left of it may have been magnified.
+    products.add_sparse(rows, by_slot.view(), 0, by_word);
   }
   const auto rotation = scaled_directions(spectrum_of(products.gram(by_word.view()).view()), dimensions);
-  return {std::move(slot_scales), halves_of(products.times(by_slot.view(), rotation.view()).view())};
+  Basis basis{std::move(slot_scales)};
+  basis.components.assign(products.multiply(by_slot, rotation.view()).view());
+  return basis;
+}
+
+OwnedMatrix<float> project(const ByteRows& rows, const BasisView& basis) {
+  OwnedMatrix<float> vectors(rows.rows(), basis.components.columns());
+  add_product(rows, basis.components, vectors.edit());
+  for (std::size_t i = 0; i < rows.rows(); ++i) normalize(vectors.row(i));
+  return vectors;
 }
 
 OwnedMatrix<float> project(SparseMatrix rows, const BasisView& basis) {
-  OwnedMatrix<float> vectors(rows.rows(), basis.components.columns);
-  add_sparse_product(rows, basis.components, vectors.edit());
-  for (std::size_t i = 0; i < rows.rows(); ++i) normalize(vectors.row(i));
-  return vectors;
+  Arena arena;
+  return project(round_rows(rows, arena), basis);
 }
 
 }  // namespace freshet

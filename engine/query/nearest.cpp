@@ -2,10 +2,11 @@
 
 #include <algorithm>
 #include <cmath>
+#include <unordered_map>
+#include <utility>
 
 #include "operators/algebra/kernels.hpp"
 #include "operators/algebra/sketch.hpp"
-#include "operators/primitives/sort.hpp"
 
 namespace freshet {
 namespace {
@@ -14,13 +15,26 @@ namespace {
 constexpr std::size_t kLeastSketchedVectors = 4096;
 constexpr std::size_t kLeastSketchedWidth = 128;
 
-// Differing bits are about binomial, so a true neighbour lies within a few deviations of the nearest sketches.
-std::uint16_t with_margin(std::uint16_t distance) {
-  constexpr double kDeviations = 3;  // Finds 99% of the ten nearest; 2 finds 96%.
-  return static_cast<std::uint16_t>(distance + kDeviations * std::sqrt(distance + 1.0));
+// Differing bits are about binomial, so a distance has about its root for a deviation.
+std::uint16_t with_margin(std::uint16_t distance, double deviations) {
+  return static_cast<std::uint16_t>(distance + deviations * std::sqrt(distance + 1.0));
 }
 
-// How far each sketch of a space is from the query's. One that a newer layer has replaced only costs a wasted look.
+// A search starts this far beyond the nearest sketches.
+constexpr double kFirstDeviations = 2;
+
+// And it goes on to this far beyond the sketches of its results. The more vectors there are, the more lie just past any
+// edge: a recall of 0.99 takes one deviation among 60,000 and one and a half among 250,000.
+double last_deviations(std::size_t vectors) {
+  return std::max(std::log2(static_cast<double>(vectors) / kLeastSketchedVectors) / 4, 1.0);
+}
+
+struct Sketched {
+  std::uint32_t id;
+  std::uint16_t distance;
+};
+
+// How far each sketch of a space is from the query's.
 class SketchScan {
  public:
   SketchScan(const VectorSpace& space, std::span<const float> query) : sketches_(space.sketches()) {
@@ -35,7 +49,8 @@ class SketchScan {
   std::uint16_t reach(const Search& search) const {
     std::vector<std::uint16_t> nearest;  // A heap, with the farthest on top.
     std::uint16_t most = kFarthest;
-    for_each_within(most, [&](std::size_t level, std::uint32_t id, std::uint16_t distance) {
+    for_each_within(most, [&](std::size_t level, std::size_t rank, std::uint16_t distance) {
+      const std::uint32_t id = id_at(level, rank);
       if (sketches_.hidden(level, id) || !search.accepts(id)) return;
       nearest.push_back(distance);
       std::ranges::push_heap(nearest);
@@ -48,15 +63,23 @@ class SketchScan {
     return most;
   }
 
-  std::vector<std::uint32_t> ids_within(std::uint16_t most) const {
-    std::vector<std::uint32_t> ids;
-    for_each_within(most, [&](std::size_t, std::uint32_t id, std::uint16_t) { ids.push_back(id); });
-    if (sketches_.depth() > 1) sort_distinct(ids);
-    return ids;
+  /// Those from `least` to `most`, in order of id.
+  std::vector<Sketched> between(std::uint16_t least, std::uint16_t most) const {
+    std::vector<Sketched> found;
+    for_each_within(most, [&](std::size_t level, std::size_t rank, std::uint16_t distance) {
+      if (distance < least) return;
+      if (const std::uint32_t id = id_at(level, rank); !sketches_.hidden(level, id)) found.push_back({id, distance});
+    });
+    if (sketches_.depth() > 1) std::ranges::sort(found, {}, &Sketched::id);
+    return found;
   }
 
  private:
   static constexpr std::uint16_t kFarthest = 1 << 15;
+
+  std::uint32_t id_at(std::size_t level, std::size_t rank) const {
+    return static_cast<std::uint32_t>(sketches_.level(level).key(rank));
+  }
 
   // `visit` may lower `most`.
   template <class Visit>
@@ -64,7 +87,7 @@ class SketchScan {
     for (std::size_t level = 0; level < distances_.size(); ++level) {
       const std::span<const std::uint16_t> distances = distances_[level];
       for (std::size_t i = 0; (i = next_within(distances, i, most)) < distances.size(); ++i) {
-        visit(level, static_cast<std::uint32_t>(sketches_.level(level).key(i)), distances[i]);
+        visit(level, i, distances[i]);
       }
     }
   }
@@ -73,26 +96,67 @@ class SketchScan {
   std::vector<std::vector<std::uint16_t>> distances_;  // By level and rank.
 };
 
+// Scores vectors, and keeps the best.
+class Scorer {
+ public:
+  Scorer(std::span<const float> query, const Search& search) : query_(query), search_(search), top_(search.count) {}
+
+  // Whether it is among the best so far.
+  bool operator()(std::uint32_t id, const StoredVector& vector) {
+    const float score = std::clamp(dot(query_, vector.unit), -1.0F, 1.0F);
+    if (score < top_.bar() || !search_.accepts(id)) return false;
+    top_.offer({id, score});
+    return true;
+  }
+
+  std::vector<Match> best() const { return Top(top_).take(); }
+
+ private:
+  std::span<const float> query_;
+  const Search& search_;
+  Top top_;
+};
+
+// Scores wider and wider bands of distance, until the results lie well within them. So it goes as far as the sketches
+// mislead, which differs a hundredfold from one corpus or query to another.
+void score_by_sketches(const VectorSpace& space, std::span<const float> query, const Search& search, Scorer& score) {
+  constexpr std::size_t kResultsPerOutlier = 32;  // So many results may have one that lies further out.
+  const SketchScan scan(space, query);
+  const std::uint16_t reach = scan.reach(search);
+  const double deviations = last_deviations(space.sketches().size_bound());
+  std::unordered_map<std::uint32_t, std::uint16_t> distances;  // Of each that has been among the best.
+  std::uint16_t least = 0;
+  for (std::uint16_t most = search.rough ? reach + 1 : with_margin(reach, kFirstDeviations); most >= least;) {
+    const std::vector<Sketched> band = scan.between(std::exchange(least, most + 1), most);
+    std::vector<std::uint32_t> ids(band.size());
+    std::ranges::transform(band, ids.begin(), &Sketched::id);
+    space.for_each_of(ids, [&](std::uint32_t id, const StoredVector& vector) {
+      if (score(id, vector)) distances[id] = std::ranges::lower_bound(band, id, {}, &Sketched::id)->distance;
+    });
+    if (search.rough || distances.empty()) return;
+    std::vector<std::uint16_t> of_best;
+    for (const Match match : score.best()) of_best.push_back(distances[match.id]);
+    std::ranges::sort(of_best, std::greater());
+    most = with_margin(of_best[of_best.size() / kResultsPerOutlier], deviations);
+  }
+}
+
 }  // namespace
 
 std::vector<Match> nearest(const VectorSpace& space, std::span<const float> query, const Search& search) {
   if (search.count == 0) return {};
   std::vector<float> fitted(space.centre().size());
   std::copy_n(query.begin(), std::min(query.size(), fitted.size()), fitted.begin());
-  Top top(search.count);
-  const auto offer = [&](std::uint32_t id, const StoredVector& vector) {
-    const float score = std::clamp(dot(fitted, vector.unit), -1.0F, 1.0F);
-    if (score >= top.bar() && search.accepts(id)) top.offer({id, score});
-  };
-
-  if (search.exact || fitted.size() < kLeastSketchedWidth || space.sketches().size_bound() < kLeastSketchedVectors) {
-    space.for_each(offer);
+  Scorer score(fitted, search);
+  if (search.among) {
+    space.for_each_of(*search.among, std::ref(score));
+  } else if (search.exact || fitted.size() < kLeastSketchedWidth ||
+             space.sketches().size_bound() < kLeastSketchedVectors) {
+    space.for_each(std::ref(score));
   } else {
-    const SketchScan scan(space, fitted);
-    const std::uint16_t reach = scan.reach(search);
-    space.for_each_of(scan.ids_within(search.rough ? reach + 1 : with_margin(reach)), offer);
+    score_by_sketches(space, fitted, search, score);
   }
-  return std::move(top).take();
+  return score.best();
 }
 
 }  // namespace freshet

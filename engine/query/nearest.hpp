@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -18,6 +19,8 @@ struct Search {
   std::function<bool(std::uint32_t id)> accepts = [](std::uint32_t) { return true; };
   /// Score only the `count` nearest sketches, for a caller that wants many near words but no particular one.
   bool rough = false;
+  /// Of a search for articles: the only ones that may be in the answer, in order. All are scored.
+  std::optional<std::vector<std::uint32_t>> among;
 };
 
 /// The vectors with the greatest cosine to a unit vector of any length, best first. Unless the search is exact, only

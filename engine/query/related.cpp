@@ -25,14 +25,31 @@ std::vector<ScoredArticle> describe_all(const State& state, std::span<const Matc
   return results;
 }
 
+// The articles that have all of the tags, in order; none at all is no filter.
+std::optional<std::vector<std::uint32_t>> articles_tagged(const State& state, std::span<const std::string> tags) {
+  std::optional<std::vector<std::uint32_t>> found;
+  for (const std::string& name : tags) {
+    std::vector<std::uint32_t> both;
+    if (const auto tag = state.catalogue.tags().find(name)) {
+      for (const ArticleId article : state.texts.tagged(*tag)) {
+        if (!found || std::ranges::binary_search(*found, raw(article))) both.push_back(raw(article));
+      }
+    }
+    std::ranges::sort(both);
+    found = std::move(both);
+  }
+  return found;
+}
+
 // As many as explain a concept at a glance.
 constexpr std::size_t kWordsPerConcept = 5;
 
 // The score of a concept is its component in the text's unit vector.
-std::vector<Match> strongest(const ConceptVector& vector, std::size_t count) {
+std::vector<Match> strongest(const ConceptVector& vector, std::size_t count, const std::optional<std::vector<std::uint32_t>>& among) {
   const auto unit = static_cast<float>(inverse_centred_length(vector, 0));
   Top top(count);
   for (const Concept entry : vector) {
+    if (among && !std::ranges::binary_search(*among, raw(entry.article))) continue;
     if (entry.weight > 0) top.offer({raw(entry.article), unit * entry.weight});
   }
   return std::move(top).take();
@@ -61,7 +78,7 @@ Related Snapshot::related(const ArticleName& name, const ArticleQuery& query) co
   const State& state = *state_;
   const ArticleId article = require_article(state, name);
   const Record record = state.catalogue.record(article).value();
-  const Search search{query.count, query.exact, [&](std::uint32_t other) { return other != raw(article); }};
+  const Search search{.count = query.count, .exact = query.exact, .accepts = [&](std::uint32_t other) { return other != raw(article); }, .among = articles_tagged(state, query.tags)};
   const std::vector<Match> matches =
       query.space == ArticleSpace::kTfidf
           ? nearest_by_tfidf(state, state.texts.terms(record.text), search)
@@ -71,7 +88,7 @@ Related Snapshot::related(const ArticleName& name, const ArticleQuery& query) co
 
 std::vector<ScoredArticle> Snapshot::related_to_text(std::string_view text, const ArticleQuery& query) const {
   const State& state = *state_;
-  const Search search{query.count, query.exact};
+  const Search search{.count = query.count, .exact = query.exact, .among = articles_tagged(state, query.tags)};
   if (query.space == ArticleSpace::kTfidf) {
     const std::vector<Term> terms = terms_of(state, text);
     return describe_all(state, nearest_by_tfidf(state, terms.empty() ? require_terms(state, text) : terms, search));
@@ -85,6 +102,10 @@ std::vector<float> Snapshot::article_vector(const ArticleName& article, ArticleS
 }
 
 std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t count, WordSpace space) const {
+  return concepts(text, count, space, {});
+}
+
+std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t count, WordSpace space, const std::vector<std::string>& tags) const {
   if (space != WordSpace::kEsa && space != WordSpace::kEsaGraph) {
     throw UsageError("concepts are those of the space esa or esa-graph");
   }
@@ -92,7 +113,7 @@ std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t
   std::vector<Term> terms = terms_of(*state_, text);
   if (terms.empty()) terms = require_terms(*state_, text);
   const ConceptIndex index(*state_, space == WordSpace::kEsaGraph);
-  const std::vector<Match> matches = strongest(index.of_text(terms), count);
+  const std::vector<Match> matches = strongest(index.of_text(terms), count, articles_tagged(*state_, tags));
   std::vector<Top> words = contributions(index, terms, matches);
 
   std::vector<ScoredArticle> results;

@@ -1,5 +1,7 @@
 #include "engine/query/tfidf.hpp"
 
+#include <algorithm>
+#include <atomic>
 #include <cmath>
 
 #include "operators/tfidf.hpp"
@@ -7,45 +9,111 @@
 namespace freshet {
 namespace {
 
-struct TfidfTables {
-  explicit TfidfTables(const State& state)
-      : idf(state.catalogue.words().size()), lengths(state.catalogue.keys().size()) {
-    state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
-      idf[raw(word)] = inverse_document_frequency(entry.articles, state.totals.articles);
-    });
-    state.catalogue.for_each_record([&](ArticleId article, const Record& record) {
-      if (record.is_article()) lengths[raw(article)] = length_of(state.texts.terms(record.text));
-    });
+// The length that an article's vector was stored with may be this much too great, since IDFs drift.
+constexpr float kIdfDrift = 1.1F;
+// This many articles are scored beyond those that the stored lengths allow, for a drift that is greater still.
+constexpr std::size_t kSpareCandidates = 256;
+
+// Weights and lengths under one epoch's IDFs, each worked out when it is first needed. Safe to use from any thread.
+class TfidfWeights {
+ public:
+  explicit TfidfWeights(const State& state)
+      : state_(state),
+        vectors_(state.views.articles(ArticleSpace::kDense)),
+        idfs_(state.catalogue.words().size()),
+        lengths_(state.catalogue.keys().size()),
+        least_lengths_(lengths_.size()) {}
+
+  float of(Term term) const {
+    return term_weight(term.count) * remembered(idfs_[raw(term.word)], [&] {
+             return inverse_document_frequency(state_.catalogue.word(term.word).articles, state_.totals.articles);
+           });
   }
 
-  float weight(Term term) const { return term_weight(term.count) * idf[raw(term.word)]; }
-
-  float length_of(std::span<const Term> terms) const {
+  float length(std::span<const Term> terms) const {
     double squares = 0;
-    for (const Term term : terms) squares += weight(term) * weight(term);
+    for (const Term term : terms) squares += std::pow(double{of(term)}, 2);
     return static_cast<float>(std::sqrt(squares));
   }
 
-  std::vector<float> idf;      // By word.
-  std::vector<float> lengths;  // By article.
+  float length(ArticleId article) const {
+    return remembered(lengths_[raw(article)],
+                      [&] { return length(state_.texts.terms(state_.catalogue.record(article).value().text)); });
+  }
+
+  // Without reading the article.
+  float least_length(std::uint32_t article) const {
+    return remembered(least_lengths_[article], [&] { return vectors_.find(article).value().header.measure / kIdfDrift; });
+  }
+
+ private:
+  template <class Compute>
+  static float remembered(std::atomic<float>& slot, Compute compute) {
+    if (slot.load(std::memory_order_relaxed) == 0) slot.store(compute(), std::memory_order_relaxed);
+    return slot.load(std::memory_order_relaxed);
+  }
+
+  const State& state_;
+  VectorSpace vectors_;
+  // Zeros where nothing is known yet.
+  mutable std::vector<std::atomic<float>> idfs_;
+  mutable std::vector<std::atomic<float>> lengths_;
+  mutable std::vector<std::atomic<float>> least_lengths_;
 };
+
+// Over the terms that an article shares with the query.
+struct Overlap {
+  float product = 0;
+  float squares = 0;  // Of the article's weights.
+};
+
+// By article.
+std::vector<Overlap> overlaps_with(const State& state, std::span<const Term> terms, const TfidfWeights& weights) {
+  std::vector<Overlap> overlaps(state.catalogue.keys().size());
+  const float length = weights.length(terms);
+  for (const Term term : terms) {
+    const float own = weights.of(term) / length;
+    const float idf = weights.of({term.word, 1});
+    for (const Posting& posting : state.texts.postings(term.word)) {
+      const float weight = term_weight(posting.count) * idf;
+      overlaps[raw(posting.article)].product += own * weight;
+      overlaps[raw(posting.article)].squares += weight * weight;
+    }
+  }
+  return overlaps;
+}
+
+// The articles that share a term, each with the most that it can score.
+std::vector<Match> tfidf_bounds(std::span<const Overlap> overlaps, const TfidfWeights& weights, const Search& search) {
+  constexpr float kRounding = 0.999F;
+  std::vector<Match> bounds;
+  const auto add = [&](std::uint32_t article) {
+    const auto [product, squares] = overlaps[article];
+    if (product == 0) return;
+    const float length = std::max(kRounding * std::sqrt(squares), search.exact ? 0 : weights.least_length(article));
+    bounds.push_back({article, product / length});
+  };
+  if (search.among) {
+    std::ranges::for_each(*search.among, add);
+  } else {
+    for (std::uint32_t article = 0; article < overlaps.size(); ++article) add(article);
+  }
+  return bounds;
+}
 
 }  // namespace
 
 std::vector<Match> nearest_by_tfidf(const State& state, std::span<const Term> terms, const Search& search) {
-  const auto& tables = state.memo.get<TfidfTables>([&] { return TfidfTables(state); });
-  const float length = tables.length_of(terms);
-  std::vector<float> products(tables.lengths.size());
-  for (const Term term : terms) {
-    const float weight = tables.weight(term) / length;
-    for (const Posting& posting : state.texts.postings(term.word)) {
-      products[raw(posting.article)] += weight * tables.weight({term.word, posting.count});
-    }
-  }
+  const auto& weights = state.memo.get<TfidfWeights>([&] { return TfidfWeights(state); });
+  const std::vector<Overlap> overlaps = overlaps_with(state, terms, weights);
+  std::vector<Match> bounds = tfidf_bounds(overlaps, weights, search);
+  std::ranges::make_heap(bounds, {}, &Match::score);
   Top top(search.count);
-  for (std::uint32_t article = 0; article < products.size(); ++article) {
-    if (products[article] == 0) continue;
-    const float score = std::min(products[article] / tables.lengths[article], 1.0F);
+  for (std::size_t spare = kSpareCandidates; !bounds.empty() && spare > 0; bounds.pop_back()) {
+    std::ranges::pop_heap(bounds, {}, &Match::score);
+    const auto [article, bound] = bounds.back();
+    if (bound < top.bar()) --spare;
+    const float score = std::min(overlaps[article].product / weights.length(ArticleId{article}), 1.0F);
     if (score >= top.bar() && search.accepts(article)) top.offer({article, score});
   }
   return std::move(top).take();

@@ -2,10 +2,9 @@
 
 #include <algorithm>
 
+#include "engine/query/classic_rows.hpp"
 #include "engine/query/concept_spaces.hpp"
-#include "engine/store/contexts.hpp"
 #include "engine/views/operands.hpp"
-#include "engine/workers.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/llr.hpp"
 #include "operators/tfidf.hpp"
@@ -63,48 +62,17 @@ class DenseModel final : public SummingModel {
   VectorSpace vectors_;
 };
 
-// No row is stored, so a search sums every one from the postings.
+// No row is stored, so each is summed from the postings when it is needed.
 class RandomIndexModel final : public SummingModel {
  public:
   explicit RandomIndexModel(const State& state) : SummingModel(state, state.settings.slots) {}
 
   std::vector<Match> nearest(std::span<const float> query, const Search& search) const override {
-    constexpr std::size_t kWordsPerTask = 256;
-    std::vector<Match> words;
-    state_.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
-      if (entry.count >= state_.settings.min_count) words.push_back({raw(word), 0});
-    });
-    on_workers(words.size(), kWordsPerTask, [&](std::size_t begin, std::size_t end) {
-      RowAccumulator accumulator = make_accumulator();
-      for (Match& word : std::span(words).subspan(begin, end - begin)) {
-        const std::vector<float> row = sum_row(WordId{word.id}, accumulator);
-        word.score = dot(query, row) * inverse_length(row);
-      }
-    });
-    Top top(search.count);
-    for (const Match word : words) {
-      if (word.score >= top.bar() && search.accepts(word.id)) top.offer(word);
-    }
-    return std::move(top).take();
+    return nearest_classic_rows(state_, query, search);
   }
 
  private:
-  RowAccumulator make_accumulator() const {
-    return {state_.settings.slots, state_.settings.window, Weighting::kClassic};
-  }
-
-  std::vector<float> sum_row(WordId word, RowAccumulator& accumulator) const {
-    Contexts(state_.texts).accumulate(word, accumulator);
-    const std::span<const float> counters = accumulator.take();
-    std::vector<float> row(counters.begin(), counters.begin() + std::ssize(counters) / 2);
-    add_scaled(counters.last(row.size()), -1, row);
-    return row;
-  }
-
-  std::vector<float> of_word(WordId word) const override {
-    RowAccumulator accumulator = make_accumulator();
-    return sum_row(word, accumulator);
-  }
+  std::vector<float> of_word(WordId word) const override { return classic_row(state_, word); }
 };
 
 // Counted once for a snapshot, since it takes a scan.

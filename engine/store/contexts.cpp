@@ -30,10 +30,11 @@ class Contexts::Reader {
   std::vector<Context> contexts_;
 };
 
-Contexts::Contexts(const Texts& texts, Workspace& workspace, const Parallel& parallel) : Contexts(texts) {
+Contexts::Contexts(const Texts& texts, const Arena::Source& memory, const Parallel& parallel) : Contexts(texts) {
   for (const LiveSegment& live : texts.segments()) {
     const Segment& segment = *live.segment;
-    decoded_.push_back(workspace.scratch<Context>(segment.row(segment.size()).positions));
+    const std::size_t words = segment.row(segment.size()).positions;
+    decoded_.emplace_back(memory(words * sizeof(Context)), words);
     parallel(segment.size(), rows_per_task(segment), [&](std::size_t begin, std::size_t end) {
       FormDecoder decode;
       for (auto row = static_cast<std::uint32_t>(begin); row < end; ++row) {

@@ -6,6 +6,7 @@
 
 #include "engine/lsm/workspace.hpp"
 #include "engine/store/texts.hpp"
+#include "operators/algebra/arena.hpp"
 #include "operators/primitives/parallel.hpp"
 #include "operators/random_index.hpp"
 
@@ -31,7 +32,7 @@ class Contexts {
   /// Decodes what each call needs.
   explicit Contexts(const Texts& texts) : texts_(texts), table_(texts.form_table()) {}
   /// Decodes all texts at once, into four bytes a word.
-  Contexts(const Texts& texts, Workspace& workspace, const Parallel& parallel);
+  Contexts(const Texts& texts, const Arena::Source& memory, const Parallel& parallel);
 
   /// Adds the word's occurrences to a row.
   void accumulate(WordId word, RowAccumulator& row, Sample sample = {}) const;

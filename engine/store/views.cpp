@@ -1,11 +1,29 @@
 #include "engine/store/views.hpp"
 
-#include <algorithm>
+#include <fmt/core.h>
 
+#include <algorithm>
+#include <cmath>
+
+#include "freshet/errors.hpp"
 #include "operators/algebra/kernels.hpp"
 
 namespace freshet {
 namespace {
+
+// Precedes the codes of a vector.
+struct PackedHeader {
+  static constexpr float kFullLength = 0xFFFF;
+
+  std::uint64_t epoch : 46;
+  std::uint64_t precision : 2;
+  std::uint64_t length : 16;
+  float measure;
+  float step;
+};
+
+// It starts with the epoch, and the rest served only a writer.
+constexpr std::size_t kFirstHeaderBytes = 32;
 
 template <class T>
 std::span<const T> basis_part(const Layers& layers, BasisPart part) {
@@ -13,17 +31,44 @@ std::span<const T> basis_part(const Layers& layers, BasisPart part) {
 }
 
 void prefetch(Bytes bytes) {
-  constexpr std::size_t kCacheLine = 64;
   for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
 }
 
 }  // namespace
 
+void encode_vector(const VectorHeader& header, std::span<const float> vector, Precision precision, Blob& value) {
+  value.resize(sizeof(PackedHeader) + vector.size() * UnitVector::bits(precision) / 8);
+  const PackedHeader packed{
+      .epoch = raw(header.epoch),
+      .precision = static_cast<std::uint64_t>(precision),
+      .length = static_cast<std::uint16_t>(std::min(header.length, 1.0F) * PackedHeader::kFullLength),
+      .measure = header.measure,
+      .step = quantize(vector, precision, std::span(value).subspan(sizeof(PackedHeader))).step};
+  std::ranges::copy(object_bytes(packed), value.begin());
+}
+
+StoredVector::StoredVector(Bytes value, std::uint32_t version) {
+  if (version == 1) {
+    header = {object_of<Epoch>(value)};
+    unit = {value.subspan(kFirstHeaderBytes)};
+    return;
+  }
+  const auto packed = object_of<PackedHeader>(value);
+  header = {Epoch{packed.epoch}, packed.measure, static_cast<float>(packed.length) / PackedHeader::kFullLength};
+  unit = {value.subspan(sizeof packed), packed.step, static_cast<Precision>(packed.precision)};
+}
+
 std::vector<float> StoredVector::floats(std::size_t dimensions) const {
   std::vector<float> values(dimensions);
-  add_scaled(unit.first(std::min(dimensions, unit.size())), 1, values);
+  add_scaled(unit, 1, values);
   return values;
 }
+
+VectorSpace::VectorSpace(const Layers& layers, std::uint32_t version, NodeKind kind, bool retrofitted)
+    : layers_(&layers),
+      version_(version),
+      kind_(kind),
+      retrofitted_(retrofitted && table(sketches_of(kind.retrofitted)).size_bound() > 0) {}
 
 std::optional<Bytes> VectorSpace::value_of(std::uint32_t id) const {
   const auto value = retrofitted_ ? table(kind_.retrofitted).find(id) : std::nullopt;
@@ -32,13 +77,13 @@ std::optional<Bytes> VectorSpace::value_of(std::uint32_t id) const {
 
 std::optional<StoredVector> VectorSpace::find(std::uint32_t id) const {
   const auto value = value_of(id);
-  return value ? std::optional(StoredVector(*value)) : std::nullopt;
+  return value ? std::optional(StoredVector(*value, version_)) : std::nullopt;
 }
 
 void VectorSpace::for_each(const std::function<void(std::uint32_t, const StoredVector&)>& visit) const {
   table(kind_.observed).scan([&](Key id, Bytes observed) {
     const Bytes value = retrofitted_ ? table(kind_.retrofitted).find(id).value_or(observed) : observed;
-    visit(static_cast<std::uint32_t>(id), StoredVector(value));
+    visit(static_cast<std::uint32_t>(id), StoredVector(value, version_));
   });
 }
 
@@ -52,7 +97,7 @@ void VectorSpace::for_each_of(std::span<const std::uint32_t> ids,
   }
   for (std::size_t i = 0; i < found.size(); ++i) {
     if (i + kAhead < found.size()) prefetch(found[i + kAhead].second);
-    visit(found[i].first, StoredVector(found[i].second));
+    visit(found[i].first, StoredVector(found[i].second, version_));
   }
 }
 
@@ -62,11 +107,30 @@ void VectorSpace::for_each_removed(const std::function<void(std::uint32_t, Epoch
 
 std::span<const float> VectorSpace::centre() const { return basis_part<float>(*layers_, kind_.centre); }
 
-std::size_t Views::width() const { return basis_part<float>(layers_, BasisPart::kWordCentre).size(); }
+Views::Views(Layers layers, Freshness freshness)
+    : layers_(std::move(layers)),
+      freshness_(freshness),
+      width_(basis_part<float>(layers_, BasisPart::kWordCentre).size()) {
+  if (width_ == 0) return;
+  version_ = table(ViewTable::kBasis).get<std::uint32_t>(raw(BasisPart::kVersion)).value_or(1);
+  if (version_ == 1) rounded_ = std::make_shared<RoundedBasis>();
+  if (version_ > kViewsVersion) {
+    throw StoreError(fmt::format("the store's views have version {}, which is newer than the {} that this freshet "
+                                 "reads; upgrade it", version_, kViewsVersion));
+  }
+}
 
 BasisView Views::basis() const {
   const auto scales = basis_part<float>(layers_, BasisPart::kSlotScales);
-  return {scales, {basis_part<Half>(layers_, BasisPart::kComponents).data(), scales.size(), width()}};
+  if (!rounded_) {
+    return {scales, {basis_part<std::int8_t>(layers_, BasisPart::kComponentCodes),
+                     basis_part<float>(layers_, BasisPart::kComponentSteps)}};
+  }
+  std::call_once(rounded_->made, [&] {
+    const auto halves = basis_part<Half>(layers_, BasisPart::kHalfComponents);
+    rounded_->components.assign(Matrix<const Half>{halves.data(), scales.size(), width_});
+  });
+  return {scales, rounded_->components.view()};
 }
 
 }  // namespace freshet

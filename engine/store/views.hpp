@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <functional>
+#include <memory>
+#include <mutex>
 #include <optional>
 #include <span>
 #include <vector>
@@ -14,7 +16,14 @@
 
 namespace freshet {
 
-/// Each table of vectors is followed by the table of its space's sketches, which has every word or article.
+/// Views follow from the exact state, so they have a version of their own and need no migration: a writer rebuilds those
+/// of an older one. Raise it for a new table, or for a change to what one holds. Readers take every version.
+///   1. Vectors and the basis are Halves.
+///   2. They are quantised, and an article has the length of its TF-IDF vector.
+inline constexpr std::uint32_t kViewsVersion = 2;
+
+/// Each table of vectors is followed by the table of its space's sketches, which has every word or article. That of a
+/// retrofitted space is empty for as long as nothing is retrofitted. A table that a layer lacks reads as empty.
 enum class ViewTable : TableId {
   kWords,
   kWordSketches,
@@ -32,7 +41,15 @@ enum class ViewTable : TableId {
   kCount
 };
 
-enum class BasisPart : Key { kSlotScales, kComponents, kWordCentre, kArticleCentre };
+enum class BasisPart : Key {
+  kSlotScales,
+  kHalfComponents,  ///< In version 1.
+  kWordCentre,
+  kArticleCentre,
+  kComponentCodes,
+  kComponentSteps,
+  kVersion,  ///< From version 2.
+};
 
 /// Words or articles: the two kinds of node that have vectors.
 struct NodeKind {
@@ -49,20 +66,20 @@ inline constexpr NodeKind kArticleNodes{ViewTable::kArticles, ViewTable::kRetrof
 
 constexpr ViewTable sketches_of(ViewTable vectors) { return ViewTable{raw(vectors) + 1}; }
 
-/// Precedes the components of a stored vector.
 struct VectorHeader {
   Epoch epoch{};  ///< That wrote it.
-  /// Of a word: its WordEntry::turnover then.
-  std::uint64_t turnover = 0;
-  /// Of a retrofitted vector: its length before it was made a unit, and the sum of the weights that pull on it.
+  /// Of an observed word, its WordEntry::turnover then. Of an observed article, at most the length of its TF-IDF vector
+  /// then. Of a retrofitted vector, the sum of the weights that pull on it. Version 1 gives 0.
+  float measure = 0;
+  /// Of a retrofitted vector, before it was made a unit. At most 1.
   float length = 1;
-  float degree = 0;
-  std::uint64_t unused = 0;
 };
 
+/// The value of a table of vectors, for the direction of one that is padded().
+void encode_vector(const VectorHeader& header, std::span<const float> vector, Precision precision, Blob& value);
+
 struct StoredVector {
-  explicit StoredVector(Bytes value)
-      : header(object_of<VectorHeader>(value)), unit(array_of<Half>(value.subspan(sizeof header))) {}
+  explicit StoredVector(Bytes value, std::uint32_t version = kViewsVersion);
 
   /// Padded or cut to that many components.
   std::vector<float> floats(std::size_t dimensions) const;
@@ -75,8 +92,7 @@ struct StoredVector {
 /// A view of the vectors of words or of articles, by raw id.
 class VectorSpace {
  public:
-  VectorSpace(const Layers& layers, NodeKind kind, bool retrofitted)
-      : layers_(&layers), kind_(kind), retrofitted_(retrofitted) {}
+  VectorSpace(const Layers& layers, std::uint32_t version, NodeKind kind, bool retrofitted);
 
   std::optional<StoredVector> find(std::uint32_t id) const;
   /// In order of id.
@@ -96,6 +112,7 @@ class VectorSpace {
   std::optional<Bytes> value_of(std::uint32_t id) const;
 
   const Layers* layers_;
+  std::uint32_t version_;
   NodeKind kind_;
   bool retrofitted_;
 };
@@ -117,25 +134,37 @@ struct Freshness {
 class Views {
  public:
   Views() = default;
-  Views(Layers layers, Freshness freshness) : layers_(std::move(layers)), freshness_(freshness) {}
+  /// Throws StoreError if they are of a newer version.
+  Views(Layers layers, Freshness freshness);
 
   const Layers& layers() const { return layers_; }
+  std::uint32_t version() const { return version_; }
   const Freshness& freshness() const { return freshness_; }
   TableStack table(ViewTable id) const { return {layers_, raw(id)}; }
 
+  VectorSpace space(NodeKind kind, bool retrofitted = false) const { return {layers_, version_, kind, retrofitted}; }
   /// kRetrofit or kDense.
-  VectorSpace words(WordSpace space) const { return {layers_, kWordNodes, space == WordSpace::kRetrofit}; }
+  VectorSpace words(WordSpace name) const { return space(kWordNodes, name == WordSpace::kRetrofit); }
   /// kGraph or kDense.
-  VectorSpace articles(ArticleSpace space) const { return {layers_, kArticleNodes, space == ArticleSpace::kGraph}; }
+  VectorSpace articles(ArticleSpace name) const { return space(kArticleNodes, name == ArticleSpace::kGraph); }
 
   /// The components of each stored vector; 0 without a basis.
-  std::size_t width() const;
+  std::size_t width() const { return width_; }
   /// Needs a basis.
   BasisView basis() const;
 
  private:
+  // The components of version 1, once they are asked for.
+  struct RoundedBasis {
+    std::once_flag made;
+    OwnedByteMatrix components;
+  };
+
   Layers layers_;
   Freshness freshness_;
+  std::uint32_t version_ = kViewsVersion;
+  std::size_t width_ = 0;
+  std::shared_ptr<RoundedBasis> rounded_;
 };
 
 }  // namespace freshet

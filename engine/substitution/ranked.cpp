@@ -61,7 +61,7 @@ CorpusWord RankedCandidates::look_up(std::string_view word) const {
     return {.count = form ? state_.catalogue.form(*form).count : 0};
   }
   const auto vector = vectors_.find(raw(*id));
-  return {state_.catalogue.word(*id).count, vector ? vector->unit : std::span<const Half>(), *id};
+  return {state_.catalogue.word(*id).count, vector ? vector->unit : UnitVector(), *id};
 }
 
 float RankedCandidates::dense_cosine(WordId word) const {

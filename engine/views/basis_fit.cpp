@@ -65,13 +65,11 @@ Contexts contexts_for(const State& state, const FitLimits& limits, Workspace& wo
   const bool reads_little =
       limits.occurrences != kAllOccurrences &&
       limits.projected_words * limits.occurrences * Contexts::kWordsPerOccurrence < state.totals.tokens;
-  return reads_little ? Contexts(state.texts) : Contexts(state.texts, workspace, parallel);
+  return reads_little ? Contexts(state.texts) : Contexts(state.texts, scratch_of(workspace), parallel);
 }
 
 Basis copy_of(const BasisView& view) {
-  Basis basis{{view.slot_scales.begin(), view.slot_scales.end()}, {view.components.rows, view.components.columns}};
-  std::copy_n(view.components.data, view.components.rows * view.components.columns, basis.components.edit().data);
-  return basis;
+  return {{view.slot_scales.begin(), view.slot_scales.end()}, OwnedByteMatrix(view.components)};
 }
 
 class WordFitter {
@@ -107,15 +105,15 @@ class WordFitter {
   void fit_and_project(std::span<const std::uint32_t> words) {
     std::vector<float> scales = slot_scales_of(contexts_.column_totals(
         2 * std::size_t{state_.settings.slots}, state_.totals.tokens / limits_.tokens + 1, parallel_));
-    const KeepBlock keep = keep_blocks_in(workspace_);
+    Arena arena(scratch_of(workspace_));
     RowBlocks rows((words.size() + kBlockRows - 1) / kBlockRows);
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       rows[begin / kBlockRows] =
-          keep(weighted_rows(state_, contexts_, words.subspan(begin, end - begin), scales, limits_.occurrences));
+          weighted_rows(state_, contexts_, words.subspan(begin, end - begin), scales, arena, limits_.occurrences);
     });
     const std::size_t dimensions =
         std::min({limits_.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
-    adopt(fit_basis(rows, std::move(scales), dimensions, limits_.rounds, keep, parallel_));
+    adopt(fit_basis(rows, std::move(scales), dimensions, limits_.rounds, arena, parallel_));
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       store(words.subspan(begin, end - begin), rows[begin / kBlockRows]);
     });
@@ -124,16 +122,17 @@ class WordFitter {
   void sum_and_project(std::span<const std::uint32_t> words) {
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       const auto block = words.subspan(begin, end - begin);
-      store(block, weighted_rows(state_, contexts_, block, fitted_.basis.slot_scales, limits_.occurrences).view());
+      Arena arena;
+      store(block, weighted_rows(state_, contexts_, block, fitted_.basis.slot_scales, arena, limits_.occurrences));
     });
   }
 
   void adopt(Basis basis) {
     fitted_.basis = std::move(basis);
-    fitted_.vectors = NodeVectors(sorted(ids_of(words_)), fitted_.basis.components.columns(), workspace_);
+    fitted_.vectors = NodeVectors(sorted(ids_of(words_)), fitted_.basis.view().components.columns(), workspace_);
   }
 
-  void store(std::span<const std::uint32_t> words, SparseMatrix rows) const {
+  void store(std::span<const std::uint32_t> words, const ByteRows& rows) const {
     const OwnedMatrix<float> projected = project(rows, fitted_.basis.view());
     const NodeVectors& vectors = fitted_.vectors;
     for (std::size_t i = 0; i < words.size(); ++i) {

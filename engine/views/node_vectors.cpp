@@ -1,6 +1,5 @@
 #include "engine/views/node_vectors.hpp"
 
-#include <mutex>
 #include <utility>
 
 #include "engine/lsm/table.hpp"
@@ -25,15 +24,15 @@ std::vector<float> NodeVectors::mean() const {
 }
 
 void NodeVectors::write(FileWriter& file, ViewTable table,
-                        const std::function<std::optional<VectorHeader>(std::size_t row)>& header_of) const {
+                        const std::function<std::optional<VectorEncoding>(std::size_t row)>& encoding_of) const {
   TableBuilder builder(file, raw(table), size());
+  std::vector<float> vector(width_);
   Blob value;
   for (std::uint32_t row = 0; row < size(); ++row) {
-    const auto header = header_of(row);
-    if (!header) continue;
-    value.clear();
-    append(value, object_bytes(*header));
-    append(value, std::as_bytes(matrix().row(row)));
+    const auto encoding = encoding_of(row);
+    if (!encoding) continue;
+    scale(matrix().view().row(row), 1, vector);
+    encode_vector(encoding->header, vector, encoding->precision, value);
     builder.add(ids()[row], value);
   }
   builder.finish();
@@ -42,33 +41,21 @@ void NodeVectors::write(FileWriter& file, ViewTable table,
 void NodeVectors::write_sketches(FileWriter& file, ViewTable table, std::span<const float> centre,
                                  const NodeVectors& preferred) const {
   TableBuilder builder(file, raw(sketches_of(table)), size());
+  std::vector<float> vector(width_);
   std::vector<std::uint64_t> sketch(sketch_words(width_));
   for (std::uint32_t row = 0; row < size(); ++row) {
     const auto other = preferred.row_of(ids()[row]);
-    make_sketch(other ? preferred.matrix().row(*other) : matrix().row(row), centre, sketch);
+    scale(other ? preferred.matrix().view().row(*other) : matrix().view().row(row), 1, vector);
+    make_sketch(vector, centre, sketch);
     builder.add(ids()[row], std::as_bytes(std::span(sketch)));
   }
   builder.finish();
 }
 
-KeepBlock keep_blocks_in(Workspace& workspace) {
-  struct Kept {
-    std::mutex mutex;
-    std::vector<Scratch<std::byte>> blocks;
-  };
-  return [&workspace, kept = std::make_shared<Kept>()](const OwnedSparseMatrix& block) {
-    const auto size_of = [](const auto& array) { return std::span(array).size_bytes(); };
-    const auto memory =
-        workspace.scratch<std::byte>(size_of(block.offsets) + size_of(block.columns) + size_of(block.weights));
-    std::byte* end = memory.data();
-    const auto copy = [&]<class T>(const std::vector<T>& array) {
-      const std::byte* begin = std::exchange(end, std::ranges::copy(std::as_bytes(std::span(array)), end).out);
-      return array_of<T>({begin, end});
-    };
-    const SparseMatrix copied{copy(block.offsets), {copy(block.columns), copy(block.weights)}};
-    const std::lock_guard lock(kept->mutex);
-    kept->blocks.push_back(memory);
-    return copied;
+Arena::Source scratch_of(Workspace& workspace) {
+  return [&workspace](std::size_t bytes) {
+    const auto scratch = std::make_shared<Scratch<std::byte>>(workspace.scratch<std::byte>(bytes));
+    return std::shared_ptr<void>(scratch, scratch->data());
   };
 }
 

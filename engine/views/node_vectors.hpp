@@ -10,6 +10,12 @@
 
 namespace freshet {
 
+/// How one vector is stored.
+struct VectorEncoding {
+  VectorHeader header;
+  Precision precision;
+};
+
 /// The vectors of many words or articles, while a rebuild makes them.
 class NodeVectors : public NodeIndex {
  public:
@@ -21,9 +27,9 @@ class NodeVectors : public NodeIndex {
 
   std::vector<float> mean() const;
 
-  /// A row without a header is left out.
+  /// A row without an encoding is left out.
   void write(FileWriter& file, ViewTable table,
-             const std::function<std::optional<VectorHeader>(std::size_t row)>& header_of) const;
+             const std::function<std::optional<VectorEncoding>(std::size_t row)>& encoding_of) const;
   /// The sketches that go with a table: for each id, of its vector in `preferred` or else here.
   void write_sketches(FileWriter& file, ViewTable table, std::span<const float> centre,
                       const NodeVectors& preferred) const;
@@ -33,7 +39,7 @@ class NodeVectors : public NodeIndex {
   Scratch<Half> values_;
 };
 
-/// Keeps blocks of sparse rows within the workspace's bound on memory.
-KeepBlock keep_blocks_in(Workspace& workspace);
+/// For an arena that stays within the workspace's bound on memory.
+Arena::Source scratch_of(Workspace& workspace);
 
 }  // namespace freshet

@@ -1,6 +1,5 @@
 #include "engine/views/operands.hpp"
 
-#include "operators/algebra/pmi.hpp"
 #include "operators/article_vectors.hpp"
 #include "operators/names.hpp"
 
@@ -20,38 +19,55 @@ float capitalized_share(const Catalogue& catalogue, WordId word) {
 
 }  // namespace
 
-OwnedSparseMatrix weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
-                                std::span<const float> slot_scales, std::uint64_t limit) {
+ByteRows weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
+                                std::span<const float> slot_scales, Arena& arena, std::uint64_t limit) {
   RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
   OwnedSparseMatrix rows;
   for (const std::uint32_t word : words) {
     const std::uint64_t count = state.catalogue.word(WordId{word}).count;
     contexts.accumulate(WordId{word}, row, {limit == kAllOccurrences ? count / kEnoughOccurrences + 1 : 1, limit});
-    append_positive_pmi(row.take(), slot_scales, rows);
+    row.take_positive_pmi(slot_scales, rows);
   }
-  return rows;
+  return round_rows(rows.view(), arena);
 }
 
 OwnedMatrix<float> project_words(const State& state, std::span<const std::uint32_t> words) {
   const BasisView basis = state.views.basis();
-  return project(weighted_rows(state, Contexts(state.texts), words, basis.slot_scales).view(), basis);
+  Arena arena;
+  return project(weighted_rows(state, Contexts(state.texts), words, basis.slot_scales, arena), basis);
 }
 
 void embed_texts(const State& state, std::span<const std::uint32_t> words, Matrix<const Half> vectors,
-                 std::span<const TextId> texts, const Parallel& parallel,
-                 const std::function<void(std::size_t, std::span<const float>)>& take) {
+                 std::span<const TextId> texts, bool rough, const Parallel& parallel,
+                 const std::function<void(std::size_t, std::span<const float>, float)>& take) {
   constexpr std::size_t kTextsPerTask = 64;
-  ArticleEmbedder embedder(vectors, state.totals.articles);
+  ArticleEmbedder embedder(vectors, state.totals.articles, rough ? state.totals.articles : state.settings.min_count);
   for (std::uint32_t row = 0; row < words.size(); ++row) {
     embedder.set_word(row, WordId{words[row]}, state.catalogue.word(WordId{words[row]}).articles);
   }
   parallel(texts.size(), kTextsPerTask, [&](std::size_t begin, std::size_t end) {
     std::vector<float> unit(vectors.columns);
     for (std::size_t i = begin; i < end; ++i) {
-      embedder.embed(state.texts.terms(texts[i]), unit);
-      take(i, unit);
+      const float length = embedder.embed(state.texts.terms(texts[i]), unit);
+      take(i, unit, length);
     }
   });
+}
+
+Precision word_precision(const State& state, std::size_t width, const WordEntry& word) {
+  // With fewer occurrences, chance turns a vector much further than rounding does.
+  constexpr std::uint64_t kRareCount = 64;
+  const Precision coarsest = article_precision(state, width);
+  return coarsest == Precision::kSixBits && word.count >= kRareCount ? Precision::kBytes : coarsest;
+}
+
+Precision article_precision(const State& state, std::size_t width) {
+  // The errors of few components do not average out.
+  constexpr std::size_t kLeastQuantizedWidth = 128;
+  // From here on vectors can take more room than the text.
+  constexpr std::uint64_t kManyArticles = 65'536;
+  if (width < kLeastQuantizedWidth) return Precision::kHalves;
+  return state.totals.articles < kManyArticles ? Precision::kBytes : Precision::kSixBits;
 }
 
 LexiconGraph lexicon_graph(const State& state, LexiconGraph::Vectors vectors) {

@@ -40,7 +40,8 @@ class Rebuild final : public ViewUpdate {
     if (given_up_) return std::nullopt;
     write_basis();
     if (effort_ == Effort::kKeptBasis) {
-      for (const ViewTable removed : {kWordNodes.removed, kArticleNodes.removed}) copy(removed);
+      write_removed(kWordNodes, words_.vectors);
+      write_removed(kArticleNodes, articles_);
     }
     const Freshness freshness{.basis = effort_ == Effort::kKeptBasis ? state_.views.freshness().basis : state_.epoch,
                               .rough = effort_ == Effort::kRough,
@@ -89,7 +90,11 @@ class Rebuild final : public ViewUpdate {
     for (std::size_t row = 0; row < observed.size(); ++row) {
       std::ranges::copy(words.matrix().row(*words.row_of(observed.ids()[row])), observed.matrix().row(row).begin());
     }
-    write_space(kWordNodes, words, retrofit(observed, graph, graph.sweeps()));
+    write_space(kWordNodes, words, retrofit(observed, graph, graph.sweeps()), [&](std::uint32_t word) {
+      const WordEntry entry = state_.catalogue.word(WordId{word});
+      return VectorEncoding{{state_.epoch, static_cast<float>(entry.turnover)},
+                            word_precision(state_, words.matrix().columns, entry)};
+    });
     return observed.size();
   }
 
@@ -103,8 +108,12 @@ class Rebuild final : public ViewUpdate {
     });
     const Matrix<const Half> words = words_.vectors.matrix().view();
     articles_ = NodeVectors(std::move(ids), words.columns, workspace_);
-    embed_texts(state_, words_.vectors.ids(), words, texts, parallel_,
-                [&](std::size_t row, std::span<const float> unit) { scale(unit, 1, articles_.matrix().row(row)); });
+    tfidf_lengths_.resize(texts.size());
+    embed_texts(state_, words_.vectors.ids(), words, texts, effort_ == Effort::kRough, parallel_,
+                [&](std::size_t row, std::span<const float> unit, float length) {
+                  scale(unit, 1, articles_.matrix().row(row));
+                  tfidf_lengths_[row] = length;
+                });
     return articles_.size();
   }
 
@@ -112,50 +121,59 @@ class Rebuild final : public ViewUpdate {
     const std::uint64_t links = state_.totals.links;
     const bool pulls = links > 0 && (effort_ != Effort::kRough || links <= kMostRoughLinks);
     const ArticleGraph graph = article_graph(state_, [](std::uint32_t) { return 0.0F; });
-    write_space(kArticleNodes, articles_, pulls ? retrofit(articles_, graph, ArticleGraph::kSweeps) : Retrofitted());
+    write_space(kArticleNodes, articles_, pulls ? retrofit(articles_, graph, ArticleGraph::kSweeps) : Retrofitted(), [&](std::uint32_t article) {
+      return VectorEncoding{{state_.epoch, tfidf_lengths_[*articles_.row_of(article)]},
+                            article_precision(state_, articles_.matrix().columns)};
+    });
     return pulls ? articles_.size() : 0;
   }
 
   Retrofitted retrofit(const NodeVectors& observed, const RetrofitGraph& graph, std::size_t sweeps) const {
     const std::size_t width = observed.matrix().columns;
     NodeVectors units({observed.ids().begin(), observed.ids().end()}, width, workspace_);
-    const auto spare = workspace_.scratch<Half>(observed.size() * width);
+    Arena arena(scratch_of(workspace_));
     auto outcomes = retrofit_all(graph, observed, sweeps,
-                                 {observed.matrix().view(), units.matrix(), {spare.data(), observed.size(), width}},
-                                 keep_blocks_in(workspace_), parallel_);
+                                 {observed.matrix().view(), units.matrix(), arena.matrix<Half>(observed.size(), width)},
+                                 arena, parallel_);
     return {std::move(units), std::move(outcomes)};
   }
 
   // The words' branch and the articles' take turns at the file.
-  void write_space(NodeKind kind, const NodeVectors& observed, const Retrofitted& retrofitted) {
+  void write_space(NodeKind kind, const NodeVectors& observed, const Retrofitted& retrofitted,
+                   const std::function<VectorEncoding(std::uint32_t id)>& encoding_of) {
     const std::lock_guard lock(file_mutex_);
-    observed.write(file_, kind.observed, [&](std::size_t row) {
-      const bool is_word = kind.observed == ViewTable::kWords;
-      return VectorHeader{state_.epoch, is_word ? state_.catalogue.word(WordId{observed.ids()[row]}).turnover : 0};
-    });
-    retrofitted.units.write(file_, kind.retrofitted, [&](std::size_t row) {
-      const auto [length, degree] = retrofitted.outcomes[row];
-      const VectorHeader header{.epoch = state_.epoch, .length = length, .degree = degree};
-      return degree > 0 ? std::optional(header) : std::nullopt;
-    });
     const std::vector<float> centre = observed.mean();
     basis_parts_.put(raw(kind.centre), std::as_bytes(std::span(centre)));
+    observed.write(file_, kind.observed, [&](std::size_t row) { return encoding_of(observed.ids()[row]); });
     observed.write_sketches(file_, kind.observed, centre, {});
+    if (std::ranges::none_of(retrofitted.outcomes, [](RetrofitOutcome outcome) { return outcome.degree > 0; })) return;
+    retrofitted.units.write(file_, kind.retrofitted, [&](std::size_t row) -> std::optional<VectorEncoding> {
+      const auto [length, degree] = retrofitted.outcomes[row];
+      if (degree == 0) return std::nullopt;
+      return VectorEncoding{{state_.epoch, degree, length}, encoding_of(retrofitted.units.ids()[row]).precision};
+    });
     observed.write_sketches(file_, kind.retrofitted, centre, retrofitted.units);
   }
 
   void write_basis() {
     const BasisView basis = words_.basis.view();
-    const std::span components(basis.components.data, basis.components.rows * basis.components.columns);
     basis_parts_.put(raw(BasisPart::kSlotScales), std::as_bytes(basis.slot_scales));
-    basis_parts_.put(raw(BasisPart::kComponents), std::as_bytes(components));
+    basis_parts_.put(raw(BasisPart::kComponentSteps), std::as_bytes(basis.components.steps));
+    basis_parts_.put(raw(BasisPart::kVersion), object_bytes(kViewsVersion));
+    basis_parts_.put(raw(BasisPart::kComponentCodes), std::as_bytes(basis.components.codes));
     basis_parts_.write(file_, raw(ViewTable::kBasis));
   }
 
-  void copy(ViewTable table) {
-    TableChanges entries;
-    state_.views.table(table).scan([&](Key key, Bytes value) { entries.put(key, value); });
-    entries.write(file_, raw(table));
+  // Whatever has had a vector under this basis, and has none now.
+  void write_removed(NodeKind kind, const NodeIndex& present) {
+    TableChanges removed;
+    const auto note = [&](std::uint32_t id, Epoch when) {
+      if (!present.row_of(id)) removed.put(id, object_bytes(when));
+    };
+    const VectorSpace before = state_.views.space(kind);
+    before.for_each_removed(note);
+    before.for_each([&](std::uint32_t id, const StoredVector&) { note(id, state_.epoch); });
+    removed.write(file_, raw(kind.removed));
   }
 
   const State& state_;
@@ -165,6 +183,7 @@ class Rebuild final : public ViewUpdate {
   std::atomic<bool> given_up_ = false;
   FittedWords words_;
   NodeVectors articles_;
+  std::vector<float> tfidf_lengths_;  // By row of articles_.
   std::mutex file_mutex_;
   FileWriter file_;
   TableChanges basis_parts_;

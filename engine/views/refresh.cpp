@@ -13,8 +13,13 @@ using Queue = Backlog::Queue;
 // Of a key in ViewTable::kBacklog, below its queue.
 constexpr unsigned kPlaceBits = 56;
 
-// A word is projected again once one in this many of its occurrences has changed.
-constexpr std::uint64_t kTurnoverDivisor = 50;
+// A word is projected again once a fiftieth of its occurrences has changed. A frequent word is costly to sum and slow to
+// move, so it waits for nearly a fifth, which as a rule a rebuild forestalls.
+float due_turnover(std::uint64_t count) {
+  constexpr std::uint64_t kFrequent = 500;
+  return static_cast<float>(std::max(count / 50, (std::max(count, kFrequent) - kFrequent) / 5));
+}
+
 // How far a retrofitted vector may lag, in units of length: a cosine of 0.9998. A new lexicon gets closer.
 constexpr float kTolerance = 0.02F;
 constexpr float kLexiconTolerance = 0.002F;
@@ -23,10 +28,15 @@ constexpr float kJump = 1;
 
 struct Budget {
   std::size_t words;
+  std::uint64_t occurrences;  // Of those words.
   std::size_t edges;
 };
-constexpr Budget kPromptBudget{1024, 32'768};
-constexpr Budget kThoroughBudget{65'536, 4'000'000};
+
+Budget budget_for(Pace pace, const Delta& delta) {
+  constexpr std::uint64_t kOccurrencesPerToken = 8;
+  if (pace == Pace::kThorough) return {16'384, kAllOccurrences, 4'000'000};
+  return {1024, 16'384 + kOccurrencesPerToken * delta.tokens, 32'768};
+}
 
 class Refresh final : public ViewUpdate {
  public:
@@ -36,7 +46,7 @@ class Refresh final : public ViewUpdate {
         backlog_(backlog),
         workspace_(workspace),
         parallel_(parallel),
-        budget_(pace == Pace::kPrompt ? kPromptBudget : kThoroughBudget),
+        budget_(budget_for(pace, delta_)),
         hasty_(delta_.bulk && state.views.freshness().rough),
         words_(state.views, kWordNodes, state.epoch),
         articles_(state.views, kArticleNodes, state.epoch) {}
@@ -85,11 +95,13 @@ class Refresh final : public ViewUpdate {
     const std::vector<std::uint32_t> words = words_with_vectors(texts);
     OwnedMatrix<Half> matrix(words.size(), words_.width());
     for (std::size_t i = 0; i < words.size(); ++i) {
-      std::ranges::copy(words_.observed(words[i])->unit, matrix.row(i).begin());
+      scale(words_.observed(words[i])->floats(words_.width()), 1, matrix.row(i));
     }
     std::vector<Blob> vectors(texts.size());
-    embed_texts(state_, words, matrix.view(), texts, parallel_,
-                [&](std::size_t i, std::span<const float> unit) { vectors[i] = encode_vector({state_.epoch}, unit); });
+    embed_texts(state_, words, matrix.view(), texts, state_.views.freshness().rough, parallel_,
+                [&](std::size_t i, std::span<const float> unit, float length) {
+                  encode_vector({state_.epoch, length}, unit, article_precision(state_, unit.size()), vectors[i]);
+                });
     for (std::size_t i = 0; i < embedded_.size(); ++i) articles_.set_observed(embedded_[i], std::move(vectors[i]));
     return embedded_.size();
   }
@@ -149,7 +161,7 @@ class Refresh final : public ViewUpdate {
         words_.remove(raw(word));
         dropped_.push_back(raw(word));
       }
-      const bool is_due = !vector || entry.turnover - vector->header.turnover > entry.count / kTurnoverDivisor;
+      const bool is_due = !vector || static_cast<float>(entry.turnover) - vector->header.measure > due_turnover(entry.count);
       if (is_frequent(entry) && is_due && !hasty_) backlog_[Queue::kProjectWords].add(raw(word));
     }
   }
@@ -157,17 +169,21 @@ class Refresh final : public ViewUpdate {
   void project_due_words() {
     Worklist& queue = backlog_[Queue::kProjectWords];
     std::vector<std::uint32_t> due;
-    while (due.size() < budget_.words && !queue.queue().empty()) {
+    std::uint64_t occurrences = 0;
+    while (due.size() < budget_.words && occurrences < budget_.occurrences && !queue.queue().empty()) {
       const std::uint32_t word = queue.take();
-      if (is_frequent(state_.catalogue.word(WordId{word}))) due.push_back(word);
+      const WordEntry entry = state_.catalogue.word(WordId{word});
+      if (is_frequent(entry)) due.push_back(word);
+      occurrences += entry.count;
     }
     constexpr std::size_t kWordsPerTask = 32;
     std::vector<Blob> vectors(due.size());
     parallel_(due.size(), kWordsPerTask, [&](std::size_t begin, std::size_t end) {
       const OwnedMatrix<float> block = project_words(state_, std::span(due).subspan(begin, end - begin));
       for (std::size_t i = begin; i < end; ++i) {
-        vectors[i] =
-            encode_vector({state_.epoch, state_.catalogue.word(WordId{due[i]}).turnover}, block.row(i - begin));
+        const WordEntry entry = state_.catalogue.word(WordId{due[i]});
+        encode_vector({state_.epoch, static_cast<float>(entry.turnover)}, block.row(i - begin),
+                      word_precision(state_, block.columns(), entry), vectors[i]);
       }
     });
     for (std::size_t i = 0; i < due.size(); ++i) {

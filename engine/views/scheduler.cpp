@@ -1,6 +1,7 @@
 #include "engine/views/scheduler.hpp"
 
 #include <future>
+#include <mutex>
 #include <utility>
 
 namespace freshet {
@@ -20,36 +21,99 @@ bool needs_rebuild(const Freshness& freshness) {
   return freshness.rough || freshness.tokens_changed * kDriftDivisor > freshness.tokens_then;
 }
 
+// So stale that a rebuild should not rest. It has to end before as much again has changed.
+bool is_overdue(const State& state) {
+  constexpr std::uint64_t kOverdueDivisor = 8;
+  const Freshness& freshness = state.views.freshness();
+  return !freshness.rough && freshness.tokens_changed * kOverdueDivisor > state.totals.tokens;
+}
+
+// Whether most of what has changed since the last rebuild was only added.
+bool is_growing(const State& state) {
+  const Freshness& freshness = state.views.freshness();
+  return state.totals.tokens > freshness.tokens_then + freshness.tokens_changed / 2;
+}
+
+bool lacks_views(const State& state) {
+  return state.views.width() == 0 ? state.totals.articles > 0 : state.views.version() < kViewsVersion;
+}
+
 Epoch after(Epoch epoch) { return Epoch{raw(epoch) + 1}; }
 
 }  // namespace
 
-// A full rebuild on one thread of its own, while later epochs go by. Destroying it abandons it.
+// A full rebuild on one thread of its own, while later epochs go by. It then catches up with them, so that the epoch that
+// adopts it has little to add. Destroying it abandons it.
 class ViewScheduler::BackgroundRebuild {
  public:
   struct Result {
-    std::optional<Views> views;
+    Views views;
     Clock::duration took;
   };
 
   // Sets `ended` when take() would not block.
   BackgroundRebuild(SharedState state, Workspace& workspace, std::atomic<bool>& ended)
-      : result_(std::async(std::launch::async, [this, state = std::move(state), &workspace, &ended] {
+      : workspace_(workspace),
+        result_(std::async(std::launch::async, [this, state = std::move(state), &ended]() mutable {
           const std::shared_ptr<void> at_exit(nullptr, [&](void*) { ended = true; });
           const Clock::time_point start = Clock::now();
-          const auto rebuild = rebuild_views(*state, Effort::kFull, workspace, in_sequence, abandon_.get_token());
-          rebuild->run_steps();
-          return Result{rebuild->finish(), Clock::now() - start};
+          std::optional<Views> views = rebuild(std::exchange(state, nullptr));
+          return Result{views ? catch_up(std::move(*views)) : Views(), Clock::now() - start};
         })) {}
   ~BackgroundRebuild() { abandon_.request_stop(); }
 
-  Result take() { return result_.get(); }
+  void follow(const State& exact, const Delta& delta) {
+    const std::lock_guard lock(mutex_);
+    missed_.exact = exact;
+    missed_.deltas.push_back(delta);
+  }
 
-  Delta missed;  // What has happened to the store since it began.
+  Result take() { return result_.get(); }
+  // What the result has yet to follow.
+  Delta take_missed() { return joined(std::exchange(missed_, {}).deltas); }
 
  private:
+  struct Missed {
+    State exact;
+    std::vector<Delta> deltas;
+  };
+
+  // By halves, since each append() reads both sides.
+  static Delta joined(std::span<const Delta> deltas) {
+    if (deltas.size() <= 1) return deltas.empty() ? Delta() : deltas[0];
+    Delta all = joined(deltas.first(deltas.size() / 2));
+    all.append(joined(deltas.subspan(deltas.size() / 2)));
+    return all;
+  }
+
+  std::optional<Views> rebuild(const SharedState& state) {
+    const auto pass = rebuild_views(*state, Effort::kFull, workspace_, in_sequence, abandon_.get_token());
+    pass->run_steps();
+    return pass->finish();
+  }
+
+  Views catch_up(Views views) {
+    constexpr int kMostRounds = 6;  // Each is shorter than the last, unless edits come faster than one thread follows.
+    const Parallel parallel = in_sequence;
+    Backlog backlog(views);
+    for (int round = 0; round < kMostRounds && !abandon_.stop_requested(); ++round) {
+      std::unique_lock lock(mutex_);
+      if (missed_.deltas.size() <= 1) break;
+      Missed missed = std::exchange(missed_, {});
+      lock.unlock();
+      missed.exact.views = views;
+      const auto pass = refresh_views(missed.exact, joined(missed.deltas), Pace::kThorough, backlog, workspace_, parallel);
+      pass->run_steps();
+      views = pass->finish().value();
+    }
+    return views;
+  }
+
+  Workspace& workspace_;
+  std::mutex mutex_;
+  Missed missed_;
   std::stop_source abandon_;
-  std::future<Result> result_;
+  std::future<Result> result_;  // Last, since destroying it waits for the thread.
 };
 
 ViewScheduler::ViewScheduler(SharedState first, bool keep_basis, Workspace& workspace, Parallel parallel)
@@ -58,7 +122,7 @@ ViewScheduler::ViewScheduler(SharedState first, bool keep_basis, Workspace& work
       workspace_(workspace),
       parallel_(std::move(parallel)),
       backlog_(last_->views),
-      next_background_(Clock::now() + kCalm) {
+      calm_at_(Clock::now() + kCalm) {
   schedule_work();
 }
 
@@ -75,8 +139,11 @@ void ViewScheduler::begin(State exact, Delta delta, EpochEnd end, std::stop_toke
   bulk_ = delta.bulk;
   changed_ = delta.changed;
 
-  if (background_) background_->missed.append(delta);
-  if (background_ended_) {
+  if (background_ && (delta.changed || delta.concerns_views())) background_->follow(next_, delta);
+  if (lacks_views(*last_)) {
+    stop_ = {};  // No epoch can be published without them.
+    start_rebuild(keeps_basis(next_.views.freshness()) ? Effort::kKeptBasis : Effort::kFull);
+  } else if (background_ended_) {
     adopt_background();
   } else if (next_.views.width() == 0) {
     if (delta.concerns_views()) start_rebuild(Effort::kRough);
@@ -112,7 +179,9 @@ SharedState ViewScheduler::end_pass() {
 
 SharedState ViewScheduler::end() {
   next_ = {};
-  if (bulk_ || end_ != EpochEnd::kPublish) next_background_ = std::max(next_background_, Clock::now() + kCalm);
+  // The end of a load brings a rebuild anyway. But edits may come in bulk without end.
+  const bool is_load = bulk_ && (is_growing(*last_) || !is_overdue(*last_));
+  if (is_load || end_ != EpochEnd::kPublish) calm_at_ = Clock::now() + kCalm;
   schedule_work();
   return last_;
 }
@@ -132,12 +201,12 @@ bool ViewScheduler::has_outgrown_basis() const {
 
 void ViewScheduler::adopt_background() {
   const auto [views, took] = background_->take();
-  Delta missed = std::move(background_->missed);
+  Delta missed = background_->take_missed();
   stop_background();
-  next_background_ = std::max(next_background_, Clock::now() + kBackgroundRest * took);
-  Freshness freshness = views.value().freshness();
+  rested_at_ = Clock::now() + kBackgroundRest * took;
+  Freshness freshness = views.freshness();
   freshness.basis = next_.epoch;
-  next_.views = Views(views->layers(), freshness);
+  next_.views = Views(views.layers(), freshness);
   backlog_ = Backlog(next_.views);
   start_refresh(std::move(missed), Pace::kPrompt);
 }
@@ -160,14 +229,17 @@ void ViewScheduler::stop_background() {
 
 void ViewScheduler::schedule_work() {
   const Freshness& freshness = last_->views.freshness();
-  const bool wants_background = last_->views.width() > 0 && !keeps_basis(freshness) && needs_rebuild(freshness);
-  if (wants_background && !background_ && Clock::now() >= next_background_) {
+  const bool is_lacking = lacks_views(*last_);
+  const bool wants_background =
+      !is_lacking && last_->views.width() > 0 && !keeps_basis(freshness) && needs_rebuild(freshness);
+  const Clock::time_point earliest = is_overdue(*last_) && !bulk_ ? calm_at_ : std::max(calm_at_, rested_at_);
+  if (wants_background && !background_ && Clock::now() >= earliest) {
     background_ = std::make_unique<BackgroundRebuild>(last_, workspace_, background_ended_);
   }
-  if (backlog_.size() > 0) {
+  if (is_lacking || backlog_.size() > 0) {
     work_at_ = Clock::time_point::min();
   } else {
-    work_at_ = wants_background && !background_ ? next_background_ : Clock::time_point::max();
+    work_at_ = wants_background && !background_ ? earliest : Clock::time_point::max();
   }
 }
 

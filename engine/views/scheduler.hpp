@@ -10,7 +10,7 @@
 namespace freshet {
 
 /// Makes each exact state an epoch with views: it decides which passes that takes, and when refreshing no longer does.
-/// One epoch is in it at a time:
+/// Views that are missing, or of an older version, are rebuilt in the first epoch. One epoch is in it at a time:
 ///
 ///     begin();  while (a pass = next_pass()) { its four steps;  end_pass(); }  end();
 class ViewScheduler {
@@ -60,7 +60,9 @@ class ViewScheduler {
 
   Clock::time_point rough_began_;
   Clock::time_point rough_ended_;
-  Clock::time_point next_background_;  // The earliest for a rebuild there.
+  // A rebuild in the background waits for a load to be over, and rests after the last.
+  Clock::time_point calm_at_;
+  Clock::time_point rested_at_;
   std::atomic<Clock::time_point> work_at_;
   std::atomic<bool> background_ended_ = false;
   std::unique_ptr<BackgroundRebuild> background_;

@@ -7,14 +7,6 @@
 
 namespace freshet {
 
-Blob encode_vector(VectorHeader header, std::span<const float> vector) {
-  header.length = std::sqrt(dot(vector, vector));
-  Blob value(sizeof header + vector.size() * sizeof(Half));
-  std::ranges::copy(object_bytes(header), value.begin());
-  scale(vector, inverse_length(vector), {reinterpret_cast<Half*>(&value[sizeof header]), vector.size()});
-  return value;
-}
-
 VectorEdits::VectorEdits(const Views& views, NodeKind kind, Epoch epoch)
     : views_(&views),
       kind_(kind),
@@ -25,7 +17,7 @@ VectorEdits::VectorEdits(const Views& views, NodeKind kind, Epoch epoch)
 
 float VectorEdits::degree(std::uint32_t node) const {
   const auto vector = retrofitted_.find(node);
-  return vector ? vector->header.degree : 0;
+  return vector ? vector->header.measure : 0;
 }
 
 std::vector<std::uint32_t> VectorEdits::nodes() const {
@@ -56,33 +48,52 @@ void VectorEdits::add_current(std::uint32_t node, float weight, std::span<float>
 
 void VectorEdits::set_current(std::uint32_t node, std::span<const float> vector, float degree) {
   if (degree == 0 && !retrofitted_.find(node)) return;
-  retrofitted_.edits[node] = encode_vector({.epoch = epoch_, .degree = degree}, vector);
+  encode_vector({epoch_, degree, std::sqrt(dot(vector, vector))}, vector, Precision::kHalves, retrofitted_.edits[node]);
+}
+
+float VectorEdits::rounding(std::uint32_t node) const {
+  const auto vector = retrofitted_.find(node);
+  return vector ? vector->header.length * rounding_of(vector->unit) : 0;
 }
 
 void VectorEdits::write(LayerChanges<ViewTable>& changes) const {
-  observed_.write(changes[kind_.observed]);
-  retrofitted_.write(changes[kind_.retrofitted]);
-  write_sketches(changes);
   const TableStack removed = views_->table(kind_.removed);
   for (const auto& [node, value] : observed_.edits) {
-    if (value.empty()) {
-      changes[kind_.removed].put(node, object_bytes(epoch_));
-    } else if (removed.find(node)) {
-      changes[kind_.removed].erase(node);
+    changes[kind_.observed].set(node, !value.empty(), value);
+    if (value.empty() || removed.find(node)) changes[kind_.removed].set(node, value.empty(), object_bytes(epoch_));
+  }
+  write_retrofitted(changes[kind_.retrofitted]);
+  write_sketches(changes);
+}
+
+void VectorEdits::write_retrofitted(TableChanges& table) const {
+  Blob value;
+  for (const auto& [node, halves] : retrofitted_.edits) {
+    if (!halves.empty()) {
+      const StoredVector vector(halves);
+      encode_vector(vector.header, vector.floats(width_), observed(node).value().unit.precision, value);
     }
+    table.set(node, !halves.empty(), value);
   }
 }
 
 void VectorEdits::write_sketches(LayerChanges<ViewTable>& changes) const {
-  const std::span<const float> centre = VectorSpace(views_->layers(), kind_, false).centre();
+  const std::span<const float> centre = views_->space(kind_).centre();
   std::vector<std::uint64_t> sketch(sketch_words(width_));
   const auto write = [&](ViewTable vectors, std::uint32_t node, const std::optional<StoredVector>& vector) {
-    if (!vector) return changes[sketches_of(vectors)].erase(node);
-    make_sketch(vector->unit, centre, sketch);
-    changes[sketches_of(vectors)].put(node, std::as_bytes(std::span(sketch)));
+    if (vector) make_sketch(vector->floats(width_), centre, sketch);
+    changes[sketches_of(vectors)].set(node, vector.has_value(), std::as_bytes(std::span(sketch)));
   };
+  for (const auto& [node, value] : observed_.edits) write(kind_.observed, node, observed(node));
+
+  if (views_->table(sketches_of(kind_.retrofitted)).size_bound() == 0) {
+    if (retrofitted_.edits.empty()) return;
+    // The first retrofitted vector parts the two spaces.
+    views_->table(sketches_of(kind_.observed)).scan([&](Key node, Bytes same) {
+      changes[sketches_of(kind_.retrofitted)].put(node, same);
+    });
+  }
   for (const auto& [node, value] : observed_.edits) {
-    write(kind_.observed, node, observed(node));
     if (!retrofitted_.edits.contains(node)) write(kind_.retrofitted, node, current(node));
   }
   for (const auto& [node, value] : retrofitted_.edits) write(kind_.retrofitted, node, current(node));
@@ -97,16 +108,6 @@ std::optional<StoredVector> VectorEdits::EditedTable::find(std::uint32_t node) c
   const auto edit = edits.find(node);
   const Bytes value = edit != edits.end() ? Bytes(edit->second) : stored.find(node).value_or(Bytes());
   return value.empty() ? std::nullopt : std::optional(StoredVector(value));
-}
-
-void VectorEdits::EditedTable::write(TableChanges& table) const {
-  for (const auto& [node, value] : edits) {
-    if (value.empty()) {
-      table.erase(node);
-    } else {
-      table.put(node, value);
-    }
-  }
 }
 
 }  // namespace freshet

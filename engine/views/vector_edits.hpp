@@ -11,9 +11,6 @@
 
 namespace freshet {
 
-/// A StoredVector's bytes, for a vector of any length.
-Blob encode_vector(VectorHeader header, std::span<const float> vector);
-
 /// The vectors of words or of articles, with what one epoch does to them.
 class VectorEdits final : public RetrofitVectors {
  public:
@@ -37,19 +34,20 @@ class VectorEdits final : public RetrofitVectors {
   void add_observed(std::uint32_t node, float weight, std::span<float> sum) const override;
   void add_current(std::uint32_t node, float weight, std::span<float> sum) const override;
   void set_current(std::uint32_t node, std::span<const float> vector, float degree) override;
+  float rounding(std::uint32_t node) const override;
 
   void write(LayerChanges<ViewTable>& changes) const;
 
  private:
   struct EditedTable {
     std::optional<StoredVector> find(std::uint32_t node) const;
-    void write(TableChanges& table) const;
 
     TableStack stored;
     boost::unordered_flat_map<std::uint32_t, Blob> edits;  // Empty for an erasure.
   };
 
   std::optional<StoredVector> current(std::uint32_t node) const;
+  void write_retrofitted(TableChanges& table) const;
   void write_sketches(LayerChanges<ViewTable>& changes) const;
 
   const Views* views_;
@@ -57,7 +55,7 @@ class VectorEdits final : public RetrofitVectors {
   Epoch epoch_;
   std::size_t width_;
   EditedTable observed_;
-  EditedTable retrofitted_;
+  EditedTable retrofitted_;  // Its edits are Halves until they are written, so that updates can converge.
 };
 
 }  // namespace freshet

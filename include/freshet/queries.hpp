@@ -39,6 +39,7 @@ struct ArticleQuery {
   std::size_t count = 10;
   ArticleSpace space = ArticleSpace::kGraph;
   bool exact = false;  ///< Score every vector in full.
+  std::vector<std::string> tags;  ///< An article must have them all.
 };
 
 /// A word in its sentence: the bytes [start, end) of `text`.

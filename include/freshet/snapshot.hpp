@@ -61,6 +61,9 @@ class Snapshot {
   /// The articles that a text evokes, in kEsa or kEsaGraph.
   std::vector<ScoredArticle> concepts(std::string_view text, std::size_t count = 10,
                                       WordSpace space = WordSpace::kEsa) const;
+  /// Of the articles that have all of the tags.
+  std::vector<ScoredArticle> concepts(std::string_view text, std::size_t count, WordSpace space,
+                                      const std::vector<std::string>& tags) const;
 
   std::vector<Substitute> substitute(const MarkedText& sentence, const SubstituteQuery& query = {}) const;
   /// The words nearest to context_vector().

@@ -6,7 +6,7 @@
 
 namespace freshet {
 
-// Factorisations of the small Gram matrix XᵀX of a tall matrix X.
+// Factorisations of the small Gram matrix XᵀX of a tall matrix X. They read only its lower triangle.
 
 /// The R for which X × R has orthonormal columns. Directions that X lacks come out short, not infinite.
 OwnedMatrix<float> orthonormalizer(Matrix<const float> gram);

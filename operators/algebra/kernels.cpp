@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstdint>
 
 #include "operators/primitives/simd.hpp"
 
@@ -27,6 +28,11 @@ HWY_INLINE auto load(D d, const float* from) {
 template <class D>
 HWY_INLINE auto load(D d, const Half* from) {
   return hn::PromoteTo(d, hn::LoadU(hn::Rebind<hwy::float16_t, D>(), reinterpret_cast<const hwy::float16_t*>(from)));
+}
+
+template <class D>
+HWY_INLINE auto load(D d, const std::int8_t* from) {
+  return hn::ConvertTo(d, hn::PromoteTo(hn::RebindToSigned<D>(), hn::LoadU(hn::Rebind<std::int8_t, D>(), from)));
 }
 
 template <class D>
@@ -69,6 +75,85 @@ void scale_of(std::span<const From> x, float weight, std::span<To> out) {
   for (; i < x.size(); ++i) step(One(), i);
 }
 
+float greatest_of(std::span<const float> x) {
+  const Wide d;
+  auto greatest = hn::Zero(d);
+  std::size_t i = 0;
+  for (; i + kWidth <= x.size(); i += kWidth) greatest = hn::Max(greatest, hn::Abs(load(d, &x[i])));
+  float result = hn::GetLane(hn::MaxOfLanes(d, greatest));
+  for (; i < x.size(); ++i) result = std::max(result, std::abs(x[i]));
+  return result;
+}
+
+// codes = round(weight × x). Returns the sum of their squares.
+float round_to_bytes(std::span<const float> x, float weight, std::int8_t* codes) {
+  const Wide d;
+  const hn::Rebind<std::int8_t, Wide> bytes;
+  auto squares = hn::Zero(d);
+  for (std::size_t i = 0; i < x.size(); i += kWidth) {
+    const auto rounded = hn::NearestInt(hn::Mul(load(d, &x[i]), hn::Set(d, weight)));
+    squares = hn::MulAdd(hn::ConvertTo(d, rounded), hn::ConvertTo(d, rounded), squares);
+    hn::StoreU(hn::DemoteTo(bytes, rounded), bytes, codes + i);
+  }
+  return hn::GetLane(hn::SumOfLanes(d, squares));
+}
+
+// Codes of six bits lie in three planes of bytes. The top six bits of each plane hold a quarter of the components, and
+// the bottom two of all three hold the last quarter. Unpacked, each code is multiplied by four.
+
+template <class Step>
+HWY_INLINE void over_quarter(std::size_t quarter, Step step) {
+  const hn::CappedTag<std::uint8_t, 16> wide;
+  const hn::CappedTag<std::uint8_t, kLanes / 4> narrow;
+  std::size_t i = 0;
+  for (; i + hn::Lanes(wide) <= quarter; i += hn::Lanes(wide)) step(wide, i);
+  for (; i < quarter; i += hn::Lanes(narrow)) step(narrow, i);
+}
+
+void pack_six_bits(const std::uint8_t* codes, std::size_t quarter, std::uint8_t* planes) {
+  over_quarter(quarter, [=](auto d, std::size_t i) HWY_ATTR {
+    auto last = hn::LoadU(d, codes + 3 * quarter + i);
+    for (std::size_t at = i; at < 3 * quarter; at += quarter, last = hn::ShiftRight<2>(last)) {
+      hn::StoreU(hn::Or(hn::ShiftLeft<2>(hn::LoadU(d, codes + at)), hn::And(last, hn::Set(d, 3))), d, planes + at);
+    }
+  });
+}
+
+void unpack_six_bits(const std::uint8_t* planes, std::size_t quarter, std::uint8_t* codes) {
+  over_quarter(quarter, [=](auto d, std::size_t i) HWY_ATTR {
+    auto last = hn::Zero(d);
+#pragma GCC unroll 3
+    for (std::size_t plane = 0; plane < 3; ++plane) {
+      const auto bytes = hn::LoadU(d, planes + plane * quarter + i);
+      hn::StoreU(hn::And(bytes, hn::Set(d, 0xFC)), d, codes + plane * quarter + i);
+      last = hn::Or(hn::ShiftRight<2>(last), hn::ShiftLeft<6>(bytes));
+    }
+    hn::StoreU(last, d, codes + 3 * quarter + i);
+  });
+}
+
+// Calls `use` with at most that many of the vector's components, as Halves or as bytes.
+template <class Use>
+HWY_INLINE auto with_components(const UnitVector& x, std::size_t most, Use use) {
+  const std::size_t size = std::min(x.size(), most);
+  if (x.precision == Precision::kHalves) return use(std::span(reinterpret_cast<const Half*>(x.codes.data()), size));
+  const void* codes = x.codes.data();
+  HWY_ALIGN std::uint8_t unpacked[kMostComponents];
+  if (x.precision == Precision::kSixBits) {
+    unpack_six_bits(static_cast<const std::uint8_t*>(codes), x.size() / 4, unpacked);
+    codes = unpacked;
+  }
+  return use(std::span(static_cast<const std::int8_t*>(codes), size));
+}
+
+float dot_unit(std::span<const float> a, const UnitVector& b) {
+  return b.step * with_components(b, a.size(), [&](auto codes) HWY_ATTR { return dot_of(a.first(codes.size()), codes); });
+}
+
+void add_unit(const UnitVector& x, float weight, std::span<float> sum) {
+  with_components(x, sum.size(), [&](auto codes) HWY_ATTR { scale_of<true>(codes, weight * x.step, sum); });
+}
+
 // Sums kRegisters' worth of columns over all terms, so that the sums never leave their registers.
 template <std::size_t kRegisters, class T>
 void add_tile(SparseRow terms, const T* first, std::size_t stride, float* sum) {
@@ -102,9 +187,9 @@ void add_tiles(SparseRow terms, Matrix<const T> matrix, float* sum, std::size_t 
 
 template <class T>
 void add_rows_of(SparseRow terms, Matrix<const T> matrix, std::span<float> sum) {
-  // With 32 registers, the default 300 dimensions are one tile, and so is the wider matrix of their fit.
+  // With 32 registers, the default 300 dimensions are one tile.
   if constexpr (kWidth == 16) {
-    add_tiles<20, 19, 8, 4, 2, 1>(terms, matrix, sum.data(), 0);
+    add_tiles<19, 8, 4, 2, 1>(terms, matrix, sum.data(), 0);
   } else {
     add_tiles<10, 8, 4, 2, 1>(terms, matrix, sum.data(), 0);
   }
@@ -175,6 +260,7 @@ void add_floats(std::span<const float> x, float weight, std::span<float> sum) { 
 void add_halves(std::span<const Half> x, float weight, std::span<float> sum) { scale_of<true>(x, weight, sum); }
 void to_floats(std::span<const float> x, float weight, std::span<float> out) { scale_of<false>(x, weight, out); }
 void to_halves(std::span<const float> x, float weight, std::span<Half> out) { scale_of<false>(x, weight, out); }
+void from_halves(std::span<const Half> x, float weight, std::span<float> out) { scale_of<false>(x, weight, out); }
 void add_float_rows(SparseRow terms, Matrix<const float> rows, std::span<float> sum) { add_rows_of(terms, rows, sum); }
 void add_half_rows(SparseRow terms, Matrix<const Half> rows, std::span<float> sum) { add_rows_of(terms, rows, sum); }
 void product_of(Matrix<const float> a, bool transposed, Matrix<const float> b, Matrix<float> product) {
@@ -193,6 +279,12 @@ HWY_EXPORT(add_floats);
 HWY_EXPORT(add_halves);
 HWY_EXPORT(to_floats);
 HWY_EXPORT(to_halves);
+HWY_EXPORT(from_halves);
+HWY_EXPORT(greatest_of);
+HWY_EXPORT(round_to_bytes);
+HWY_EXPORT(pack_six_bits);
+HWY_EXPORT(dot_unit);
+HWY_EXPORT(add_unit);
 HWY_EXPORT(add_float_rows);
 HWY_EXPORT(add_half_rows);
 HWY_EXPORT(product_of);
@@ -214,6 +306,46 @@ void scale(std::span<const float> x, float weight, std::span<float> out) {
 
 void scale(std::span<const float> x, float weight, std::span<Half> out) {
   HWY_DYNAMIC_DISPATCH(to_halves)(x, weight, out);
+}
+
+void scale(std::span<const Half> x, float weight, std::span<float> out) {
+  HWY_DYNAMIC_DISPATCH(from_halves)(x, weight, out);
+}
+
+float greatest_magnitude(std::span<const float> x) { return HWY_DYNAMIC_DISPATCH(greatest_of)(x); }
+
+UnitVector quantize(std::span<const float> x, Precision precision, std::span<std::byte> codes) {
+  const float to_unit = inverse_length(x);
+  if (precision == Precision::kHalves) {
+    scale(x, to_unit, {reinterpret_cast<Half*>(codes.data()), x.size()});
+    return {codes};
+  }
+  if (to_unit == 0) {
+    std::ranges::fill(codes, std::byte{0});
+    return {codes, 0, precision};
+  }
+  // The step comes from the codes' own length, so that rounding turns the vector but does not stretch it.
+  const auto round = [&](float greatest_code, void* out) {
+    const float weight = greatest_code / greatest_magnitude(x);
+    return 1 / std::sqrt(HWY_DYNAMIC_DISPATCH(round_to_bytes)(x, weight, static_cast<std::int8_t*>(out)));
+  };
+  if (precision == Precision::kBytes) return {codes, round(127, codes.data()), precision};
+  std::uint8_t unpacked[kMostComponents];
+  const float step = round(31, unpacked) / 4;
+  HWY_DYNAMIC_DISPATCH(pack_six_bits)(unpacked, x.size() / 4, reinterpret_cast<std::uint8_t*>(codes.data()));
+  return {codes, step, precision};
+}
+
+float rounding_of(const UnitVector& x) {
+  if (x.precision == Precision::kHalves) return 0;
+  const float gap = x.precision == Precision::kSixBits ? 4 * x.step : x.step;
+  return gap * std::sqrt(static_cast<float>(x.size()) / 12);  // Each error is uniform within a gap.
+}
+
+float dot(std::span<const float> a, const UnitVector& b) { return HWY_DYNAMIC_DISPATCH(dot_unit)(a, b); }
+
+void add_scaled(const UnitVector& x, float weight, std::span<float> sum) {
+  HWY_DYNAMIC_DISPATCH(add_unit)(x, weight, sum);
 }
 
 float inverse_length(std::span<const float> x) {

@@ -20,10 +20,22 @@ void add_scaled(std::span<const Half> x, float weight, std::span<float> sum);
 /// out = weight × x
 void scale(std::span<const float> x, float weight, std::span<float> out);
 void scale(std::span<const float> x, float weight, std::span<Half> out);
+void scale(std::span<const Half> x, float weight, std::span<float> out);
+
+float greatest_magnitude(std::span<const float> x);
 
 /// What gives x unit length, or 0 if it is too short to have a direction.
 float inverse_length(std::span<const float> x);
 inline void normalize(std::span<float> x) { scale(x, inverse_length(x), x); }
+
+/// Writes the direction of x, which is padded(), into `codes`, which have UnitVector::bits() for each component.
+UnitVector quantize(std::span<const float> x, Precision precision, std::span<std::byte> codes);
+/// About how far that moved it.
+float rounding_of(const UnitVector& x);
+
+/// Of the components that both have.
+float dot(std::span<const float> a, const UnitVector& b);
+void add_scaled(const UnitVector& x, float weight, std::span<float> sum);
 
 // The matrices of these are padded(), but for `a`.
 

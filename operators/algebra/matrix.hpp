@@ -12,8 +12,28 @@ namespace freshet {
 /// An IEEE 16-bit float.
 enum class Half : std::uint16_t {};
 
-/// The components of a stored vector.
-using UnitVector = std::span<const Half>;
+/// How a stored vector keeps each component: as a Half, or as a whole number of steps.
+enum class Precision : std::uint8_t { kHalves, kBytes, kSixBits };
+
+/// Of a UnitVector.
+inline constexpr std::size_t kMostComponents = 1024;
+
+/// A view of a stored vector, of unit length or zero. kernels.hpp makes and reads it.
+struct UnitVector {
+  std::span<const std::byte> codes;
+  float step = 1;
+  Precision precision = Precision::kHalves;
+
+  static constexpr std::size_t bits(Precision of) {
+    return of == Precision::kHalves ? 16 : of == Precision::kBytes ? 8 : 6;
+  }
+  std::size_t size() const {
+    return precision == Precision::kSixBits ? codes.size() / 3 * 4 : codes.size() >> (precision == Precision::kHalves);
+  }
+  bool empty() const { return codes.empty(); }
+};
+
+inline constexpr std::size_t kCacheLine = 64;
 
 /// Rows that kernels combine are padded with zeros to a multiple of the widest vector register.
 inline constexpr std::size_t kLanes = 16;
@@ -87,9 +107,6 @@ struct OwnedSparseMatrix {
   void end_row() { offsets.push_back(columns.size()); }
   SparseMatrix view() const { return {offsets, {columns, weights}}; }
 };
-
-/// Copies a block of rows to where the caller keeps large things, until it is itself destroyed. Called from any thread.
-using KeepBlock = std::function<SparseMatrix(const OwnedSparseMatrix&)>;
 
 /// Which word or article each row of a matrix belongs to.
 class NodeIndex {

@@ -36,46 +36,78 @@ void move_counters(std::span<std::uint32_t> counters, std::span<float> row) {
   }
 }
 
-HWY_INLINE float total_of(std::span<const float> row) {
-  auto even = hn::Zero(kFloats);
-  auto odd = hn::Zero(kFloats);
-  std::size_t i = 0;
-  for (; i + 2 * kWidth <= row.size(); i += 2 * kWidth) {
-    even = hn::Add(even, hn::LoadU(kFloats, &row[i]));
-    odd = hn::Add(odd, hn::LoadU(kFloats, &row[i + kWidth]));
-  }
-  return std::accumulate(row.data() + i, row.data() + row.size(),
-                         hn::GetLane(hn::SumOfLanes(kFloats, hn::Add(even, odd))));
+HWY_INLINE auto load_counts(const float* from) { return hn::LoadU(kFloats, from); }
+HWY_INLINE auto load_counts(const std::uint32_t* from) {
+  return hn::ConvertTo(kFloats, hn::BitCast(kIntegers, hn::LoadU(kColumns, from)));
 }
 
-// Keeps the columns whose share of the row times their scale is above 1, and then takes the logarithms of those.
-// The outputs have room for a register beyond the row. Returns how many weights are positive.
-std::size_t positive_pmi(std::span<const float> row, const float* scales, std::uint32_t* columns, float* weights) {
-  const float total = total_of(row);
+// Where a row's positive PMI goes. Each has room for a register beyond the row.
+struct PmiOutput {
+  std::uint32_t* occupied;
+  std::uint32_t* columns;
+  float* weights;
+};
+
+// Keeps the columns whose share of the row times their scale is above 1, and then takes the logarithms of those. A row
+// that is not const is left as zeros. Returns how many weights are positive.
+template <class Count>
+std::size_t positive_pmi(std::span<Count> row, const float* scales, PmiOutput out) {
+  // Most words are rare and most of their registers empty, so a first pass lists the others.
+  const std::size_t whole = row.size() / kWidth * kWidth;
+  std::size_t occupied = 0;
+  for (std::uint32_t i = 0; i < whole; i += kWidth) {
+    out.occupied[occupied] = i;
+    occupied += hn::AllTrue(kFloats, hn::Eq(load_counts(&row[i]), hn::Zero(kFloats))) ? 0 : 1;
+  }
+  auto totals = hn::Zero(kFloats);
+  for (const std::uint32_t i : std::span(out.occupied, occupied)) totals = hn::Add(totals, load_counts(&row[i]));
+  const float total = std::accumulate(row.begin() + whole, row.end(), hn::GetLane(hn::SumOfLanes(kFloats, totals)));
   if (total == 0) return 0;
+
   const auto one = hn::Set(kFloats, 1);
   const auto share = hn::Set(kFloats, 1 / total);
-  auto column = hn::Iota(kColumns, 0);
+  const auto lanes = hn::Iota(kColumns, 0);
   std::size_t kept = 0;
-  std::size_t i = 0;
-  for (; i + kWidth <= row.size(); i += kWidth) {
-    const auto ratio = hn::Mul(hn::Mul(hn::LoadU(kFloats, &row[i]), share), hn::LoadU(kFloats, scales + i));
+  for (const std::uint32_t i : std::span(out.occupied, occupied)) {
+    const auto ratio = hn::Mul(hn::Mul(load_counts(&row[i]), share), hn::LoadU(kFloats, scales + i));
+    if constexpr (!std::is_const_v<Count>) hn::StoreU(hn::Zero(kColumns), kColumns, &row[i]);
     const auto positive = hn::Gt(ratio, one);
-    hn::StoreU(hn::Compress(ratio, positive), kFloats, weights + kept);
-    hn::StoreU(hn::Compress(column, hn::RebindMask(kColumns, positive)), kColumns, columns + kept);
+    const auto columns = hn::Add(lanes, hn::Set(kColumns, i));
+    hn::StoreU(hn::Compress(ratio, positive), kFloats, out.weights + kept);
+    hn::StoreU(hn::Compress(columns, hn::RebindMask(kColumns, positive)), kColumns, out.columns + kept);
     kept += hn::CountTrue(kFloats, positive);
-    column = hn::Add(column, hn::Set(kColumns, kWidth));
   }
-  for (; i < row.size(); ++i) {
-    weights[kept] = row[i] / total * scales[i];
-    columns[kept] = static_cast<std::uint32_t>(i);
-    if (weights[kept] > 1) ++kept;
+  for (std::size_t i = whole; i < row.size(); ++i) {
+    out.weights[kept] = static_cast<float>(row[i]) / total * scales[i];
+    out.columns[kept] = static_cast<std::uint32_t>(i);
+    if (out.weights[kept] > 1) ++kept;
+    if constexpr (!std::is_const_v<Count>) row[i] = 0;
   }
-  hn::StoreU(one, kFloats, weights + kept);
-  for (i = 0; i < kept; i += kWidth) {
-    hn::StoreU(hn::Log(kFloats, hn::LoadU(kFloats, weights + i)), kFloats, weights + i);
+  hn::StoreU(one, kFloats, out.weights + kept);
+  for (std::size_t i = 0; i < kept; i += kWidth) {
+    hn::StoreU(hn::Log(kFloats, hn::LoadU(kFloats, out.weights + i)), kFloats, out.weights + i);
   }
   return kept;
+}
+
+template <class Count>
+void append_pmi(std::span<Count> row, std::span<const float> slot_scales, OwnedSparseMatrix& rows) {
+  const std::size_t room = row.size() + kLanes;
+  const auto places = std::make_unique_for_overwrite<std::uint32_t[]>(room + room / kWidth);
+  const auto weights = std::make_unique_for_overwrite<float[]>(room);
+  const std::size_t kept = positive_pmi(row, slot_scales.data(), {places.get() + room, places.get(), weights.get()});
+  normalize({weights.get(), kept});
+  rows.columns.insert(rows.columns.end(), places.get(), places.get() + kept);
+  rows.weights.insert(rows.weights.end(), weights.get(), weights.get() + kept);
+  rows.end_row();
+}
+
+void pmi_of_floats(std::span<const float> row, std::span<const float> slot_scales, OwnedSparseMatrix& rows) {
+  append_pmi(row, slot_scales, rows);
+}
+
+void pmi_of_counters(std::span<std::uint32_t> row, std::span<const float> slot_scales, OwnedSparseMatrix& rows) {
+  append_pmi(row, slot_scales, rows);
 }
 
 }  // namespace freshet::HWY_NAMESPACE
@@ -85,7 +117,8 @@ HWY_AFTER_NAMESPACE();
 namespace freshet {
 
 HWY_EXPORT(move_counters);
-HWY_EXPORT(positive_pmi);
+HWY_EXPORT(pmi_of_floats);
+HWY_EXPORT(pmi_of_counters);
 
 void take_counters(std::span<std::uint32_t> counters, std::span<float> row) {
   HWY_DYNAMIC_DISPATCH(move_counters)(counters, row);
@@ -103,13 +136,11 @@ std::vector<float> slot_scales_of(std::span<const std::uint64_t> totals) {
 }
 
 void append_positive_pmi(std::span<const float> row, std::span<const float> slot_scales, OwnedSparseMatrix& rows) {
-  const auto columns = std::make_unique_for_overwrite<std::uint32_t[]>(row.size() + kLanes);
-  const auto weights = std::make_unique_for_overwrite<float[]>(row.size() + kLanes);
-  const std::size_t kept = HWY_DYNAMIC_DISPATCH(positive_pmi)(row, slot_scales.data(), columns.get(), weights.get());
-  normalize({weights.get(), kept});
-  rows.columns.insert(rows.columns.end(), columns.get(), columns.get() + kept);
-  rows.weights.insert(rows.weights.end(), weights.get(), weights.get() + kept);
-  rows.end_row();
+  HWY_DYNAMIC_DISPATCH(pmi_of_floats)(row, slot_scales, rows);
+}
+
+void take_positive_pmi(std::span<std::uint32_t> counters, std::span<const float> slot_scales, OwnedSparseMatrix& rows) {
+  HWY_DYNAMIC_DISPATCH(pmi_of_counters)(counters, slot_scales, rows);
 }
 
 }  // namespace freshet

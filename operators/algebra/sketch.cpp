@@ -18,12 +18,11 @@ HWY_BEFORE_NAMESPACE();
 namespace freshet::HWY_NAMESPACE {
 namespace hn = hwy::HWY_NAMESPACE;
 
-void sketch_of(std::span<const Half> vector, std::span<const float> centre, std::span<std::uint64_t> sketch) {
+void sketch_of(std::span<const float> vector, std::span<const float> centre, std::span<std::uint64_t> sketch) {
   const hn::ScalableTag<float> d;
-  const hn::Rebind<hwy::float16_t, decltype(d)> halves;
   std::ranges::fill(sketch, 0);
   for (std::size_t i = 0; i < vector.size(); i += hn::Lanes(d)) {
-    const auto values = hn::PromoteTo(d, hn::LoadU(halves, reinterpret_cast<const hwy::float16_t*>(&vector[i])));
+    const auto values = hn::LoadU(d, &vector[i]);
     std::uint64_t bits = 0;
     hn::StoreMaskBits(d, hn::Gt(values, hn::LoadU(d, &centre[i])), reinterpret_cast<std::uint8_t*>(&bits));
     sketch[i / 64] |= bits << i % 64;
@@ -105,7 +104,7 @@ HWY_EXPORT(sketch_of);
 HWY_EXPORT(distances_of);
 HWY_EXPORT(find_within);
 
-void make_sketch(std::span<const Half> vector, std::span<const float> centre, std::span<std::uint64_t> sketch) {
+void make_sketch(std::span<const float> vector, std::span<const float> centre, std::span<std::uint64_t> sketch) {
   HWY_DYNAMIC_DISPATCH(sketch_of)(vector, centre, sketch);
 }
 

@@ -10,12 +10,12 @@
 namespace freshet {
 
 // A vector's sketch is one bit for each component: whether it lies above the centre's. The share of bits in which two
-// sketches differ estimates the angle between their vectors, from a sixteenth of the bytes.
+// sketches differ estimates the angle between their vectors.
 
 constexpr std::size_t sketch_words(std::size_t components) { return (components + 63) / 64; }
 
 /// The vector is padded().
-void make_sketch(std::span<const Half> vector, std::span<const float> centre, std::span<std::uint64_t> sketch);
+void make_sketch(std::span<const float> vector, std::span<const float> centre, std::span<std::uint64_t> sketch);
 
 /// 64 components of a query: its sketch, and the two bits of each one's weight.
 struct ProbeWord {

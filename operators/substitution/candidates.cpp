@@ -80,7 +80,7 @@ class Proposer {
     std::vector<float> sum(question_.context.size());
     const auto add = [&](std::uint32_t word) {
       if (word == target) return;
-      const std::span<const Half> vector = question_.look_up(senses_.word(word)).vector;
+      const UnitVector vector = question_.look_up(senses_.word(word)).vector;
       if (!vector.empty()) add_scaled(vector, 1, sum);
     };
     for (const std::uint32_t member : senses_.members(synset)) add(member);

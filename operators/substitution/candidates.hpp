@@ -19,7 +19,7 @@ namespace freshet::substitution {
 /// What the corpus knows of a word of the dictionary.
 struct CorpusWord {
   std::uint64_t count = 0;
-  std::span<const Half> vector;  ///< Of unit length; empty if the word has none.
+  UnitVector vector;  ///< Of unit length; empty if the word has none.
   WordId id = kNo<WordId>;
 };
 

@@ -2,6 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include <random>
+
 namespace freshet {
 namespace {
 
@@ -45,6 +47,31 @@ TEST(RowAccumulator, DampsRepeatedAndDistantWords) {
   EXPECT_EQ(row.weight_for(1'000'000), 1);
   row.add(text, 0, 1);
   EXPECT_THAT(taken(row), ElementsAre(0, 5, 10, 0));
+}
+
+TEST(RowProducts, AreThoseOfEachOccurrencesRow) {
+  constexpr std::uint32_t kSlots = 7;
+  const std::vector<float> query{3, -1, 4, 1, -5, 9, 2};
+  std::mt19937 random(1);
+  for (const std::uint32_t window : {0, 1, 10}) {
+    RowProducts products(query, window);
+    RowAccumulator row(kSlots, window, Weighting::kClassic);
+    for (const std::size_t size : {400, 0, 1, 33}) {
+      std::vector<Context> text(size);
+      for (std::size_t i = 0; i < size; ++i) {
+        if (random() % 9 != 0) text[i] = Context(IndexVector::of(std::to_string(random()), kSlots));
+        text[i].set_after_break(i < 100 && random() % 8 == 0);
+      }
+      std::vector<float> expected(size);
+      for (std::uint32_t i = 0; i < size; ++i) {
+        row.add(text, i, 1);
+        const std::vector<float> counters = taken(row);
+        for (std::size_t j = 0; j < kSlots; ++j) expected[i] += query[j] * (counters[j] - counters[kSlots + j]);
+      }
+      const auto found = products.of(text);
+      EXPECT_EQ(std::vector(found.begin(), found.end()), expected);
+    }
+  }
 }
 
 TEST(RowAccumulator, NeverWrapsOnOneRepeatedWord) {

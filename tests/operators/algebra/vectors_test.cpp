@@ -2,7 +2,6 @@
 
 #include <bit>
 #include <cmath>
-#include <deque>
 #include <numeric>
 #include <random>
 
@@ -95,10 +94,59 @@ TEST_P(Kernels, ProductsEqualPlainLoops) {
   }
 }
 
+TEST_P(Kernels, AQuantizedVectorIsAUnitWithinItsRounding) {
+  for (const auto& [precision, most] :
+       {std::pair(Precision::kHalves, 0.001F), {Precision::kBytes, 0.006F}, {Precision::kSixBits, 0.025F}}) {
+    for (const std::size_t width : {16, 64, 304, 1024}) {
+      std::vector<float> x(width);
+      for (float& value : x) value = std::uniform_real_distribution(-3.0F, 3.0F)(random_);
+      std::vector<std::byte> codes(width * UnitVector::bits(precision) / 8);
+      const UnitVector unit = quantize(x, precision, codes);
+      ASSERT_EQ(unit.size(), width);
+      std::vector<float> read(width);
+      add_scaled(unit, 1, read);
+      EXPECT_NEAR(dot(read, unit), 1, 1e-3);
+      EXPECT_NEAR(dot(std::span(x).first(11), unit), dot(std::span(x).first(11), read), 1e-5);
+      add_scaled(x, -inverse_length(x), read);
+      EXPECT_LT(std::sqrt(dot(read, read)), most);
+      EXPECT_NEAR(std::sqrt(dot(read, read)), rounding_of(unit), most / 4 + 0.001);
+      EXPECT_EQ(dot(x, quantize(std::vector<float>(width), precision, codes)), 0);
+    }
+  }
+}
+
+TEST_P(Kernels, AProductOfBytesEqualsPlainLoopsAtEveryWidth) {
+  constexpr std::uint32_t kColumns = 3000;  // Several stripes of the wider matrices.
+  for (const std::size_t width : {16, 128, 304, 400}) {
+    // Whole numbers that reach 127 in each column and 255 in each row lose nothing.
+    OwnedMatrix<float> dense(kColumns, width);
+    for (std::size_t i = 0; i < kColumns; ++i) {
+      for (float& x : dense.row(i)) x = i == 0 ? 127 : static_cast<float>(random_() % 255) - 127;
+    }
+    OwnedSparseMatrix sparse;
+    OwnedMatrix<float> expected(9, width);
+    for (std::size_t i = 0; i < expected.rows(); ++i, sparse.end_row()) {
+      for (std::uint32_t k = 0; k < i * i; ++k) {
+        sparse.add(k * (kColumns / (i * i)) + random_() % 40, k == 0 ? 255 : static_cast<float>(random_() % 256));
+        add_scaled(dense.view().row(sparse.columns.back()), sparse.weights.back(), expected.row(i));
+      }
+    }
+    Arena arena;
+    OwnedByteMatrix rounded;
+    rounded.assign(dense.view());
+    OwnedMatrix<float> product(expected.rows(), width);
+    add_product(round_rows(sparse.view(), arena), rounded.view(), product.edit());
+    for (std::size_t i = 0; i < expected.rows(); ++i) {
+      ASSERT_THAT(values(product.row(i)), Pointwise(FloatNear(0.5F), values(expected.row(i))));
+    }
+  }
+}
+
 TEST_P(Kernels, PositivePmiEqualsItsFormula) {
   std::vector<std::uint32_t> counters(101);
   std::vector<std::uint64_t> totals(101);
   for (auto& count : counters) count = random_() % 3 * (random_() % 50);
+  std::fill_n(&counters[30], 40, 0);
   for (auto& total : totals) total = 100 + random_() % 1000;
   double smoothed = 0;
   for (const auto total : totals) smoothed += std::pow(total, 0.75);
@@ -109,11 +157,17 @@ TEST_P(Kernels, PositivePmiEqualsItsFormula) {
   }
   normalize(expected);
 
+  OwnedSparseMatrix taken;
+  std::vector<std::uint32_t> copy = counters;
+  take_positive_pmi(copy, slot_scales_of(totals), taken);
+  EXPECT_THAT(copy, testing::Each(0));
   std::vector<float> row(counters.size());
   take_counters(counters, row);
   EXPECT_THAT(counters, testing::Each(0));
   OwnedSparseMatrix sparse;
   append_positive_pmi(row, slot_scales_of(totals), sparse);
+  EXPECT_EQ(taken.columns, sparse.columns);
+  EXPECT_EQ(taken.weights, sparse.weights);
   std::vector<float> weights(row.size());
   for (std::size_t i = 0; i < sparse.columns.size(); ++i) weights[sparse.columns[i]] = sparse.weights[i];
   EXPECT_THAT(weights, Pointwise(FloatNear(1e-5F), expected));
@@ -122,7 +176,6 @@ TEST_P(Kernels, PositivePmiEqualsItsFormula) {
 TEST_P(Kernels, SketchDistancesWeighTheComponentsOnOtherSidesOfTheCentre) {
   for (const std::size_t width : {16, 144, 304}) {
     const auto m = random_matrix(71, width, random_);
-    const auto h = halves_of(m);
     const std::span<const float> centre = m.row(70);
     const std::size_t words = sketch_words(width);
     std::vector<std::uint64_t> sketches(70 * words);
@@ -131,7 +184,7 @@ TEST_P(Kernels, SketchDistancesWeighTheComponentsOnOtherSidesOfTheCentre) {
     std::ranges::transform(m.row(0), centre, offsets.begin(), std::minus());
     const float step = std::sqrt(dot(offsets, offsets) / static_cast<float>(width)) / 1.5F;
     for (std::size_t i = 0; i < 70; ++i) {
-      make_sketch(h.row(i), centre, std::span(sketches).subspan(i * words, words));
+      make_sketch(m.row(i), centre, std::span(sketches).subspan(i * words, words));
       for (std::size_t j = 0; j < width; ++j) {
         if ((m.row(i)[j] > centre[j]) == (offsets[j] > 0)) continue;
         expected[i] += std::min(3L, std::lround(std::abs(offsets[j]) / step));
@@ -162,9 +215,9 @@ OwnedSparseMatrix topic_rows(std::size_t rows, std::uint32_t topics, std::uint32
 }
 
 OwnedMatrix<float> fit_and_project(const OwnedSparseMatrix& rows, std::size_t columns, std::size_t dimensions) {
-  std::deque<OwnedSparseMatrix> kept;
-  const auto keep = [&](const OwnedSparseMatrix& block) { return kept.emplace_back(block).view(); };
-  const Basis basis = fit_basis({rows.view()}, std::vector<float>(columns, 1), dimensions, 3, keep, in_sequence);
+  Arena arena;
+  const Basis basis =
+      fit_basis({round_rows(rows.view(), arena)}, std::vector<float>(columns, 1), dimensions, 3, arena, in_sequence);
   return project(rows.view(), basis.view());
 }
 
