@@ -103,6 +103,21 @@ def run(*command: Word, stdin: IO[bytes] | None = None, environment: dict[str, s
         return Run(seconds, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, output.read())
 
 
+def anonymous_bytes(process_id: int) -> int:
+    """What the process holds, in memory or swapped out, that no file backs."""
+    fields = (line.split() for line in Path(f"/proc/{process_id}/status").read_text().splitlines())
+    return 1024 * sum(int(field[1]) for field in fields if field[0] in ("RssAnon:", "RssShmem:", "VmSwap:"))
+
+
+def peak_anonymous_bytes(process: subprocess.Popen[bytes]) -> int:
+    """Waits for the process, and looks at it every five milliseconds."""
+    peak = 0
+    while process.poll() is None:
+        peak = max(peak, anonymous_bytes(process.pid))
+        time.sleep(0.005)
+    return peak
+
+
 def freshet(*arguments: Word, stdin: IO[bytes] | None = None) -> Run:
     require(FRESHET.exists(), f"{FRESHET} is missing: build it, or name the program in $FRESHET")
     return run(FRESHET, *arguments, stdin=stdin)

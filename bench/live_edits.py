@@ -51,8 +51,7 @@ class Server:
         return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
 
     def anonymous_mib(self) -> float:
-        status = Path(f"/proc/{self.process_id}/status").read_text()
-        return int(status.split("RssAnon:")[1].split()[0]) / 1024
+        return harness.anonymous_bytes(self.process_id) / (1 << 20)
 
 
 @contextmanager

@@ -9,13 +9,11 @@ import math
 import subprocess
 import time
 from dataclasses import dataclass
-from pathlib import Path
 
 import harness
 
 WIKIPEDIA_WORDS = 5e9
 WIKIPEDIA_ARTICLES = 7_000_000
-SAMPLE_SECONDS = 0.02
 GIB = 1 << 30
 
 
@@ -30,21 +28,13 @@ class Ingest:
     disk: int  # Bytes.
 
 
-def anonymous_bytes(pid: int) -> int:
-    """What the process holds, in memory or swapped out, that no file backs."""
-    fields = (line.split() for line in Path(f"/proc/{pid}/status").read_text().splitlines())
-    return 1024 * sum(int(field[1]) for field in fields if field[0] in ("RssAnon:", "RssShmem:", "VmSwap:"))
-
-
 def ingest(articles: int, words: int, memory: int) -> Ingest:
     """Through a pipe, so the time includes what the generator takes from the same cores."""
     generate = [str(harness.FRESHET.with_name("generate-corpus")), str(articles), str(words)]
     with harness.scratch() as folder, subprocess.Popen(generate, stdout=subprocess.PIPE) as generator:
-        store, start, peak = folder / "store", time.perf_counter(), 0
+        store, start = folder / "store", time.perf_counter()
         writer = subprocess.Popen([harness.FRESHET, "ingest", store, "-", f"--memory={memory}"], stdin=generator.stdout)
-        while writer.poll() is None:
-            peak = max(peak, anonymous_bytes(writer.pid))
-            time.sleep(SAMPLE_SECONDS)
+        peak = harness.peak_anonymous_bytes(writer)
         seconds = time.perf_counter() - start
         harness.require(writer.returncode == 0, f"the ingest exited with {writer.returncode}")
         info = harness.freshet("info", store, "--json").json()

@@ -31,7 +31,7 @@ class Embedder {
       const std::uint32_t place = summand_of(token.in(text));
       if (place == kNone || summands_[place].count++ > 0) continue;
       in_text_.push_back(place);
-      __builtin_prefetch(summands_[place].stored.data());
+      __builtin_prefetch(summands_[place].stored.codes.data());
     }
     std::ranges::fill(row, 0.0F);
     for (const std::uint32_t place : in_text_) add(summands_[place], row);

@@ -11,12 +11,14 @@ SHORT_RUNS = {
     "dump.py": ["--megabytes", 1, "--repeats", 1],
     "live_edits.py": ["--corpus", FOLDOC, "--timed", 20, "--edits", 200],
     "malformed.py": [],
+    "memory.py": ["--corpus", FOLDOC, "--articles", 5000, "--only", "real-256"],
     "papers.py": [FOLDOC, "--tables", "retrofitting", "tasks"],
     "refresh.py": [FOLDOC, "--repeats", 1],
     "retrofit.py": ["--repeats", 1],
     "scale.py": ["--words", 5_000_000, "--articles", 10_000],
     "search.py": [FOLDOC, "--queries", 100, "--articles", 10_000],
     "semeval.py": [FOLDOC],
+    "steady_edits.py": ["--corpus", FOLDOC, "--edits", 200],
     "update.py": [FOLDOC, "--repeats", 1],
 }
 

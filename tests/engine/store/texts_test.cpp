@@ -190,8 +190,6 @@ TEST_F(StoredTexts, ExcerptsGiveTheRowsThatWholeTextsGive) {
   writer_.remove_all({}, {"topo"});
   const Snapshot snapshot = writer_.publish();
   const State& state = State::of(snapshot);
-  const Directory directory(folder_.path(), Directory::Use::kWriting);
-  Workspace workspace(directory, 0);
   for (const std::uint32_t window : {1U, 10U, 40U, Options::kSentence}) {
     const auto row_from = [&](const Contexts& contexts) {
       RowAccumulator row(state.settings.slots, window, Weighting::kClassic);
@@ -199,7 +197,7 @@ TEST_F(StoredTexts, ExcerptsGiveTheRowsThatWholeTextsGive) {
       const std::span<const float> sums = row.take();
       return std::vector(sums.begin(), sums.end());
     };
-    const std::vector<float> whole = row_from(Contexts(state.texts, workspace, in_sequence));
+    const std::vector<float> whole = row_from(Contexts(state.texts, Arena::from_heap, in_sequence));
     EXPECT_GT(std::ranges::max(whole), 0);
     EXPECT_EQ(row_from(Contexts(state.texts)), whole) << window;
   }
