@@ -52,7 +52,7 @@ class Embedder {
 
   void add(Summand& summand, std::span<float> row) const {
     const float weight = term_weight(std::exchange(summand.count, 0)) * summand.idf;
-    if (summand.stored.size() >= row.size()) return add_scaled(summand.stored.first(row.size()), weight, row);
+    if (!summand.stored.empty()) return add_scaled(summand.stored, weight, row);
     const std::vector<float> vector = model_->vector({{Term{summand.word, 1}}});
     add_scaled(vector, weight * inverse_length(vector), row);
   }
