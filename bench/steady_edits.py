@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Posts edits one after another while readers ask questions, and watches the slowest edits and `staleness`.
 
-Each edit cuts a random article short by a third, or puts it back in full. It fails if `staleness` reaches 0.3, or if the
-store then differs from a fresh one.
+Each edit cuts a random article short by a third, or puts it back in full. It fails if `staleness` reaches 0.3, or if
+the store then differs from a fresh one.
 """
 
 import argparse
@@ -49,7 +49,9 @@ def draw_edits(records: Sequence[Record], count: int) -> tuple[list[Record], lis
     edits = []
     for place in chance.choices(range(len(records)), k=count):
         full = records[place]
-        current[place] = {**full, "text": full["text"][: 2 * len(full["text"]) // 3 + 1]} if current[place] is full else full
+        current[place] = (
+            {**full, "text": full["text"][: 2 * len(full["text"]) // 3 + 1]} if current[place] is full else full
+        )
         edits.append(current[place])
     return edits, current
 
@@ -82,11 +84,25 @@ def main() -> None:
         refits = len({info["basis"] for info in infos}) - 1
         harness.print_table(
             ["Edits", "A second", "CPU ms", "Median ms", "99.9% ms", "× median", "Slowest ms", "Refits", "Staleness"],
-            [[len(edits), rate, cpu_milliseconds, median, slow, slow / median, milliseconds[-1], refits, f"{staleness:.3f}"]],
+            [
+                [
+                    len(edits),
+                    rate,
+                    cpu_milliseconds,
+                    median,
+                    slow,
+                    slow / median,
+                    milliseconds[-1],
+                    refits,
+                    f"{staleness:.3f}",
+                ]
+            ],
         )
         harness.require(staleness < MOST_STALENESS, "the basis was refitted too late")
         harness.freshet("check", store)
-        ours, fresh = (harness.freshet("info", each, "--json").json() for each in (store, ingest(folder / "fresh", final)))
+        ours, fresh = (
+            harness.freshet("info", each, "--json").json() for each in (store, ingest(folder / "fresh", final))
+        )
         harness.require(ours["fingerprint"] == fresh["fingerprint"], "the edited store differs from a fresh one")
 
 

@@ -9,7 +9,10 @@
 namespace freshet {
 
 ArticleEmbedder::ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t articles, std::uint64_t most_with_other)
-    : vectors_(word_vectors), articles_(articles), other_idf_(inverse_document_frequency(most_with_other, articles)), words_(word_vectors.rows) {}
+    : vectors_(word_vectors),
+      articles_(articles),
+      other_idf_(inverse_document_frequency(most_with_other, articles)),
+      words_(word_vectors.rows) {}
 
 void ArticleEmbedder::set_word(std::uint32_t row, WordId word, std::uint64_t articles) {
   words_[raw(word)] = {row, summand_idf(articles, articles_)};

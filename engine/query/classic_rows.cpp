@@ -58,7 +58,9 @@ struct InverseRowLengths {
 class ProductsByWord {
  public:
   ProductsByWord(const State& state, std::span<const float> query)
-      : table_(state.texts.form_table()), products_(query, state.settings.window), sums_(state.catalogue.words().size()) {}
+      : table_(state.texts.form_table()),
+        products_(query, state.settings.window),
+        sums_(state.catalogue.words().size()) {}
 
   void add(const Excerpt& text) {
     const std::span<const FormId> forms = decode_(text.forms);

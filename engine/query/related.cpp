@@ -45,7 +45,8 @@ std::optional<std::vector<std::uint32_t>> articles_tagged(const State& state, st
 constexpr std::size_t kWordsPerConcept = 5;
 
 // The score of a concept is its component in the text's unit vector.
-std::vector<Match> strongest(const ConceptVector& vector, std::size_t count, const std::optional<std::vector<std::uint32_t>>& among) {
+std::vector<Match> strongest(const ConceptVector& vector, std::size_t count,
+                             const std::optional<std::vector<std::uint32_t>>& among) {
   const auto unit = static_cast<float>(inverse_centred_length(vector, 0));
   Top top(count);
   for (const Concept entry : vector) {
@@ -78,7 +79,10 @@ Related Snapshot::related(const ArticleName& name, const ArticleQuery& query) co
   const State& state = *state_;
   const ArticleId article = require_article(state, name);
   const Record record = state.catalogue.record(article).value();
-  const Search search{.count = query.count, .exact = query.exact, .accepts = [&](std::uint32_t other) { return other != raw(article); }, .among = articles_tagged(state, query.tags)};
+  const Search search{.count = query.count,
+                      .exact = query.exact,
+                      .accepts = [&](std::uint32_t other) { return other != raw(article); },
+                      .among = articles_tagged(state, query.tags)};
   const std::vector<Match> matches =
       query.space == ArticleSpace::kTfidf
           ? nearest_by_tfidf(state, state.texts.terms(record.text), search)
@@ -105,7 +109,8 @@ std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t
   return concepts(text, count, space, {});
 }
 
-std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t count, WordSpace space, const std::vector<std::string>& tags) const {
+std::vector<ScoredArticle> Snapshot::concepts(std::string_view text, std::size_t count, WordSpace space,
+                                              const std::vector<std::string>& tags) const {
   if (space != WordSpace::kEsa && space != WordSpace::kEsaGraph) {
     throw UsageError("concepts are those of the space esa or esa-graph");
   }

@@ -43,7 +43,8 @@ class TfidfWeights {
 
   // Without reading the article.
   float least_length(std::uint32_t article) const {
-    return remembered(least_lengths_[article], [&] { return vectors_.find(article).value().header.measure / kIdfDrift; });
+    return remembered(least_lengths_[article],
+                      [&] { return vectors_.find(article).value().header.measure / kIdfDrift; });
   }
 
  private:

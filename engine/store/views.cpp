@@ -115,16 +115,19 @@ Views::Views(Layers layers, Freshness freshness)
   version_ = table(ViewTable::kBasis).get<std::uint32_t>(raw(BasisPart::kVersion)).value_or(1);
   if (version_ == 1) rounded_ = std::make_shared<RoundedBasis>();
   if (version_ > kViewsVersion) {
-    throw StoreError(fmt::format("the store's views have version {}, which is newer than the {} that this freshet "
-                                 "reads; upgrade it", version_, kViewsVersion));
+    throw StoreError(
+        fmt::format("the store's views have version {}, which is newer than the {} that this freshet "
+                    "reads; upgrade it",
+                    version_, kViewsVersion));
   }
 }
 
 BasisView Views::basis() const {
   const auto scales = basis_part<float>(layers_, BasisPart::kSlotScales);
   if (!rounded_) {
-    return {scales, {basis_part<std::int8_t>(layers_, BasisPart::kComponentCodes),
-                     basis_part<float>(layers_, BasisPart::kComponentSteps)}};
+    return {scales,
+            {basis_part<std::int8_t>(layers_, BasisPart::kComponentCodes),
+             basis_part<float>(layers_, BasisPart::kComponentSteps)}};
   }
   std::call_once(rounded_->made, [&] {
     const auto halves = basis_part<Half>(layers_, BasisPart::kHalfComponents);

@@ -16,8 +16,8 @@
 
 namespace freshet {
 
-/// Views follow from the exact state, so they have a version of their own and need no migration: a writer rebuilds those
-/// of an older one. Raise it for a new table, or for a change to what one holds. Readers take every version.
+/// Views follow from the exact state, so they have a version of their own and need no migration: a writer rebuilds
+/// those of an older one. Raise it for a new table, or for a change to what one holds. Readers take every version.
 ///   1. Vectors and the basis are Halves.
 ///   2. They are quantised, and an article has the length of its TF-IDF vector.
 inline constexpr std::uint32_t kViewsVersion = 2;

@@ -20,7 +20,7 @@ float capitalized_share(const Catalogue& catalogue, WordId word) {
 }  // namespace
 
 ByteRows weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
-                                std::span<const float> slot_scales, Arena& arena, std::uint64_t limit) {
+                       std::span<const float> slot_scales, Arena& arena, std::uint64_t limit) {
   RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
   OwnedSparseMatrix rows;
   for (const std::uint32_t word : words) {

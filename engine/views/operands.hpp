@@ -16,13 +16,13 @@ namespace freshet {
 /// The words' random-index rows, weighted by positive PMI. A frequent word's is summed from an even sample, or from its
 /// first `limit` occurrences.
 ByteRows weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
-                                std::span<const float> slot_scales, Arena& arena, std::uint64_t limit = kAllOccurrences);
+                       std::span<const float> slot_scales, Arena& arena, std::uint64_t limit = kAllOccurrences);
 
 /// The words' unit vectors in the basis of the state's views.
 OwnedMatrix<float> project_words(const State& state, std::span<const std::uint32_t> words);
 
-/// Hands `take` the place, the unit vector and the VectorHeader::measure of each text, on any thread. `vectors` has a row
-/// for each of the words. Unless the views are rough, those are all of the texts' that reach the store's min_count.
+/// Hands `take` the place, the unit vector and the VectorHeader::measure of each text, on any thread. `vectors` has a
+/// row for each of the words. Unless the views are rough, those are all of the texts' that reach the store's min_count.
 void embed_texts(const State& state, std::span<const std::uint32_t> words, Matrix<const Half> vectors,
                  std::span<const TextId> texts, bool rough, const Parallel& parallel,
                  const std::function<void(std::size_t, std::span<const float>, float)>& take);

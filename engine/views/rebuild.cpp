@@ -121,10 +121,11 @@ class Rebuild final : public ViewUpdate {
     const std::uint64_t links = state_.totals.links;
     const bool pulls = links > 0 && (effort_ != Effort::kRough || links <= kMostRoughLinks);
     const ArticleGraph graph = article_graph(state_, [](std::uint32_t) { return 0.0F; });
-    write_space(kArticleNodes, articles_, pulls ? retrofit(articles_, graph, ArticleGraph::kSweeps) : Retrofitted(), [&](std::uint32_t article) {
-      return VectorEncoding{{state_.epoch, tfidf_lengths_[*articles_.row_of(article)]},
-                            article_precision(state_, articles_.matrix().columns)};
-    });
+    write_space(kArticleNodes, articles_, pulls ? retrofit(articles_, graph, ArticleGraph::kSweeps) : Retrofitted(),
+                [&](std::uint32_t article) {
+                  return VectorEncoding{{state_.epoch, tfidf_lengths_[*articles_.row_of(article)]},
+                                        article_precision(state_, articles_.matrix().columns)};
+                });
     return pulls ? articles_.size() : 0;
   }
 

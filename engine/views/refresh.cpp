@@ -13,8 +13,8 @@ using Queue = Backlog::Queue;
 // Of a key in ViewTable::kBacklog, below its queue.
 constexpr unsigned kPlaceBits = 56;
 
-// A word is projected again once a fiftieth of its occurrences has changed. A frequent word is costly to sum and slow to
-// move, so it waits for nearly a fifth, which as a rule a rebuild forestalls.
+// A word is projected again once a fiftieth of its occurrences has changed. A frequent word is costly to sum and slow
+// to move, so it waits for nearly a fifth, which as a rule a rebuild forestalls.
 float due_turnover(std::uint64_t count) {
   constexpr std::uint64_t kFrequent = 500;
   return static_cast<float>(std::max(count / 50, (std::max(count, kFrequent) - kFrequent) / 5));
@@ -161,7 +161,8 @@ class Refresh final : public ViewUpdate {
         words_.remove(raw(word));
         dropped_.push_back(raw(word));
       }
-      const bool is_due = !vector || static_cast<float>(entry.turnover) - vector->header.measure > due_turnover(entry.count);
+      const bool is_due =
+          !vector || static_cast<float>(entry.turnover) - vector->header.measure > due_turnover(entry.count);
       if (is_frequent(entry) && is_due && !hasty_) backlog_[Queue::kProjectWords].add(raw(word));
     }
   }

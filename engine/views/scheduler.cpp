@@ -42,8 +42,8 @@ Epoch after(Epoch epoch) { return Epoch{raw(epoch) + 1}; }
 
 }  // namespace
 
-// A full rebuild on one thread of its own, while later epochs go by. It then catches up with them, so that the epoch that
-// adopts it has little to add. Destroying it abandons it.
+// A full rebuild on one thread of its own, while later epochs go by. It then catches up with them, so that the epoch
+// that adopts it has little to add. Destroying it abandons it.
 class ViewScheduler::BackgroundRebuild {
  public:
   struct Result {
@@ -102,7 +102,8 @@ class ViewScheduler::BackgroundRebuild {
       Missed missed = std::exchange(missed_, {});
       lock.unlock();
       missed.exact.views = views;
-      const auto pass = refresh_views(missed.exact, joined(missed.deltas), Pace::kThorough, backlog, workspace_, parallel);
+      const auto pass =
+          refresh_views(missed.exact, joined(missed.deltas), Pace::kThorough, backlog, workspace_, parallel);
       pass->run_steps();
       views = pass->finish().value();
     }

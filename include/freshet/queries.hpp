@@ -38,7 +38,7 @@ struct WordQuery {
 struct ArticleQuery {
   std::size_t count = 10;
   ArticleSpace space = ArticleSpace::kGraph;
-  bool exact = false;  ///< Score every vector in full.
+  bool exact = false;             ///< Score every vector in full.
   std::vector<std::string> tags;  ///< An article must have them all.
 };
 

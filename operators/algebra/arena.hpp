@@ -19,7 +19,9 @@ class Arena {
   /// Gives that many bytes of zeros.
   using Source = std::function<std::shared_ptr<void>(std::size_t bytes)>;
 
-  static std::shared_ptr<void> from_heap(std::size_t bytes) { return std::shared_ptr<std::byte[]>(new std::byte[bytes]()); }
+  static std::shared_ptr<void> from_heap(std::size_t bytes) {
+    return std::shared_ptr<std::byte[]>(new std::byte[bytes]());
+  }
 
   explicit Arena(Source source = from_heap) : source_(std::move(source)) {}
 

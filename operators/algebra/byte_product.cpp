@@ -274,7 +274,8 @@ void OwnedByteMatrix::round(Matrix<const T> matrix) {
   lines_.resize(matrix.rows * lines_per_row);
   for (std::size_t i = 0; i < matrix.rows; ++i) {
     scale(matrix.row(i), 1, row);
-    HWY_DYNAMIC_DISPATCH(round_to_codes)(row, factors.data(), reinterpret_cast<std::int8_t*>(&lines_[i * lines_per_row]));
+    HWY_DYNAMIC_DISPATCH(round_to_codes)
+    (row, factors.data(), reinterpret_cast<std::int8_t*>(&lines_[i * lines_per_row]));
   }
 }
 

@@ -11,8 +11,9 @@
 
 namespace freshet {
 
-// A sparse matrix times a dense one, both rounded to a byte a value. That is most of the work of fitting and projecting.
-// The rounding adds a five-thousandth to the product's energy, and the sums are integers, the same on any processor.
+// A sparse matrix times a dense one, both rounded to a byte a value. That is most of the work of fitting and
+// projecting. The rounding adds a five-thousandth to the product's energy, and the sums are integers, the same on any
+// processor.
 
 /// The kernels take this many entries of a sparse row at a time.
 inline constexpr std::size_t kEntriesPerStep = 4;

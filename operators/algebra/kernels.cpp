@@ -147,7 +147,8 @@ HWY_INLINE auto with_components(const UnitVector& x, std::size_t most, Use use) 
 }
 
 float dot_unit(std::span<const float> a, const UnitVector& b) {
-  return b.step * with_components(b, a.size(), [&](auto codes) HWY_ATTR { return dot_of(a.first(codes.size()), codes); });
+  return b.step *
+         with_components(b, a.size(), [&](auto codes) HWY_ATTR { return dot_of(a.first(codes.size()), codes); });
 }
 
 void add_unit(const UnitVector& x, float weight, std::span<float> sum) {
