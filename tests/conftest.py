@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import tempfile
 from pathlib import Path
 
 import pytest
@@ -68,3 +69,22 @@ def wikispeedia(freshet, shared, tmp_path_factory):
     store = tmp_path_factory.mktemp("wikispeedia") / "store"
     freshet.run("ingest", store, shared / "corpora" / "wikispeedia.jsonl.zst")
     return store
+
+
+@pytest.fixture(scope="module")
+def read(freshet, tmp_path_factory):
+    """Ingests a file, or a folder that is given as a dictionary of files, into a new store.
+
+    Gives the JSON that is printed, with standard error as "said" and the store's folder as "store".
+    """
+    root = tmp_path_factory.mktemp("formats")
+
+    def read(content, *options, name="corpus", status=0):
+        folder = Path(tempfile.mkdtemp(dir=root))
+        for path, data in content.items() if isinstance(content, dict) else [("", content)]:
+            (folder / name / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / name / path).write_bytes(data if isinstance(data, bytes) else data.encode())
+        done = freshet.run("ingest", folder / "store", folder / name, "--no-settle", "--json", *options, status=status)
+        return json.loads(done.stdout or "{}") | {"said": done.stderr, "store": folder / "store"}
+
+    return read

@@ -8,7 +8,7 @@ from xml.sax.saxutils import escape
 
 def page(record, namespace=0):
     """Its links have no words, so that the text stays the record's."""
-    wikitext = record["text"] + "".join(f"[[{title}|-]]" for title in record.get("links_out", []))
+    wikitext = record["text"] + "".join(f"[[{title}| ]]" for title in record.get("links_out", []))
     return (
         f"<page>\n<title>{escape(record['title'])}</title>\n<ns>{namespace}</ns>\n<id>{record['id']}</id>\n"
         f"<revision>\n<id>{record.get('revision', 1)}</id>\n<text>{escape(wikitext)}</text>\n</revision>\n</page>\n"

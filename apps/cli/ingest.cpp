@@ -22,10 +22,16 @@ namespace {
 
 /// What both commands are told.
 struct FillCall {
-  void declare_shared(Command& command, std::string* ca_file) {
+  /// `options` are those of either command.
+  void declare_shared(Command& command, auto& options) {
+    command.option("--tag", &options.tags, "A tag for every article, beside its own. It repeats.").value_name("TAG");
+    command.option("--templates", &options.templates_file, "A table of further templates whose words wikitext keeps.")
+        .value_name("FILE");
     command.option("--namespaces", &namespaces, "The namespaces to read, by number; 0, the articles, by default.")
         .value_name("N,...");
-    command.option("--ca-file", ca_file, "The certificates that https trusts; else $SSL_CERT_FILE, or the system's.")
+    command
+        .option("--ca-file", &options.ca_file,
+                "The certificates that https trusts; else $SSL_CERT_FILE, or the system's.")
         .value_name("FILE");
     serving.declare(command, "--serve");
     writer.declare_resources(command);
@@ -128,7 +134,8 @@ struct FollowCall : FillCall {
 }  // namespace
 
 void declare_ingest(Command& program) {
-  Command command = program.subcommand("ingest", "Make or update a store from dumps, JSON Lines or text files.");
+  Command command =
+      program.subcommand("ingest", "Make or update a store from dumps, JSON, CSV, Markdown, HTML or text.");
   const auto call = std::make_shared<IngestCall>();
   IngestOptions& options = call->options;
   command.option("STORE", &call->store, "The store's folder, which is made if it is missing.").required();
@@ -138,22 +145,24 @@ void declare_ingest(Command& program) {
   command.option("--shard", &call->shard, "Read one part of the input, counted from 0, for `merge`.").value_name("I/N");
   command.option("--no-settle", &call->rough, "Leave rough views, for a store that will be merged or added to.");
   command.option("--json", &call->json, "Print the counts and the store's info as JSON.");
-  command.option("--format", &options.format, "The input's format; told by its content by default.")
+  command.option("--format", &options.format, "The input's format; told by its content or its name by default.")
       .value_name("NAME")
       .one_of(input_formats());
   command.option("--wiki-id", &options.wiki, "The one wiki to read from a file that mixes them, such as enwiki.")
       .value_name("ID");
-  command.option("--text-field", &options.text_fields, "Where your JSON has its text, such as doc.body. It repeats.")
+  command
+      .option("--text-field", &options.text_fields, "The column or JSON field of the text, as in doc.body. It repeats.")
       .value_name("PATH");
-  command.option("--id-field", &options.id_field, "Where your JSON has its id.").value_name("PATH");
-  command.option("--title-field", &options.title_field, "Where your JSON has its title.").value_name("PATH");
-  command.option("--links-field", &options.links_field, "Where your JSON has the titles that it links to.")
+  command.option("--id-field", &options.id_field, "The column or JSON field of the id.").value_name("PATH");
+  command.option("--title-field", &options.title_field, "The column or JSON field of the title.").value_name("PATH");
+  command.option("--links-field", &options.links_field, "The column or JSON field of the titles that it links to.")
       .value_name("PATH");
+  command.option("--tags-field", &options.tags_field, "The column or JSON field of the tags.").value_name("PATH");
   command.option("--contact", &options.contact, "Your own email or web address, for the servers of downloads.");
-  call->declare_shared(command, &options.ca_file);
+  call->declare_shared(command, options);
   command.examples({"freshet ingest wiki corpus.jsonl",
                     "freshet ingest simple simplewiki-latest-pages-articles-multistream.xml.bz2 --serve 8080",
-                    "freshet ingest simple newer-dump/ --prune",
+                    "freshet ingest simple newer-dump/ --prune", "freshet ingest notes ~/notes --tag mine",
                     "freshet ingest tickets export.json --id-field key --text-field fields.summary --text-field "
                     "fields.description"});
   command.run([call] { call->run(); });
@@ -182,7 +191,7 @@ void declare_follow(Command& program) {
   command.option("--interval", &options.interval_seconds, "The time between polls; 2 by default.")
       .value_name("SECONDS");
   command.option("--rate", &options.requests_a_minute, "Requests a minute, at most; 180 by default.").value_name("N");
-  call->declare_shared(command, &options.ca_file);
+  call->declare_shared(command, options);
   command.examples(
       {"freshet follow team --wiki https://wiki.example.org/w/api.php --contact ops@example.org --serve 8080",
        "freshet follow enwiki --wiki https://en.wikipedia.org/w/api.php --contact ops@example.org --once"});

@@ -58,7 +58,7 @@ void read_corpus(const std::string& path, unsigned threads) {
   Document document(std::make_unique<Lookahead>(InputText::open(input, access)), nullptr, path, {});
   if (!document.format()) throw InputError(path + " is empty");
   Counter counter(document.format(), access.workers);
-  Cutter cutter(document.text(), *document.format(), 1);
+  Cutter cutter(document.text(), *document.format(), 1, Resources(Options()));
   while (cutter.read()) {
     if (cutter.full()) counter.add(cutter.take());
   }

@@ -6,11 +6,13 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 #include "engine/flow/open_store.hpp"
 #include "engine/flow/replay.hpp"
 #include "engine/lsm/workspace.hpp"
 #include "engine/store/manifest.hpp"
+#include "engine/store/page_url.hpp"
 
 namespace freshet {
 namespace {
@@ -73,16 +75,22 @@ std::vector<AttachedLexicon> copy_lexicons(const Sources& sources, const Lemmati
   return copies;
 }
 
-// A backup goes on where its original stood. Shards share only the time, of which the earliest holds for all.
+// A backup goes on where its original stood. Shards share only their wiki's address and the time, of which the earliest
+// holds for all.
 Bookmarks merged_bookmarks(const Sources& sources) {
   if (sources.size() == 1) return sources[0]->bookmarks;
+  Bookmarks merged;
   std::optional<std::int64_t> earliest;
+  std::set<std::string> page_urls;
   for (const SharedState& source : sources) {
     if (const auto time = State::snapshot(source).info().source_time) {
       earliest = std::min(*time, earliest.value_or(*time));
     }
+    if (source->bookmarks.contains(kPageUrlBookmark)) page_urls.insert(source->bookmarks.at(kPageUrlBookmark));
   }
-  return earliest ? Bookmarks{{kSourceTimeBookmark, std::to_string(*earliest)}} : Bookmarks();
+  if (earliest) merged[kSourceTimeBookmark] = std::to_string(*earliest);
+  if (page_urls.size() == 1) merged[kPageUrlBookmark] = *page_urls.begin();
+  return merged;
 }
 
 ArticleLinks imported_links(const Sources& sources, const Catalogue& merged) {

@@ -211,6 +211,9 @@ Compression compression_of(Lookahead& source) {
   if (is_zstd(head)) return Compression::kZstd;
   if (is_bzip2(head)) return Compression::kBzip2;
   if (const std::string_view container = foreign_container(head); !container.empty()) {
+    if (source.name().ends_with(".xlsx") || source.name().ends_with(".ods")) {
+      source.fail("spreadsheets are not read; save the sheet as CSV, in UTF-8");
+    }
     source.fail(fmt::format("{} files are not read; unpack it first, or into a pipe", container));
   }
   return Compression::kNone;

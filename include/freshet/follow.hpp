@@ -34,6 +34,10 @@ struct FollowOptions {
   std::stop_token stop;
   /// Told of outages, skipped pages and the steps of the start, on the calling thread.
   std::function<void(std::string_view)> on_warning;
+
+  // As in IngestOptions. Give what the store's ingest was given, or an edited page loses it.
+  std::vector<std::string> tags;
+  std::string templates_file;
 };
 
 /// Keeps a store equal to a wiki until it is stopped. An empty store is first filled with the whole wiki.

@@ -31,7 +31,8 @@ struct IngestOptions {
   std::vector<int> namespaces{0};  ///< Of a wiki's dump; 0 has the articles.
   std::string wiki;                ///< Such as "enwiki", for a file that mixes wikis; empty for all.
 
-  // Paths into JSON of another shape, such as "doc.body"; empty for the names of Article's fields.
+  // Paths into JSON of another shape, such as "doc.body", or a table's columns; empty for the names of Article's
+  // fields.
   std::vector<std::string> text_fields;
   std::string id_field;
   std::string title_field;
@@ -56,6 +57,10 @@ struct IngestOptions {
   std::function<void(const IngestProgress&)> on_progress;  ///< Five times a second, and never after the ingest.
   /// Given the report before it is returned, while the writer and what OnOpen has started still run.
   std::function<void(const IngestReport&)> on_end;
+
+  std::vector<std::string> tags;  ///< Given to every article, beside its own.
+  std::string tags_field;         ///< As the other paths.
+  std::string templates_file;     ///< More templates whose words wikitext keeps, as in docs/languages.md.
 };
 
 /// What became of the records. Those that other threads wrote meanwhile are counted too.

@@ -10,6 +10,7 @@
 #include <utility>
 
 #include "engine/flow/engine.hpp"
+#include "engine/store/page_url.hpp"
 #include "engine/store/state.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/text/scanning.hpp"
@@ -17,6 +18,7 @@
 #include "pipelines/follow/event_stream.hpp"
 #include "pipelines/follow/recent_changes.hpp"
 #include "pipelines/follow/wiki.hpp"
+#include "pipelines/formats/format.hpp"
 #include "pipelines/formats/timestamp.hpp"
 
 namespace freshet::mediawiki {
@@ -83,8 +85,8 @@ std::vector<StoredPage> stored_under(const Snapshot& snapshot, std::string_view 
 /// Keeps a store equal to a wiki.
 class Follower {
  public:
-  Follower(Engine& engine, ActionApi& api, Wiki& wiki, Session session)
-      : engine_(engine), api_(api), wiki_(wiki), session_(std::move(session)) {}
+  Follower(Engine& engine, ActionApi& api, Wiki& wiki, Session session, std::vector<std::string> tags)
+      : engine_(engine), api_(api), wiki_(wiki), session_(std::move(session)), tags_(std::move(tags)) {}
 
   /// Fills an empty store with the whole wiki, or finishes doing so. Returns the moment from which to follow: `since`,
   /// the first time that it is given, or else where the store stands. Throws UsageError if it followed another wiki,
@@ -108,6 +110,7 @@ class Follower {
   ActionApi& api_;
   Wiki& wiki_;
   Session session_;
+  std::vector<std::string> tags_;  ///< For every page.
   std::optional<Time> committed_;
 };
 
@@ -240,6 +243,7 @@ void Follower::keep_those_not_shown_yet(std::vector<Change>& changes, const std:
 }
 
 void Follower::submit(std::vector<Article> records, Bookmarks bookmarks) {
+  for (Article& record : records) std::ranges::copy(tags_, std::back_inserter(record.tags));
   std::erase_if(records, [&](const Article& record) {
     try {
       validate(record);
@@ -250,8 +254,14 @@ void Follower::submit(std::vector<Article> records, Bookmarks bookmarks) {
     }
   });
   std::size_t bytes = 0;
-  for (const Article& record : records) bytes += record.text.size();
+  for (const Article& record : records) {
+    if (const auto lack = engine_.resources().lack_of_room(record.text.size())) {
+      throw InputError(fmt::format("page {}: {}", record.id, *lack));
+    }
+    bytes += record.text.size();
+  }
   bookmarks[kWikiBookmark] = wiki_.site().id;
+  bookmarks[kPageUrlBookmark] = wiki_.site().page_url;
   engine_.submit({.bytes = bytes,
                   .parse = [held = std::move(records)]() mutable { return std::move(held); },
                   .bookmarks = std::move(bookmarks),
@@ -272,6 +282,7 @@ Session session_for(const FollowOptions& options) {
   require(options.requests_a_minute > 0, "--rate must be at least 1");
   require(!trim(options.contact).empty(),
           "--contact must tell the wiki's operators how to reach you, such as by email");
+  input::require_valid_tags(options.tags);
 
   Session session{{options.contact, options.ca_file, options.stop}, options.on_warning, options.once};
   if (!session.report) session.report = [](std::string_view) {};
@@ -296,9 +307,9 @@ void follow_into(const FollowOptions& options, const std::function<Writer&(Wiki&
   const Session session = session_for(options);
   const std::optional<Time> since = start_of(options);
   ActionApi api(api_settings(options), session);
-  Wiki wiki(api, session, {options.namespaces.begin(), options.namespaces.end()});
+  Wiki wiki(api, session, {options.namespaces.begin(), options.namespaces.end()}, options.templates_file);
   Engine& engine = Engine::of(open(wiki));
-  Follower follower(engine, api, wiki, session);
+  Follower follower(engine, api, wiki, session, options.tags);
   const Time position = follower.prepare(since);
   session.report("following the changes since " + format_time(position));
   if (options.stream.empty()) {

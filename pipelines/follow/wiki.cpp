@@ -33,10 +33,19 @@ std::vector<std::string> batches_of(const std::set<std::string>& names) {
   return batches;
 }
 
+std::string page_url_of(const json& reply) {
+  // "server" may have no scheme, which "base" has.
+  const std::string base = reply.value("/query/general/base"_json_pointer, "");
+  const std::string path = reply.value("/query/general/articlepath"_json_pointer, "");
+  if (!http::is_url(base) || !path.starts_with('/')) return {};
+  return base.substr(0, base.find('/', base.find("//") + 2)) + path;
+}
+
 SiteInfo site_of(const json& reply, std::set<int> wanted) {
   const std::string language = reply.value("/query/general/lang"_json_pointer, "en");
   SiteInfo site{reply.value("/query/general/wikiid"_json_pointer, ""), language,
-                input::Site(reply.value("/query/general/case"_json_pointer, "first-letter"), language)};
+                input::Site(reply.value("/query/general/case"_json_pointer, "first-letter"), language),
+                page_url_of(reply)};
   for (const json& space : listed(reply, "namespaces")) {
     const int id = input::integer_of<int>(space.at("id"));
     site.titles.add_namespace(id, space.value("name", ""));
@@ -50,7 +59,9 @@ SiteInfo site_of(const json& reply, std::set<int> wanted) {
 }  // namespace
 
 const SiteInfo& Wiki::site() {
-  if (!site_) site_ = site_of(api_.query({{"meta", "siteinfo"}, {"siprop", "general|namespaces"}}), namespaces_);
+  if (site_) return *site_;
+  site_ = site_of(api_.query({{"meta", "siteinfo"}, {"siprop", "general|namespaces"}}), namespaces_);
+  if (!templates_file_.empty()) site_->titles.read_templates(templates_file_);
   return *site_;
 }
 

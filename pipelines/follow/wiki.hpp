@@ -16,6 +16,7 @@ struct SiteInfo {
   std::string id;  ///< Such as "enwiki".
   std::string language;
   input::Site titles;
+  std::string page_url;  ///< With "$1" for the title, or empty.
 };
 
 /// The present state of a wiki's pages, as records. A page that is gone, or outside the namespaces, is a deletion.
@@ -27,8 +28,8 @@ class Wiki {
     Parameters rest;  ///< Empty after the last part.
   };
 
-  Wiki(ActionApi& api, const Session& session, std::set<int> namespaces)
-      : api_(api), session_(session), namespaces_(std::move(namespaces)) {}
+  Wiki(ActionApi& api, const Session& session, std::set<int> namespaces, std::string templates_file)
+      : api_(api), session_(session), namespaces_(std::move(namespaces)), templates_file_(std::move(templates_file)) {}
 
   const std::set<int>& namespaces() const { return namespaces_; }
   /// Asked for once. Throws UsageError if the wiki lacks one of the namespaces.
@@ -49,6 +50,7 @@ class Wiki {
   ActionApi& api_;
   const Session& session_;
   std::set<int> namespaces_;
+  std::string templates_file_;
   std::optional<SiteInfo> site_;
 };
 

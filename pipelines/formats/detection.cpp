@@ -2,9 +2,14 @@
 
 #include <fmt/core.h>
 
+#include <optional>
+
 #include "operators/text/scanning.hpp"
+#include "pipelines/formats/article_files.hpp"
 #include "pipelines/formats/json_format.hpp"
-#include "pipelines/formats/plain_text.hpp"
+#include "pipelines/formats/table.hpp"
+#include "pipelines/formats/web_page.hpp"
+#include "pipelines/formats/wikiextractor.hpp"
 #include "pipelines/formats/xml_dump.hpp"
 
 namespace freshet::input {
@@ -39,41 +44,82 @@ bool is_multistream_index(std::string_view head) {
   return first >= 3 && second > first + 1 && second < head.size() && head[first] == ':' && head[second] == ':';
 }
 
-[[noreturn]] void refuse(const Lookahead& source, std::string_view head) {
-  std::string_view cause =
-      "the format is unknown; freshet reads JSON Lines, Wikipedia's dumps and .txt files (see --format)";
-  if (head.starts_with("PAR1")) cause = "this is Parquet; export it to JSON Lines first";
-  if (head.starts_with("page_id_from")) cause = "this is a list of links; add it with `freshet links`";
-  if (is_multistream_index(head)) cause = "this is the index of a multistream dump; only the dump itself is needed";
+/// A spreadsheet saves "Unicode text" under the name of a text file.
+bool is_saved_sheet(std::string_view head, const IngestOptions& options) {
+  const std::string_view line = head.substr(0, head.find_first_of("\r\n") + 1);
+  return line.find('\t') != kNowhere && has_table_header(line, options);
+}
+
+/// Why an input that is known for something else is no corpus, or nothing.
+std::string_view what_else(std::string_view head) {
+  if (head.starts_with("page_id_from")) return "this is a list of links; add it with `freshet links`";
+  if (is_multistream_index(head)) return "this is the index of a multistream dump; only the dump itself is needed";
   for (const std::string_view field : {":ok", "event:", "id:", "data:"}) {
-    if (head.starts_with(field)) cause = "this is an event stream, which has no text; see `freshet follow`";
+    if (head.starts_with(field)) return "this is an event stream, which has no text; see `freshet follow`";
   }
+  if (starts_as_html(head)) return "this is a web page, and no dump; to read it as one article, give --format html";
+  return {};
+}
+
+[[noreturn]] void refuse(const Lookahead& source, std::string_view cause) {
   throw UnknownFormat(fmt::format("{}: {}", source.name(), cause));
 }
 
-std::string name_by_content(Lookahead& source, const std::string& path) {
-  const bool named_as_text = is_text_file_name(path);
-  const std::string_view head = peek_head(source, [](std::string_view text) {
-    return is_json(text) || is_xml_dump(text) || (is_extracted(text) && text.find('\n') != kNowhere);
+/// Empty for JSON.
+std::string name_by_content(Lookahead& source, const std::string& path, const IngestOptions& options) {
+  const FileKind kind = kind_of_file(path);
+  if (kind == FileKind::kMarkdown) return "markdown";
+  const bool may_be_table = kind != FileKind::kText && kind != FileKind::kHtml;
+  const std::string_view head = peek_head(source, [&](std::string_view text) {
+    return is_json(text) || is_xml_dump(text) || (is_extracted(text) && text.find('\n') != kNowhere) ||
+           (may_be_table && has_table_header(text, options));
   });
-  if (is_xml_dump(head)) return "xml";
+  // What comes from a server in place of a dump is a page too, and must not take the dump's place.
+  const bool is_local = path != "-" && source.name().find("://") == kNowhere;
+  if (is_xml_dump(head) && !starts_as_html(head)) return "xml";
+  if (kind == FileKind::kHtml || (kind == FileKind::kUnnamed && is_local && starts_as_html(head))) return "html";
   if (is_extracted(head)) return "wikiextractor-doc";
-  if (named_as_text && !is_multistream_index(head)) return starts_with_json_record(source) ? "" : "text";
-  if (!is_json(head) || head.starts_with('<')) refuse(source, head);
-  return {};
+  if (kind == FileKind::kText && !is_multistream_index(head)) {
+    if (is_saved_sheet(head, options)) return "csv";
+    return starts_with_json_record(source) ? "" : "text";
+  }
+  if (!head.starts_with('{') && has_table_header(head, options)) return "csv";
+  const std::string_view cause = what_else(head);
+  if (kind == FileKind::kTable && cause.empty()) return starts_with_json_record(source) ? "" : "csv";
+  if (is_json(head) && !head.starts_with('<')) return {};
+  refuse(source, cause.empty()
+                     ? "the format is unknown; freshet reads JSON Lines, Wikipedia's dumps, CSV with a column "
+                       "named \"text\", and .txt, .md and .html files (see --format and --text-field)"
+                     : cause);
+}
+
+/// The kind of file that a format makes one article of, if it does.
+std::optional<FileKind> article_kind(std::string_view format) {
+  if (format == "text") return FileKind::kText;
+  if (format == "markdown") return FileKind::kMarkdown;
+  return format == "html" ? std::optional(FileKind::kHtml) : std::nullopt;
 }
 
 }  // namespace
 
 std::unique_ptr<Format> detect_format(Lookahead& source, const std::string& path, const IngestOptions& options) {
   const std::string_view start = peek_head(source, [](std::string_view) { return true; });
-  if (start.empty()) return options.format == "text" || is_text_file_name(path) ? text_file_format(path) : nullptr;
+  if (start.empty()) {
+    const FileKind kind = article_kind(options.format).value_or(kind_of_file(path));
+    return kind == FileKind::kText || is_page(kind) ? article_file_format(path, kind) : nullptr;
+  }
   std::string name = options.format;
   if (name == "wikiextractor") name += start.starts_with('<') ? "-doc" : "-json";
-  if (name.empty()) name = name_by_content(source, path);
+  // After its magic number comes a Thrift structure, whose first field is a number.
+  if (constexpr std::string_view kParquet = "PAR1\x15"; source.peek(kParquet.size()).starts_with(kParquet)) {
+    refuse(source,
+           R"(this is Parquet, which the Python module reads: import freshet; freshet.ingest("STORE", "FILE"))");
+  }
+  if (name.empty()) name = name_by_content(source, path, options);
 
+  if (const std::optional<FileKind> kind = article_kind(name)) return article_file_format(path, *kind);
   if (name == "xml") return xml_dump_format(source, options);
-  if (name == "text") return text_file_format(path);
+  if (name == "csv" || name == "tsv") return table_format(source, options);
   if (name != "wikiextractor-doc") return json_format(source, options);
   return extracted_documents_format(
       peek_head(source, [](std::string_view head) { return head.find('\n') != kNowhere; }));
@@ -92,5 +138,9 @@ std::vector<std::string> freshet::input_formats() {
           "wikiextractor-doc",
           "segment-wiki",
           "huggingface",
-          "text"};
+          "text",
+          "csv",
+          "tsv",
+          "markdown",
+          "html"};
 }

@@ -7,6 +7,7 @@
 #include "freshet/errors.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/text/scanning.hpp"
+#include "operators/text/unicode.hpp"
 
 namespace freshet::input {
 
@@ -32,9 +33,17 @@ std::uint64_t whole_number(std::string_view text, std::string_view what) {
 
 std::vector<std::string> field_paths(const IngestOptions& options) {
   std::vector<std::string> all = options.text_fields;
-  all.insert(all.end(), {options.id_field, options.title_field, options.links_field});
+  all.insert(all.end(), {options.id_field, options.title_field, options.links_field, options.tags_field});
   std::erase(all, "");
   return all;
+}
+
+void require_valid_tags(const std::vector<std::string>& tags) try {
+  std::ranges::for_each(tags, require_utf8);
+  if (std::ranges::any_of(tags, is_blank)) throw InputError("the tag is blank");
+  validate({.id = "any", .tags = tags});
+} catch (const InputError& error) {
+  throw UsageError(fmt::format("--tag: {}", error.what()));
 }
 
 std::size_t Format::record_size(std::string_view text) const {
@@ -43,34 +52,38 @@ std::size_t Format::record_size(std::string_view text) const {
   return found == nullptr ? std::string_view::npos : static_cast<std::size_t>(found - text.data()) + end.size();
 }
 
-ParsedRecords parse_records(const Format& format, std::span<const RawRecord> records, OnBadRecord policy) {
+ParsedRecords parse_records(const Format& format, std::span<const RawRecord> records, OnBadRecord policy,
+                            const Resources* resources) {
   ParsedRecords parsed;
   parsed.articles.reserve(records.size());
   const std::unique_ptr<Parser> parser = format.parser();
   for (const RawRecord& record : records) {
+    const std::size_t before = parsed.articles.size();
     try {
       parser->parse(record.text, parsed);
     } catch (const InputError& error) {
       parsed.bad.push_back({record.line, error.what()});
       if (policy == OnBadRecord::kStop) break;
     }
+    for (std::size_t at = before; resources != nullptr && at < parsed.articles.size(); ++at) {
+      if (const auto lack = resources->lack_of_room(parsed.articles[at].text.size())) {
+        parsed.unfit = {record.line, *lack};
+        parsed.articles.resize(at);
+        return parsed;
+      }
+    }
   }
   return parsed;
 }
 
 std::string_view trim_record(std::string_view text) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   text = trim(text);
   return text.starts_with(kByteOrderMark) ? trim(text.substr(kByteOrderMark.size())) : text;
 }
 
-std::string language_of_url(std::string_view url) {
-  const std::size_t host = url.find("://");
-  const std::size_t dot = url.find('.');
-  if (host == std::string_view::npos || dot == std::string_view::npos || dot < host) return {};
-  if (!url.substr(dot).starts_with(".wikipedia.org")) return {};
-  const std::string_view code = url.substr(host + 3, dot - host - 3);
-  return code == "www" ? "" : std::string(code);
+void append_line(std::string& text, std::string_view line) {
+  if (!text.empty() && !text.ends_with('\n')) text += '\n';
+  text += line;
 }
 
 }  // namespace freshet::input

@@ -4,15 +4,18 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/flow/resources.hpp"
 #include "freshet/article.hpp"
 #include "freshet/errors.hpp"
 #include "freshet/ingest.hpp"
+#include "pipelines/formats/origin.hpp"
 
 namespace freshet::input {
 
@@ -30,6 +33,8 @@ struct ParsedRecords {
 
   std::vector<Article> articles;
   std::vector<BadRecord> bad;
+  /// A sound record that the memory has no room for. It ends the run, since a store must not depend on the memory.
+  std::optional<BadRecord> unfit;
   std::uint64_t unwanted = 0;         ///< Pages of other namespaces or wikis, or whose text is withheld.
   std::string latest_timestamp;       ///< As written: those of one dump sort as text.
   std::set<std::string> found_paths;  ///< Those of field_paths() that a record had.
@@ -48,6 +53,13 @@ inline constexpr std::size_t kRecordPadding = 64;
 
 /// Every path to a field that the options give.
 std::vector<std::string> field_paths(const IngestOptions& options);
+
+inline std::string_view or_default(const std::string& path, std::string_view usual) {
+  return path.empty() ? usual : path;
+}
+
+/// Throws UsageError unless each of the tags that a run gives all its articles could be stored.
+void require_valid_tags(const std::vector<std::string>& tags);
 
 inline bool wants_namespace(const IngestOptions& options, std::int64_t id) {
   return std::ranges::find(options.namespaces, id) != options.namespaces.end();
@@ -71,6 +83,14 @@ struct RawRecord {
   std::uint64_t line = 0;
 };
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+/// The text without white space around it, nor the byte order mark that joining files leaves in front.
+std::string_view trim_record(std::string_view text);
+
+/// Appends `line` on a line of its own.
+void append_line(std::string& text, std::string_view line);
+
 /// Parses records in order, on one thread.
 class Parser {
  public:
@@ -88,6 +108,8 @@ class Format {
   virtual std::string_view terminator() const = 0;
   /// The size of the first record, with what comes before it and its terminator, or npos if it goes on further.
   virtual std::size_t record_size(std::string_view text) const;
+  /// A record less what only separates it from the others. Empty if nothing else is there.
+  virtual std::string_view content_of(std::string_view record) const { return trim_record(record); }
   /// Whether a record means nothing without the next, so that one parser must see both.
   virtual bool is_prelude(std::string_view /*record*/) const { return false; }
   /// Whether what is left at the end of the input is a last record. Throws InputError if it shows a truncation.
@@ -95,18 +117,15 @@ class Format {
 
   /// A parser that is valid as long as the format is.
   virtual std::unique_ptr<Parser> parser() const = 0;
-  /// The language code that the input states, or nothing.
-  virtual std::string language() const { return {}; }
+  /// The number of the line that follows any header which detection has read.
+  virtual std::uint64_t first_line() const { return 1; }
+  virtual Origin origin() const { return {}; }
 };
 
 enum class OnBadRecord { kSkip, kStop };
 
-ParsedRecords parse_records(const Format& format, std::span<const RawRecord> records, OnBadRecord policy);
-
-/// The text without white space around it, nor the byte order mark that joining files leaves in front.
-std::string_view trim_record(std::string_view text);
-
-/// The language of "https://de.wikipedia.org/...", or nothing.
-std::string language_of_url(std::string_view url);
+/// Without `resources`, no record is unfit.
+ParsedRecords parse_records(const Format& format, std::span<const RawRecord> records, OnBadRecord policy,
+                            const Resources* resources = nullptr);
 
 }  // namespace freshet::input

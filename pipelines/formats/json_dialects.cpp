@@ -4,20 +4,13 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/unicode.hpp"
-#include "pipelines/formats/plain_text.hpp"
+#include "pipelines/formats/wikiextractor.hpp"
 #include "pipelines/wikitext/escapes.hpp"
 #include "pipelines/wikitext/html.hpp"
 #include "pipelines/wikitext/page.hpp"
 
 namespace freshet::input {
 namespace {
-
-void append_line(std::string& text, std::string_view line) {
-  if (!text.empty() && !text.ends_with('\n')) text += '\n';
-  text += line;
-}
-
-std::string_view or_default(const std::string& path, std::string_view usual) { return path.empty() ? usual : path; }
 
 std::string label_at(const JsonValue& row, std::string_view path) {
   std::string label;
@@ -54,13 +47,6 @@ std::string text_of_row(const JsonValue& row, const std::vector<std::string>& pa
   }
   if (!found) fail_without_text(row, paths.front());
   return text;
-}
-
-/// The JSON dumps do not describe their wiki. Of Wikimedia's, the Wiktionaries keep the case of a first letter.
-const Site& site_of(std::string_view wiki) {
-  static const Site kUsual;
-  static const Site kWiktionary("case-sensitive");
-  return wiki.ends_with("wiktionary") ? kWiktionary : kUsual;
 }
 
 bool wants_wiki(const IngestOptions& options, std::string_view wiki) {
@@ -100,6 +86,17 @@ void read_structured_contents(const JsonValue& page, Article& article) {
 
 }  // namespace
 
+// Of Wikimedia's wikis, the Wiktionaries keep the case of a first letter.
+const Site& Sites::of(std::string_view wiki) const {
+  const bool keeps_case = wiki.ends_with("wiktionary");
+  std::call_once(made_[keeps_case], [&] {
+    Site site(keeps_case ? "case-sensitive" : "first-letter", language_ == "simple" ? "en" : language_);
+    if (!templates_file_.empty()) site.read_templates(templates_file_);
+    sites_[keeps_case] = std::move(site);
+  });
+  return *sites_[keeps_case];
+}
+
 void read_row(const JsonValue& row, const IngestOptions& options, ParsedRecords& parsed) {
   Article article{.id = label_at(row, or_default(options.id_field, "id")),
                   .revision = row["revision"].whole_number(),
@@ -113,11 +110,15 @@ void read_row(const JsonValue& row, const IngestOptions& options, ParsedRecords&
     article.text = text_of_row(row, options.text_fields);
     row.each_at(or_default(options.links_field, "links_out"),
                 [&](const JsonValue& link) { article.links_out.push_back(link.label()); });
+    row.each_at(or_default(options.tags_field, "tags"), [&](const JsonValue& tag) {
+      // Unless it is asked for, a field of that name but of another shape is the user's own.
+      if (tag.is_string() || tag.is_integer() || !options.tags_field.empty()) article.tags.push_back(tag.label());
+    });
   }
   parsed.add(std::move(article));
 }
 
-void read_cirrus(const JsonValue& page, const std::string& action_id, const IngestOptions& options,
+void read_cirrus(const JsonValue& page, const std::string& action_id, const IngestOptions& options, const Sites& sites,
                  ParsedRecords& parsed) {
   const std::string_view wiki = page["wiki"].string();
   parsed.note_edit_time(page["timestamp"].string());
@@ -129,13 +130,13 @@ void read_cirrus(const JsonValue& page, const std::string& action_id, const Inge
   const auto title_of = [&](const JsonValue& named) {
     const std::int64_t id = namespace_of(named["namespace"]);
     const std::string_view space = id == namespace_of(page["namespace"]) ? page["namespace_text"].string() : "";
-    const std::string prefix = id == 0 ? "" : space.empty() ? site_of(wiki).prefix_of(id) : std::string(space) + ':';
+    const std::string prefix = id == 0 ? "" : space.empty() ? sites.of(wiki).prefix_of(id) : std::string(space) + ':';
     return named["title"] ? prefix + named["title"].label() : "";
   };
   Article article{.id = page["page_id"] ? page["page_id"].label() : action_id,
                   .revision = page["version"].whole_number(),
                   .title = title_of(page),
-                  .case_sensitive_titles = site_of(wiki).case_sensitive()};
+                  .case_sensitive_titles = sites.of(wiki).case_sensitive()};
   if (page["page_type"].string() == "redirect") {
     const JsonValue target = page["redirect_target"];
     if (target["interwiki"].string().empty()) article.redirect_to = title_of(target);
@@ -150,17 +151,18 @@ void read_cirrus(const JsonValue& page, const std::string& action_id, const Inge
       page[field].each([&](const JsonValue& part) { append_line(article.text, part.string()); });
     }
   } else {
-    render_wikitext(source, site_of(wiki), article);
+    render_wikitext(source, sites.of(wiki), article);
   }
   if (!is_blank(source)) keep_as_article(article);
   page["outgoing_link"].each([&](const JsonValue& link) { article.links_out.push_back(link.label()); });
+  page["category"].each([&](const JsonValue& category) { article.tags.push_back(category.label()); });
   page["redirect"].each([&](const JsonValue& redirect) {
     if (wants_namespace(options, namespace_of(redirect["namespace"]))) article.redirects.push_back(title_of(redirect));
   });
   parsed.add(std::move(article));
 }
 
-void read_enterprise(const JsonValue& page, const IngestOptions& options, ParsedRecords& parsed) {
+void read_enterprise(const JsonValue& page, const IngestOptions& options, const Sites& sites, ParsedRecords& parsed) {
   const std::string_view wiki = page["is_part_of"]["identifier"].string();
   parsed.note_edit_time(page["date_modified"].string());
   if (!wants_namespace(options, namespace_of(page["namespace"]["identifier"])) || !wants_wiki(options, wiki)) {
@@ -168,7 +170,7 @@ void read_enterprise(const JsonValue& page, const IngestOptions& options, Parsed
     return;
   }
   // A snapshot names no namespaces, but each page lists its categories under the local name.
-  Site site = site_of(wiki);
+  Site site = sites.of(wiki);
   page.each_at("categories.0.name", [&](const JsonValue& category) {
     const std::string_view name = category.string();
     if (name.find(':') != std::string_view::npos) {
@@ -189,6 +191,9 @@ void read_enterprise(const JsonValue& page, const IngestOptions& options, Parsed
       return;
     }
   }
+  page.each_at("categories.name", [&](const JsonValue& category) {
+    article.tags.emplace_back(category.string().substr(category.string().find(':') + 1));
+  });
   page["redirects"].each([&](const JsonValue& redirect) {
     std::string title = redirect["name"].label();
     if (wants_namespace(options, site.resolve(title).namespace_id)) article.redirects.push_back(std::move(title));
@@ -203,8 +208,8 @@ void read_wikiextractor(const JsonValue& row, ParsedRecords& parsed) {
   parsed.add(std::move(article));
 }
 
-void read_segment_wiki(const JsonValue& row, ParsedRecords& parsed) {
-  const Site& site = site_of({});
+void read_segment_wiki(const JsonValue& row, const Sites& sites, ParsedRecords& parsed) {
+  const Site& site = sites.of({});
   Article article{.title = row["title"].label()};
   if (!row["section_texts"]) fail_without_text(row, "section_texts");
   row["section_texts"].each([&](const JsonValue& section) { render_wikitext(section.string(), site, article); });

@@ -2,49 +2,16 @@
 
 #include <fmt/core.h>
 
-#include <bit>
+#include <exception>
 #include <utility>
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
 #include "pipelines/formats/json_dialects.hpp"
+#include "pipelines/formats/json_syntax.hpp"
 
 namespace freshet::input {
 namespace {
-
-/// The quote that closes the string which opens at `start`.
-std::size_t closing_quote(std::string_view text, std::size_t start) {
-  std::size_t at = start;
-  while ((at = text.find('"', at + 1)) != kNowhere) {
-    const std::size_t backslashes = at - 1 - text.find_last_not_of('\\', at - 1);
-    if (backslashes % 2 == 0) break;
-  }
-  return at;
-}
-
-/// Where the first value starts, past the white space, commas and brackets of an array around it.
-std::size_t json_value_start(std::string_view text) {
-  static constexpr ByteSet kBetweenValues(" \t\r\n,[]");
-  return kBetweenValues.skip(text);
-}
-
-/// Where the first value ends, or npos if it goes on further. It matches brackets and quotes, and checks nothing else.
-std::size_t json_value_end(std::string_view text) {
-  static constexpr ByteSet kInObject("\"{}");
-  static constexpr ByteSet kAfterScalar(",]\n{");
-  std::size_t at = json_value_start(text);
-  if (at == text.size()) return kNowhere;
-  if (text[at] != '{' && text[at] != '"') return (at = kAfterScalar.find(text, at)) < text.size() ? at : kNowhere;
-  for (std::size_t depth = 0; (at = kInObject.find(text, at)) < text.size(); ++at) {
-    if (text[at] != '"') {
-      depth = text[at] == '{' ? depth + 1 : depth - 1;
-    } else if ((at = closing_quote(text, at)) == kNowhere) {
-      break;
-    }
-    if (depth == 0) return at + 1;
-  }
-  return kNowhere;
-}
 
 /// How JSON records follow each other in a file.
 enum class JsonLayout {
@@ -74,8 +41,6 @@ std::optional<JsonLayout> layout_of(std::string_view head) {
   if (next == head.size()) return std::nullopt;
   return head[next] == '"' ? JsonLayout::kValues : JsonLayout::kLines;
 }
-
-static_assert(kRecordPadding >= simdjson::SIMDJSON_PADDING);
 
 /// How far the first record is followed. One of Wikipedia's with its HTML takes a few megabytes at most.
 constexpr std::size_t kMaxHeadBytes = 8 << 20;
@@ -111,46 +76,68 @@ bool looks_like_action(std::string_view record) {
   return colon.starts_with(':') && trim(colon.substr(1)).starts_with('{');
 }
 
-std::string describe(simdjson::error_code error) {
-  switch (error) {
-    case simdjson::UTF8_ERROR:
-      return "the record is not UTF-8; save the file in that encoding";
-    case simdjson::DEPTH_ERROR:
-      return fmt::format("the record is nested deeper than the limit of {}", simdjson::DEFAULT_MAX_DEPTH);
-    case simdjson::TAPE_ERROR:
-      return "the record is not valid JSON (a comma, bracket or quote is missing or misplaced)";
-    default:
-      return fmt::format("the record is not valid JSON ({})", simdjson::error_message(error));
-  }
+/// The first of several objects on a line, or else all of it.
+std::string_view first_of_joined(std::string_view line) {
+  const std::size_t end = line.starts_with('{') ? json_value_end(line) : kNowhere;
+  return end != kNowhere && trim_record(line.substr(end)).starts_with('{') ? line.substr(0, end) : line;
 }
 
 class JsonParser final : public Parser {
  public:
-  JsonParser(const IngestOptions& options, JsonLayout layout) : options_(options), layout_(layout) {}
+  JsonParser(const IngestOptions& options, JsonLayout layout, const Sites& sites)
+      : options_(options), layout_(layout), sites_(sites) {}
 
   void parse(std::string_view text, ParsedRecords& parsed) override {
+    if (layout_ != JsonLayout::kLines) text.remove_prefix(json_value_start(text));
     const std::optional<std::string> action_id = std::exchange(action_id_, std::nullopt);
-    const JsonValue record = load(text);
+    JsonValue record;
+    try {
+      record = loader_.load(text);
+    } catch (const InputError&) {
+      if (first_of_joined(text).size() == text.size()) throw;
+      return read_joined(text, action_id, parsed);
+    }
+    read(record, text, action_id, parsed);
+  }
+
+ private:
+  /// Records that lack the line end between them. A bad one costs none of the others.
+  void read_joined(std::string_view line, std::optional<std::string> action_id, ParsedRecords& parsed) {
+    std::exception_ptr first_fault;
+    for (action_id_ = std::move(action_id); !line.empty() && !(first_fault && options_.strict);) {
+      const std::string_view text = first_of_joined(line);
+      line = trim_record(line.substr(text.size()));
+      try {
+        const std::optional<std::string> before = std::exchange(action_id_, std::nullopt);
+        read(loader_.load(text), text, before, parsed);
+      } catch (const InputError&) {
+        if (!first_fault) first_fault = std::current_exception();
+      }
+    }
+    if (first_fault) std::rethrow_exception(first_fault);
+  }
+
+  void read(const JsonValue& record, std::string_view text, const std::optional<std::string>& action_id,
+            ParsedRecords& parsed) {
     if (looks_like_action(text) && record["index"].is_object() && !record["title"] && named_ != Dialect::kRow) {
       action_id_ = record["index"]["_id"].label();
       return;
     }
     switch (named_ != Dialect::kByShape ? named_ : action_id ? Dialect::kCirrus : dialect_by_shape(record)) {
       case Dialect::kCirrus:
-        return read_cirrus(record, action_id.value_or(""), options_, parsed);
+        return read_cirrus(record, action_id.value_or(""), options_, sites_, parsed);
       case Dialect::kEnterprise:
-        return read_enterprise(record, options_, parsed);
+        return read_enterprise(record, options_, sites_, parsed);
       case Dialect::kWikiExtractor:
         return read_wikiextractor(record, parsed);
       case Dialect::kSegmentWiki:
-        return read_segment_wiki(record, parsed);
+        return read_segment_wiki(record, sites_, parsed);
       default:
         note_paths(record, parsed);
         return read_row(record, options_, parsed);
     }
   }
 
- private:
   void note_paths(const JsonValue& record, ParsedRecords& parsed) const {
     for (const std::string& path : paths_) {
       if (!parsed.found_paths.contains(path)) {
@@ -159,30 +146,19 @@ class JsonParser final : public Parser {
     }
   }
 
-  JsonValue load(std::string_view text) {
-    if (layout_ != JsonLayout::kLines) text.remove_prefix(json_value_start(text));
-    simdjson::dom::element root;
-    // Left to itself, the parser would allocate anew for each record that is the longest so far.
-    simdjson::error_code error =
-        text.size() > parser_.capacity() ? parser_.allocate(std::bit_ceil(text.size())) : simdjson::SUCCESS;
-    if (!error) error = parser_.parse(text.data(), text.size(), /*realloc_if_needed=*/false).get(root);
-    if (error) throw InputError(describe(error));
-    if (!root.is_object()) throw InputError("the record is not a JSON object");
-    return {root, "the record"};
-  }
-
   const IngestOptions& options_;
   JsonLayout layout_;
+  const Sites& sites_;
   Dialect named_ = dialect_named_by(options_);
   std::vector<std::string> paths_ = field_paths(options_);
-  simdjson::dom::parser parser_;
+  JsonLoader loader_;
   std::optional<std::string> action_id_;
 };
 
 class JsonFormat final : public Format {
  public:
-  JsonFormat(IngestOptions options, JsonLayout layout, std::string language = {})
-      : options_(std::move(options)), layout_(layout), language_(std::move(language)) {}
+  JsonFormat(IngestOptions options, JsonLayout layout, Origin origin = {})
+      : options_(std::move(options)), layout_(layout), origin_(std::move(origin)) {}
 
   std::string_view terminator() const override { return layout_ == JsonLayout::kLines ? "\n" : ""; }
 
@@ -205,13 +181,14 @@ class JsonFormat final : public Format {
     return !(layout_ == JsonLayout::kLines ? rest : value).empty();
   }
 
-  std::unique_ptr<Parser> parser() const override { return std::make_unique<JsonParser>(options_, layout_); }
-  std::string language() const override { return language_; }
+  std::unique_ptr<Parser> parser() const override { return std::make_unique<JsonParser>(options_, layout_, sites_); }
+  Origin origin() const override { return origin_; }
 
  private:
   IngestOptions options_;
   JsonLayout layout_;
-  std::string language_;
+  Origin origin_;
+  Sites sites_{origin_.language, options_.templates_file};
 };
 
 /// The first record that is no action line, or nothing if it is not all there.
@@ -224,25 +201,62 @@ std::string_view first_record(std::string_view head, JsonLayout layout) {
   return {};
 }
 
-/// Of an id such as "dewiki", "frwiktionary" or "zh_yuewiki". Those such as "commonswiki" have none.
-std::string language_of_wiki(const std::string& id) {
-  constexpr std::size_t kMaxCodeLetters = 3;
-  const std::string code = id.substr(0, std::min(id.rfind("wik"), id.find('_')));
-  return code.size() <= kMaxCodeLetters || code == "simple" ? code : "";
-}
-
 /// What a dump's record says. A user's own "language" field could mean anything, and may differ from row to row.
-std::string language_of(std::string_view text, const IngestOptions& options) {
-  simdjson::dom::parser parser;
-  simdjson::dom::element root;
-  if (text.empty() || parser.parse(text.data(), text.size()).get(root) != simdjson::SUCCESS) return {};
-  const JsonValue record(root, {});
+Origin origin_of(const JsonValue& record, const IngestOptions& options) {
   const auto stated = [](const JsonValue& value) { return std::string(value.is_string() ? value.string() : ""); };
   const std::string wiki = stated(record["wiki"] ? record["wiki"] : record["is_part_of"]["identifier"]);
-  if (!options.wiki.empty() && wiki != options.wiki) return language_of_wiki(options.wiki);
-  if (record["in_language"]) return stated(record["in_language"]["identifier"]);
-  if (record["namespace"] && record["language"] && !record["id"]) return stated(record["language"]);
-  return options.wiki.empty() ? language_of_url(stated(record["url"])) : language_of_wiki(options.wiki);
+  if (!options.wiki.empty() && wiki != options.wiki) return Origin::of_wiki(options.wiki);
+  Origin origin = options.wiki.empty() ? Origin::of_page(stated(record["url"])) : Origin::of_wiki(wiki);
+  if (origin.page_url.empty() && !record["id"]) origin.page_url = Origin::of_wiki(wiki).page_url;
+  if (record["namespace"] && record["language"] && !record["id"]) origin.language = stated(record["language"]);
+  if (record["in_language"]) origin.language = stated(record["in_language"]["identifier"]);
+  return origin;
+}
+
+/// Whether it is a whole table as pandas writes it by default: {"title": {"0": "Otter", ...}, "text": {"0": ...}}.
+bool is_table_of_columns(const JsonValue& record, const IngestOptions& options) {
+  bool all_are_objects = true;
+  bool all_are_numbered = true;
+  std::size_t columns = 0;
+  record.each_field([&](const JsonValue& column) {
+    ++columns;
+    all_are_objects &= column.is_object();
+    all_are_numbered &= static_cast<bool>(column["0"]);
+  });
+  if (!options.text_fields.empty()) return all_are_objects && record[options.text_fields.front()].is_object();
+  return columns > 0 && all_are_objects && (all_are_numbered || record["text"]);
+}
+
+/// The same, told by the start of one that is too long to look at whole.
+bool starts_as_table_of_columns(std::string_view head) {
+  static constexpr ByteSet kOpening(" \t\r\n:{\"");
+  const std::string_view column = head.substr(std::min(head.find(':'), head.size()));
+  const std::size_t label = kOpening.skip(column);
+  return head.starts_with('{') && column.substr(0, label).find('{') != kNowhere && kDigits.skip(column, label) > label;
+}
+
+[[noreturn]] void refuse_columns(const Lookahead& source) {
+  throw UnknownFormat(source.name() +
+                      ": this JSON has a column in each field, as pandas writes by default; write a row on each line "
+                      R"(instead: frame.to_json("corpus.jsonl", orient="records", lines=True))");
+}
+
+/// Looks at the first record, or at as much of it as there is. Throws UnknownFormat for a table of pandas.
+Origin inspect(std::string_view text, const Lookahead& source, const IngestOptions& options) {
+  if (text.size() > kMaxHeadBytes) {
+    if (starts_as_table_of_columns(text)) refuse_columns(source);
+    return Origin::of_wiki(options.wiki);
+  }
+  const std::string padded = std::string(text).append(kRecordPadding, ' ');
+  JsonLoader loader;
+  JsonValue record;
+  try {
+    record = loader.load({padded.data(), text.size()});
+  } catch (const InputError&) {
+    // The parser will name it, with its line.
+  }
+  if (is_table_of_columns(record, options)) refuse_columns(source);
+  return origin_of(record, options);
 }
 
 }  // namespace
@@ -253,10 +267,10 @@ std::unique_ptr<Format> json_format(Lookahead& source, const IngestOptions& opti
     const std::optional<JsonLayout> layout = layout_of(head);
     const std::string_view record = layout ? first_record(head, *layout) : "";
     if (!record.empty() || head.size() < wanted || head.size() > kMaxHeadBytes) {
-      const std::string language = language_of(record.empty() ? head.substr(json_value_start(head)) : record, options);
       const bool opens_array = trim(head) == "[";
       return std::make_unique<JsonFormat>(
-          options, layout.value_or(opens_array ? JsonLayout::kArray : JsonLayout::kLines), language);
+          options, layout.value_or(opens_array ? JsonLayout::kArray : JsonLayout::kLines),
+          inspect(record.empty() ? head.substr(json_value_start(head)) : record, source, options));
     }
     wanted = head.size() + 1;
   }

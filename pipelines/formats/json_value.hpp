@@ -23,6 +23,7 @@ class JsonValue {
   bool is_object() const { return element_ && element_->is_object(); }
   bool is_array() const { return element_ && element_->is_array(); }
   bool is_string() const { return element_ && element_->is_string(); }
+  bool is_integer() const { return element_ && (element_->is_int64() || element_->is_uint64()); }
   std::string_view name() const noexcept { return name_; }
 
   /// The field of that name in any letter case. Empty if there is none, or if this is no object.

@@ -118,7 +118,9 @@ class XmlDump final : public Format {
   XmlDump(pugi::xml_node root, IngestOptions options)
       : options_(std::move(options)),
         site_(trim(root.child("siteinfo").child_value("case")), root.attribute("xml:lang").value()),
-        language_(root.attribute("xml:lang").value()) {
+        origin_{root.attribute("xml:lang").value(), page_url_like(trim(root.child("siteinfo").child_value("base")))} {
+    require_utf8(origin_.page_url);
+    if (!options_.templates_file.empty()) site_.read_templates(options_.templates_file);
     for (const pugi::xml_node space : root.child("siteinfo").child("namespaces").children("namespace")) {
       require_utf8(space.child_value());
       site_.add_namespace(space.attribute("key").as_int(), space.child_value());
@@ -133,12 +135,12 @@ class XmlDump final : public Format {
   }
 
   std::unique_ptr<Parser> parser() const override { return std::make_unique<PageParser>(site_, options_); }
-  std::string language() const override { return language_; }
+  Origin origin() const override { return origin_; }
 
  private:
   IngestOptions options_;
   Site site_;
-  std::string language_;
+  Origin origin_;
 };
 
 /// The input up to the first of two marks, or all of it, or its first megabyte.

@@ -10,6 +10,8 @@
 namespace freshet::http {
 namespace {
 
+using namespace std::chrono_literals;
+
 constexpr int kPartialContent = 206;
 
 /// With pauses that double from kWaitInterval, a download that has begun outlasts an outage of three minutes.
@@ -18,7 +20,25 @@ constexpr unsigned kMaxFailures = 11;
 constexpr unsigned kMaxFailuresAtStart = 3;
 constexpr std::chrono::seconds kMaxPause{300};
 
+std::chrono::milliseconds pause_for(const Client& client, std::chrono::milliseconds least) {
+  return std::max<std::chrono::milliseconds>(least, std::min(client.retry_after().value_or(0s), kMaxPause));
+}
+
 }  // namespace
+
+void Connection::pause(std::chrono::milliseconds least) {
+  for (auto left = pause_for(client, least); left.count() > 0; left -= kWaitInterval) {
+    std::this_thread::sleep_for(kWaitInterval);
+    on_wait();
+  }
+}
+
+void Connection::wait_out_throttle(const std::string& url, std::chrono::milliseconds least) {
+  const std::chrono::milliseconds time = pause_for(client, std::max(least, 1000ms));
+  warn(fmt::format("{}: the server answered with status 429; trying again in {} s", without_credentials(url),
+                   time / 1s));
+  pause(time);
+}
 
 Download::Download(const std::string& url, std::uint64_t offset, Connection& connection)
     : ByteSource(without_credentials(url)), url_(url), connection_(connection), delivered_(offset) {
@@ -89,13 +109,11 @@ void Download::accept_reply(int status) {
 void Download::wait_to_retry(const ConnectionError& error) {
   if (!started_ && !error.temporary()) fail(error.what());
   if (failures_ >= (started_ || throttled_ ? kMaxFailures : kMaxFailuresAtStart)) fail(error.what());
-  const auto asked = std::min(client_.retry_after().value_or(std::chrono::seconds(throttled_ ? 1 : 0)), kMaxPause);
-  const auto pause = std::max<std::chrono::milliseconds>(asked, kWaitInterval * (1 << failures_++));
-  if (throttled_)
-    connection_.warn(fmt::format("{}: {}; trying again in {} s", name(), error.what(), pause.count() / 1000));
-  for (auto left = pause; left.count() > 0; left -= kWaitInterval) {
-    std::this_thread::sleep_for(kWaitInterval);
-    connection_.on_wait();
+  const std::chrono::milliseconds least = kWaitInterval * (1 << failures_++);
+  if (throttled_) {
+    connection_.wait_out_throttle(url_, least);
+  } else {
+    connection_.pause(least);
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <cstdint>
 #include <functional>
 #include <optional>
@@ -16,12 +17,19 @@ class Download;
 /// The one connection that all the downloads of an ingest take turns on, since dump servers allow an address only a
 /// few.
 struct Connection {
-  Connection(const Client::Settings& settings, std::function<void(std::string_view)> warn_of_pause)
-      : client(settings), on_wait(settings.on_wait), warn(std::move(warn_of_pause)) {}
+  using Warn = std::function<void(std::string_view)>;
+
+  Connection(const Client::Settings& settings, Warn on_warning)
+      : client(settings), on_wait(settings.on_wait), warn(std::move(on_warning)) {}
+
+  /// Waits for that long, or for as long as the last reply asks.
+  void pause(std::chrono::milliseconds least);
+  /// As pause(), after a 429, and says so.
+  void wait_out_throttle(const std::string& url, std::chrono::milliseconds least);
 
   Client client;
   WaitHandler on_wait;
-  std::function<void(std::string_view)> warn;
+  Warn warn;
   const Download* user = nullptr;
 };
 

@@ -3,8 +3,8 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
-#include "engine/flow/input_batch.hpp"
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
 
@@ -38,7 +38,7 @@ bool Cutter::read() {
 
 void Cutter::renew_buffer() {
   const std::string_view rest = pending();
-  capacity_ = std::clamp(2 * rest.size(), kBatchBytes, kMaxRecordBytes);
+  capacity_ = std::clamp(2 * rest.size(), resources_.batch_bytes(), largest_buffer());
   std::shared_ptr<char[]> buffer = padded_memory(capacity_);
   filled_ = rest.copy(buffer.get(), rest.size());
   taken_ = 0;
@@ -46,38 +46,37 @@ void Cutter::renew_buffer() {
 }
 
 Chunk Cutter::take() {
-  if (in_oversized_) pass_oversized();
+  const std::optional<std::uint64_t> oversized_line = overflow_ ? pass_overflow() : std::nullopt;
   std::vector<RawRecord> records;
-  for (std::size_t size = 0; !in_oversized_ && (size = format_.record_size(pending())) != kNowhere;) {
-    const std::string_view record = trim_record(pending().substr(0, size));
+  for (std::size_t size = 0; !overflow_ && (size = format_.record_size(pending())) != kNowhere;) {
+    const std::string_view record = format_.content_of(pending().substr(0, size));
     if (format_.is_prelude(record) && !starts_with_whole_record(pending().substr(size), format_)) break;
     if (const RawRecord passed = pass_record(size); !record.empty()) records.push_back(passed);
   }
   Chunk chunk = chunk_of(std::move(records));
-  if (pending().size() == kMaxRecordBytes) {
-    if (format_.terminator().empty()) {
-      throw InputError(fmt::format("{}:{}: {}", source_.name(), line_, oversized_cause()));
-    }
+  chunk.oversized_line = oversized_line;
+  if (!overflow_ && pending().size() == largest_buffer()) {
+    overflow_ = {position_, line_};
     for (std::size_t prelude = 0; (prelude = format_.record_size(pending())) != kNowhere;) pass(prelude);
-    chunk.oversized_line = line_;
-    pass_oversized();
+    chunk.oversized_line = pass_overflow();
   }
   return chunk;
 }
 
 Chunk Cutter::take_rest() try {
-  if (in_oversized_) return {};
+  if (overflow_ && overflow_->is_reported) return {};
+  if (overflow_) throw InputError(resources_.lack_of_room(position_ + pending().size() - overflow_->position).value());
   std::vector<RawRecord> records;
   if (const std::size_t prelude = format_.record_size(pending()); prelude != kNowhere) {
     records.push_back(pass_record(prelude));
   }
-  if (format_.is_last_record(trim_record(pending()))) records.push_back(pass_record(pending().size()));
+  if (format_.is_last_record(format_.content_of(pending()))) records.push_back(pass_record(pending().size()));
   if (!records.empty() && format_.is_prelude(records.back().text)) {
     throw InputError("the dump is truncated: its last action has no document");
   }
   return chunk_of(std::move(records));
 } catch (const InputError& error) {
-  throw InputError(fmt::format("{}:{}: {}", source_.name(), line_, error.what()));
+  fail_at(line(), error.what());
 }
 
 void Cutter::pass(std::size_t size) {
@@ -86,15 +85,32 @@ void Cutter::pass(std::size_t size) {
   position_ += size;
 }
 
-void Cutter::pass_oversized() {
-  const std::size_t size = format_.record_size(pending());
-  in_oversized_ = size == kNowhere;
+std::optional<std::uint64_t> Cutter::pass_overflow() {
+  const std::string_view terminator = format_.terminator();
+  const std::size_t end = terminator.empty() ? kNowhere : format_.record_size(pending());
+  const std::uint64_t size = position_ + std::min(end, pending().size()) - overflow_->position;
+  const std::uint64_t start = overflow_->line;
+  if (size < kMaxRecordBytes && end != kNowhere) fail_at(start, resources_.lack_of_room(size).value());
+  // Without a terminator its end cannot be found, so it may be of any size from the buffer's on.
+  if (size >= kMaxRecordBytes && terminator.empty()) {
+    if (largest_buffer() == kMaxRecordBytes) fail_at(start, oversized_cause());
+    fail_at(start, fmt::format("the record is longer than {} MiB; {}", largest_buffer() >> 20,
+                               resources_.lack_of_room(kMaxRecordBytes).value()));
+  }
+  const bool is_news = size >= kMaxRecordBytes && !std::exchange(overflow_->is_reported, true);
+  if (end != kNowhere) overflow_.reset();
   // A terminator may have begun in the last bytes.
-  pass(in_oversized_ ? pending().size() - std::min(pending().size(), format_.terminator().size() - 1) : size);
+  const std::size_t kept = std::min(pending().size(), terminator.empty() ? 0 : terminator.size() - 1);
+  pass(end != kNowhere ? end : pending().size() - kept);
+  return is_news ? std::optional(start) : std::nullopt;
+}
+
+void Cutter::fail_at(std::uint64_t line, std::string_view cause) const {
+  throw InputError(fmt::format("{}:{}: {}", source_.name(), line, cause));
 }
 
 RawRecord Cutter::pass_record(std::size_t size) {
-  const std::string_view text = trim_record(pending().substr(0, size));
+  const std::string_view text = format_.content_of(pending().substr(0, size));
   const auto lead = static_cast<std::size_t>(text.data() - pending().data());
   pass(lead);
   const RawRecord record{text, line_};

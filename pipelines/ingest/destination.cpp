@@ -1,6 +1,5 @@
 #include "pipelines/ingest/destination.hpp"
 
-#include <thread>
 #include <utility>
 
 #include "engine/store/manifest.hpp"
@@ -19,7 +18,7 @@ bool has_records(const Snapshot& snapshot) {
 
 Destination::Destination(Writer& writer, OnOpen on_open)
     : folder_(State::of(writer.snapshot()).folder),
-      options_{.threads = Engine::of(writer).threads()},
+      resources_(Engine::of(writer).resources()),
       is_new_(false),
       writer_(&writer),
       beside_(on_open(writer)) {}
@@ -52,7 +51,7 @@ Engine& Destination::engine() {
 }
 
 Workers Destination::workers() {
-  return {options_.threads > 0 ? options_.threads : std::max(1U, std::thread::hardware_concurrency()),
+  return {resources_.threads,
           [this](std::function<void()> task) { language_is_settled_ ? engine().enqueue(std::move(task)) : task(); }};
 }
 

@@ -24,6 +24,7 @@ class Destination {
   Engine& engine();
   bool is_open() const noexcept { return writer_ != nullptr; }
   const std::filesystem::path& folder() const noexcept { return folder_; }
+  const Resources& resources() const noexcept { return resources_; }
 
   /// The engine's threads, and the caller's until the language is settled.
   Workers workers();
@@ -35,6 +36,7 @@ class Destination {
  private:
   std::filesystem::path folder_;
   Options options_;
+  Resources resources_{options_};
   OnOpen on_open_;
   bool is_new_;
   bool folder_existed_ = true;

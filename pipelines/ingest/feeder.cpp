@@ -6,6 +6,7 @@
 #include <sstream>
 #include <utility>
 
+#include "engine/store/page_url.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet::input {
@@ -30,17 +31,22 @@ class Feeder::BatchParser {
       : pieces_(std::exchange(feeder.pieces_, {})),
         options_(feeder.options_),
         keys_(feeder.keys_),
+        resources_(feeder.destination_.resources()),
         total_(feeder.tally_) {}
 
   std::vector<Article> parse() {
     const OnBadRecord policy = options_->strict ? OnBadRecord::kStop : OnBadRecord::kSkip;
     std::vector<Article> articles;
     for (const Piece& piece : std::exchange(pieces_, {})) {
-      if (halts()) break;
-      ParsedRecords parsed = parse_records(*piece.source->format, piece.chunk.records, policy);
-      if (piece.chunk.oversized_line) parsed.bad.push_back({*piece.chunk.oversized_line, oversized_cause()});
+      const std::string& name = piece.source->name;
+      if (!halt_ && piece.chunk.oversized_line) note({*piece.chunk.oversized_line, oversized_cause()}, name);
+      if (halt_) break;
+      ParsedRecords parsed = parse_records(*piece.source->format, piece.chunk.records, policy, &resources_);
+      for (const BadRecord& bad : parsed.bad) note(bad, name);
+      if (parsed.unfit) halt_ = describe(*parsed.unfit, name);
       std::erase_if(parsed.articles, [&](const Article& article) { return !keys_.owns(article); });
-      count(parsed, piece.source->name);
+      for (Article& article : parsed.articles) std::ranges::copy(options_->tags, std::back_inserter(article.tags));
+      count(parsed);
       std::ranges::move(parsed.articles, std::back_inserter(articles));
     }
     return articles;
@@ -55,23 +61,29 @@ class Feeder::BatchParser {
     total_->deletions += own_.deletions;
     total_->latest_timestamp = std::max(total_->latest_timestamp, own_.latest_timestamp);
     total_->found_paths.insert(own_.found_paths.begin(), own_.found_paths.end());
-    if (total_->bad == 0 && !faults_.empty()) total_->first_fault = faults_.front();
-    if (halts()) {
-      ++total_->bad;
-      total_->halted = true;
-      return false;
-    }
+    total_->bad += own_.bad;
     for (const std::string& fault : faults_) {
       if (++total_->bad <= kMaxWarnings) options_->on_warning(fault);
       if (total_->bad == kMaxWarnings + 1) options_->on_warning("further bad records are counted, but not shown");
     }
-    return true;
+    if (!halt_) return true;
+    total_->first_fault = *halt_;
+    total_->halted = true;
+    return false;
   }
 
  private:
-  bool halts() const { return options_->strict && !faults_.empty(); }
+  static std::string describe(const BadRecord& record, const std::string& name) {
+    return fmt::format("{}:{}: {}", name, record.line, record.cause);
+  }
 
-  void count(const ParsedRecords& parsed, const std::string& name) {
+  void note(const BadRecord& bad, const std::string& name) {
+    if (!options_->strict) return faults_.push_back(describe(bad, name));
+    halt_ = describe(bad, name);
+    ++own_.bad;
+  }
+
+  void count(const ParsedRecords& parsed) {
     own_.skipped += parsed.unwanted;
     for (const Article& article : parsed.articles) {
       if (article.deleted) {
@@ -84,15 +96,16 @@ class Feeder::BatchParser {
     }
     own_.latest_timestamp = std::max(own_.latest_timestamp, parsed.latest_timestamp);
     own_.found_paths.insert(parsed.found_paths.begin(), parsed.found_paths.end());
-    for (const BadRecord& bad : parsed.bad) faults_.push_back(fmt::format("{}:{}: {}", name, bad.line, bad.cause));
   }
 
   std::vector<Piece> pieces_;
   std::shared_ptr<const IngestOptions> options_;
   Shard keys_;
+  Resources resources_;
   std::shared_ptr<Tally> total_;
   Tally own_;
-  std::vector<std::string> faults_;
+  std::vector<std::string> faults_;  ///< Of the records that were skipped.
+  std::optional<std::string> halt_;
 };
 
 Feeder::Feeder(const IngestOptions& options, Destination& destination)
@@ -105,8 +118,10 @@ void Feeder::replace_stored(bool replaces) {
 
 void Feeder::feed(Document& document, std::string name, Checkpoint start, bool reaches_end) {
   checkpoint_ = std::move(start);
+  checkpoint_.line = std::max(checkpoint_.line, document.format()->first_line());
+  if (std::string url = document.format()->origin().page_url; !url.empty()) page_url_ = std::move(url);
   Reading reading{document, std::make_shared<const Source>(Source{std::move(name), document.format()}),
-                  Cutter(document.text(), *document.format(), checkpoint_.line)};
+                  Cutter(document.text(), *document.format(), checkpoint_.line, destination_.resources())};
   read(reading);
   if (reaches_end) add(reading, reading.cutter.take_rest());
   checkpoint_ = {checkpoint_.digest, checkpoint_.split, checkpoint_.member + 1};
@@ -152,10 +167,12 @@ void Feeder::add(const Reading& reading, Chunk chunk) {
 void Feeder::flush() {
   if (!pieces_.empty()) {
     const auto parser = std::make_shared<BatchParser>(*this);
+    Bookmarks bookmarks{{kCheckpointBookmark, checkpoint_.bookmark()}};
+    if (!page_url_.empty()) bookmarks[kPageUrlBookmark] = page_url_;
     destination_.engine().submit({.bytes = std::exchange(bytes_, 0),
                                   .parse = [parser] { return parser->parse(); },
                                   .proceed = [parser] { return parser->report(); },
-                                  .bookmarks = {{kCheckpointBookmark, checkpoint_.bookmark()}},
+                                  .bookmarks = std::move(bookmarks),
                                   .replaces_stored = replaces_stored_,
                                   .skip = [tally = tally_] { return tally->halted.load(); }});
     has_submitted_ = true;
@@ -169,7 +186,9 @@ void Feeder::close() {
   flush();
 }
 
-bool Feeder::is_due() const { return bytes_ >= kBatchBytes || Clock::now() - last_flush_ > kWaitInterval; }
+bool Feeder::is_due() const {
+  return bytes_ >= destination_.resources().batch_bytes() || Clock::now() - last_flush_ > kWaitInterval;
+}
 
 void Feeder::throw_if_stopped() const {
   if (options_->stop.stop_requested() || tally_->halted) throw Stopped();

@@ -39,11 +39,11 @@ struct Tally {
   std::uint64_t bad = 0;
   std::string latest_timestamp;
   std::set<std::string> found_paths;
-  std::string first_fault;           ///< The first bad record's place and cause.
-  std::atomic<bool> halted = false;  ///< A strict ingest has met one.
+  std::string first_fault;           ///< The place and cause of the record that has halted it.
+  std::atomic<bool> halted = false;  ///< By a bad record while strict, or by one too large for the memory.
 };
 
-/// Ends the reading of an ingest that was told to stop, or has met a bad record while strict.
+/// Ends the reading of an ingest that was told to stop, or has halted.
 struct Stopped {};
 
 /// Gathers the records of documents, of one large or many small ones, into batches that parse them on the engine's
@@ -105,6 +105,7 @@ class Feeder {
   std::vector<Piece> pieces_;  ///< Of the next batch.
   std::size_t bytes_ = 0;
   Checkpoint checkpoint_;  ///< After the last of them.
+  std::string page_url_;   ///< Of the last document that is from a wiki.
   Clock::time_point last_flush_ = Clock::now();
   bool has_submitted_ = false;
 };

@@ -10,6 +10,7 @@
 
 #include "pipelines/formats/timestamp.hpp"
 #include "pipelines/ingest/reader.hpp"
+#include "pipelines/wikitext/site.hpp"
 
 namespace freshet::input {
 namespace {
@@ -17,7 +18,7 @@ namespace {
 constexpr std::string_view kInterrupted =
     "interrupted; what was read is published, and the same command goes on from there";
 
-/// Throws UsageError for options that cannot be right.
+/// Throws UsageError for options that cannot be right, and InputError for a bad table of templates.
 IngestOptions checked(IngestOptions options) {
   if (options.shard >= options.shards) {
     throw UsageError(fmt::format("--shard takes I/N with I from 0 to N - 1, such as 0/4, not \"{}/{}\"", options.shard,
@@ -27,6 +28,8 @@ IngestOptions checked(IngestOptions options) {
     throw UsageError(
         fmt::format("--format takes one of {}, not \"{}\"", fmt::join(input_formats(), ", "), options.format));
   }
+  require_valid_tags(options.tags);
+  if (!options.templates_file.empty()) Site().read_templates(options.templates_file);
   if (!options.on_warning) options.on_warning = [](std::string_view) {};
   if (!options.contact.empty() && !http::is_email_or_url(options.contact)) options.on_warning(http::kContactWarning);
   return options;

@@ -6,20 +6,18 @@
 #include <algorithm>
 #include <cerrno>
 #include <map>
+#include <set>
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
-#include "operators/text/unicode.hpp"
-#include "pipelines/formats/plain_text.hpp"
+#include "pipelines/formats/file_names.hpp"
+#include "pipelines/formats/web_page.hpp"
 #include "pipelines/wikitext/escapes.hpp"
-#include "pipelines/wikitext/html.hpp"
 
 namespace freshet::input {
 namespace {
 
 namespace fs = std::filesystem;
-
-std::string_view file_name(std::string_view path) { return path.substr(path.rfind('/') + 1); }
 
 Input local_input(const fs::path& location, std::string path, bool in_folder) {
   struct stat status {};
@@ -50,11 +48,17 @@ void list_folder(const fs::path& folder, const std::string& prefix, const fs::pa
 }
 
 /// The address of a folder as its server spells it, or nothing for a file.
-std::optional<std::string> as_folder(const std::string& url, http::Client& client) try {
+std::optional<std::string> as_folder(const std::string& url, http::Connection& connection) try {
+  constexpr int kMaxTries = 8;
+  http::Client& client = connection.client;
   if (url.ends_with('/')) return url;
   if (file_name(url).find_first_of(".?#") != kNowhere) return std::nullopt;
-  const bool answered = client.send({.url = url, .headers_only = true}) == http::kOk;
-  return answered && client.url().ends_with('/') ? std::optional(client.url()) : std::nullopt;
+  int status = client.send({.url = url, .headers_only = true});
+  for (int tries = 1; status == http::kTooManyRequests && tries < kMaxTries; ++tries) {
+    connection.wait_out_throttle(url, std::chrono::seconds(1 << (tries - 1)));
+    status = client.send({.url = url, .headers_only = true});
+  }
+  return status == http::kOk && client.url().ends_with('/') ? std::optional(client.url()) : std::nullopt;
 } catch (const http::ConnectionError&) {
   return std::nullopt;  // The download tries again, and names the cause.
 }
@@ -69,10 +73,8 @@ std::optional<std::map<std::string, std::string>> read_listing(const std::string
   std::map<std::string, std::string> entries;
   const std::string_view html = page.peek(kMaxListingBytes);
   if (html.size() >= kMaxListingBytes) page.fail("the listing is past the limit of 16 MiB");
-  for (std::size_t at = 0, end = 0; (at = html.find('<', end)) != kNowhere;) {
-    end = html.find('>', at);
-    if (!starts_with_any_case(html.substr(at), "<a ")) continue;
-    std::string link = http::resolve(base, decode_entities(attribute_of(html.substr(at, end - at), "href")));
+  for (const std::string& address : read_web_page(html).addresses) {
+    std::string link = http::resolve(base, address);
     const std::string path = decode_percents(link);
     if (path.size() > folder.size() && path.starts_with(folder) && link.find_first_of("?#") == kNowhere) {
       entries.try_emplace(path.substr(folder.size()), std::move(link));
@@ -102,15 +104,61 @@ bool list_url(const std::string& url, const std::string& prefix, http::Connectio
   return true;
 }
 
-/// A text file's path is its id, so of two with one path the first would be lost.
+/// Leaves a folder of pages without their attachments, and any other without the pages that only describe it.
+void drop_bystanders(std::vector<Input>& files, const std::string& folder, const http::Connection::Warn& warn) {
+  const auto is_a_page = [](const Input& file) { return is_page(kind_of_file(file.path)); };
+  const auto is_attached = [](const Input& file) { return is_attachment(file.path); };
+  const bool is_of_pages =
+      std::ranges::any_of(files, [&](const Input& file) { return is_a_page(file) && !is_front_page(file.path); }) ||
+      (std::ranges::any_of(files, is_a_page) &&
+       std::ranges::all_of(files, [&](const Input& file) { return is_a_page(file) || is_attached(file); }));
+  if (const auto first = std::ranges::find_if(files, is_attached); is_of_pages && first != files.end()) {
+    const std::string example = first->path;
+    const std::size_t count = std::erase_if(files, is_attached);
+    warn(fmt::format("{}: skipping {}{} beside the pages", folder, example,
+                     count > 1 ? fmt::format(" and {} more", count - 1) : ""));
+  }
+  std::set<std::string, std::less<>> folders_of_dumps;
+  for (const Input& file : files) {
+    if (kind_of_file(file.path) == FileKind::kDump) folders_of_dumps.emplace(folder_of(file.path));
+  }
+  std::erase_if(files, [&](const Input& file) {
+    return is_front_page(file.path) && (!is_of_pages || folders_of_dumps.contains(folder_of(file.path)));
+  });
+}
+
+/// The file, pipe or URL that an argument names, or the files of its folder.
+std::vector<Input> list_argument(const std::string& argument, const fs::path& store, http::Connection& connection) {
+  std::vector<Input> files;
+  if (argument == "-") return {{Input::Kind::kPipe, argument, argument}};
+  if (http::is_url(argument)) {
+    const std::optional<std::string> folder = as_folder(argument, connection);
+    if (!folder || !list_url(*folder, "", connection, files)) {
+      return {{Input::Kind::kUrl, argument, std::string(file_name(argument.substr(0, argument.find_first_of("?#"))))}};
+    }
+    if (files.empty()) throw InputError(http::without_credentials(argument) + ": the page lists no files");
+    drop_bystanders(files, http::without_credentials(argument), connection.warn);
+    return files;
+  }
+  if (!fs::is_directory(argument)) return {local_input(argument, std::string(file_name(argument)), false)};
+  list_folder(argument, "", store, files);
+  drop_bystanders(files, argument, connection.warn);
+  return files;
+}
+
+/// The path of an article's file is its id, so of two with one path the first would be lost.
 void require_distinct_texts(std::span<const Input> inputs) {
+  const auto shown = [](const Input& input) {
+    return input.kind == Input::Kind::kUrl ? http::without_credentials(input.location) : input.location;
+  };
   std::map<std::string_view, const Input*> texts;
   for (const Input& input : inputs) {
-    if (input.kind != Input::Kind::kFile || !is_text_file_name(input.path)) continue;
+    const FileKind kind = kind_of_file(input.path);
+    if (input.kind == Input::Kind::kPipe || (kind != FileKind::kText && !is_page(kind))) continue;
     const Input* first = texts.try_emplace(input.path, &input).first->second;
-    if (first->version != input.version) {
+    if (input.kind == Input::Kind::kUrl ? first->location != input.location : first->version != input.version) {
       throw UsageError(fmt::format("{} and {} would both get the id \"{}\"; name a folder that holds both instead",
-                                   first->location, input.location, input.path));
+                                   shown(*first), shown(input), input.path));
     }
   }
 }
@@ -121,44 +169,12 @@ std::vector<Input> list_inputs(std::span<const std::string> arguments, const fs:
                                http::Connection& connection) try {
   std::vector<Input> inputs;
   for (const std::string& argument : arguments) {
-    if (argument == "-") {
-      inputs.push_back({Input::Kind::kPipe, argument, argument});
-    } else if (http::is_url(argument)) {
-      const std::size_t before = inputs.size();
-      if (const auto folder = as_folder(argument, connection.client);
-          folder && list_url(*folder, "", connection, inputs)) {
-        if (inputs.size() == before)
-          throw InputError(http::without_credentials(argument) + ": the page lists no files");
-        continue;
-      }
-      const std::string address = argument.substr(0, argument.find_first_of("?#"));
-      inputs.push_back({Input::Kind::kUrl, argument, std::string(file_name(address))});
-    } else if (fs::is_directory(argument)) {
-      list_folder(argument, "", store, inputs);
-    } else {
-      inputs.push_back(local_input(argument, std::string(file_name(argument)), false));
-    }
+    std::ranges::move(list_argument(argument, store, connection), std::back_inserter(inputs));
   }
   require_distinct_texts(inputs);
   return inputs;
 } catch (const fs::filesystem_error& error) {
   throw InputError(fmt::format("{}: {}", error.path1().string(), error.code().message()));
-}
-
-bool is_companion(std::string_view path) {
-  constexpr std::string_view kNames[] = {"_success", "dumpstatus.json", "dumpruninfo.json", "dumpspecialfiles.json"};
-  constexpr std::string_view kExtensions[] = {".md5", ".sha1", ".sha256", ".sha512", ".crc", ".asc", ".sig"};
-  constexpr std::string_view kParts[] = {"md5sums", "sha1sums", "sha256sums", "sha512sums", "multistream-index"};
-  const std::string name = to_lower(file_name(path));
-  return name.starts_with('.') || name.ends_with("-rss.xml") || is_one_of(name, kNames) ||
-         is_one_of(fs::path(name).extension().string(), kExtensions) ||
-         std::ranges::any_of(kParts, [&](std::string_view part) { return name.find(part) != kNowhere; });
-}
-
-bool is_named_as_corpus(std::string_view path) {
-  constexpr std::string_view kExtensions[] = {".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".tar", ".tgz",
-                                              ".gz",   ".bz2",   ".zst",    ".xz",  ".7z",      ".zip"};
-  return file_name(path).starts_with("wiki_") || is_one_of(to_lower(fs::path(path).extension().string()), kExtensions);
 }
 
 }  // namespace freshet::input

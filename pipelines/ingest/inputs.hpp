@@ -5,7 +5,6 @@
 #include <optional>
 #include <span>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "pipelines/http/download.hpp"
@@ -28,14 +27,8 @@ struct Input {
 };
 
 /// The inputs that the arguments name, with the files of each folder, here or on a server, in the order of their paths.
-/// `store` is no input, even if it lies in one of the folders. Throws InputError for what does not exist.
+/// What only accompanies a folder's corpus is no input, nor is `store`. Throws InputError for what does not exist.
 std::vector<Input> list_inputs(std::span<const std::string> arguments, const std::filesystem::path& store,
                                http::Connection& connection);
-
-/// Whether a file of a folder or an archive only accompanies a corpus: a hidden file, a dump's index or checksums.
-bool is_companion(std::string_view path);
-
-/// Whether a file's name promises a corpus, so that one which cannot be read is damaged rather than stray.
-bool is_named_as_corpus(std::string_view path);
 
 }  // namespace freshet::input

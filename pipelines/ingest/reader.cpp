@@ -5,8 +5,10 @@
 #include <algorithm>
 #include <utility>
 
+#include "freshet/lists.hpp"
 #include "operators/language/languages.hpp"
 #include "pipelines/formats/detection.hpp"
+#include "pipelines/formats/file_names.hpp"
 #include "pipelines/formats/timestamp.hpp"
 #include "pipelines/ingest/tar.hpp"
 
@@ -34,6 +36,11 @@ Reader::InputDigest::InputDigest(const IngestOptions& options) {
       .add(options.title_field)
       .add(options.links_field);
   for (const std::string& field : options.text_fields) digester_.add(field);
+  if (!options.tags_field.empty()) digester_.add("tags in " + options.tags_field);
+  for (const std::string& tag : options.tags) digester_.add("tag " + tag);
+  if (!options.templates_file.empty()) {
+    for (const ListRow& rule : read_lines(options.templates_file).rows) digester_.add(rule.text);
+  }
 }
 
 void Reader::InputDigest::add(const InputSplit& split) {
@@ -113,6 +120,11 @@ void Reader::read_archive(std::unique_ptr<Lookahead> bytes, const Checkpoint& st
   TarReader archive(std::move(bytes));
   for (std::uint64_t index = 0; auto member = archive.next(); ++index) {
     if (index < start.member || is_companion(member->path)) continue;
+    // Whether it describes a dump or is one of many pages, only the rest of the archive would tell.
+    if (is_front_page(member->path)) {
+      options_.on_warning(fmt::format("skipping {}; unpack the archive to read it as a page", member->bytes->name()));
+      continue;
+    }
     if (auto document = open(decompressed(std::move(member->bytes), access_.workers), nullptr, member->path, true)) {
       read_document(*document, {}, index == start.member ? start : Checkpoint{start.digest, start.split, index});
     }
@@ -140,6 +152,7 @@ std::optional<Document> Reader::open(std::unique_ptr<Lookahead> bytes, InputText
       compare_language(*document.format(), name);
       return document;
     }
+    if (kind_of_file(path) == FileKind::kTable) barren_file_ = name;
   } catch (const StubDump& error) {
     if (!among_others || options_.strict) throw;
     options_.on_warning(fmt::format("skipping {}", error.what()));
@@ -154,7 +167,7 @@ std::optional<Document> Reader::open(std::unique_ptr<Lookahead> bytes, InputText
 }
 
 void Reader::compare_language(const Format& format, const std::string& name) {
-  const std::string stated = format.language();
+  const std::string stated = format.origin().language;
   destination_.settle_language(stated);
   if (stated.empty() || std::exchange(has_compared_language_, true)) return;
   const std::string language = destination_.engine().snapshot().info().language;

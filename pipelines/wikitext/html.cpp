@@ -79,7 +79,10 @@ class HtmlRenderer {
 
 }  // namespace
 
-void render_html(std::string_view html, Article& article) { HtmlRenderer(article).render(html); }
+void render_html(std::string_view html, Article& article) {
+  HtmlRenderer(article).render(html);
+  article.text = std::string(trim(article.text));
+}
 
 void render_extracted(std::string_view text, Article& article) {
   const std::string unescaped = decode_entities(text);

@@ -276,6 +276,7 @@ Article to_article(const Page& page, const Site& site) {
                   .case_sensitive_titles = site.case_sensitive()};
   if (article.redirect_to.empty() && !is_blank(page.wikitext)) {
     render_wikitext(page.wikitext, site, article);
+    if (article.text.ends_with('\n')) article.text.pop_back();
     keep_as_article(article);
   }
   return article;

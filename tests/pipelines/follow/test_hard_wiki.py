@@ -36,6 +36,14 @@ def test_a_link_takes_the_capital_of_the_wikis_language(freshet, wiki, store, tm
     assert freshet.fingerprint(store) == freshet.fingerprint(tmp_path / "dumped")
 
 
+def test_a_page_has_the_same_tags_from_a_dump_and_from_following(freshet, wiki, store, tmp_path):
+    wiki.change("edit", title="Su samuru", text="Yüzer. [[Kategori:içsular]]")
+    freshet.run("ingest", tmp_path / "dumped", wiki.dump(tmp_path / "dump.xml"), *SMALL, "--tag", "wiki")
+    follow_once(freshet, store, wiki.api, *SMALL, "--tag", "wiki")
+    for each in (store, tmp_path / "dumped"):
+        assert sorted(freshet.json("show", each, "Su samuru")["tags"]) == ["wiki", "İçsular"]
+
+
 def test_a_stub_dump_empties_nothing(freshet, wiki, store, tmp_path):
     before = freshet.json("ingest", store, wiki.dump(tmp_path / "dump.xml"), *SMALL)
     assert "stub" in freshet.run("ingest", store, wiki.dump(tmp_path / "stub.xml", "--stub"), status=1).stderr

@@ -27,7 +27,8 @@ std::vector<std::string> read_all(const std::string& text, const Format& format,
     for (const BadRecord& bad : parsed.bad) faults.push_back(std::to_string(bad.line));
   };
   MemorySource source(text, step);
-  Cutter cutter(source, format, 1);
+  static const Resources kResources{Options()};
+  Cutter cutter(source, format, 1, kResources);
   try {
     while (cutter.read()) parse(cutter.take());
     parse(cutter.take_rest());

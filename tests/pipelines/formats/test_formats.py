@@ -4,10 +4,9 @@ import bz2
 import gzip
 import json
 import os
+import re
 import subprocess
-import tempfile
 from html import escape
-from pathlib import Path
 from urllib.parse import quote
 
 import dumps
@@ -18,20 +17,6 @@ from topics import articles, lines
 RECORDS = [record | {"text": record["text"] + " Crème brûlée & co."} for record in articles(12)]
 LINES = "".join(json.dumps(record, ensure_ascii=False) + "\n" for record in RECORDS)
 XML = dumps.xml(map(dumps.page, RECORDS))
-
-
-@pytest.fixture(scope="module")
-def read(freshet, tmp_path_factory):
-    """Ingests a file into a new store. Gives the JSON that is printed, with standard error as "said"."""
-    root = tmp_path_factory.mktemp("formats")
-
-    def read(content, *options, name="corpus", status=0):
-        folder = Path(tempfile.mkdtemp(dir=root))
-        (folder / name).write_bytes(content if isinstance(content, bytes) else content.encode())
-        done = freshet.run("ingest", folder / "store", folder / name, "--no-settle", "--json", *options, status=status)
-        return json.loads(done.stdout or "{}") | {"said": done.stderr}
-
-    return read
 
 
 @pytest.fixture(scope="module")
@@ -46,7 +31,7 @@ def zstd(text):
 
 
 def extracted(record):
-    anchors = "".join(f'<a href="{quote(title)}">-</a>' for title in record["links_out"])
+    anchors = "".join(f'<a href="{quote(title)}"></a>' for title in record["links_out"])
     url = f"https://en.wikipedia.org/wiki?curid={record['id']}"
     return {"id": str(record["id"]), "url": url, "title": record["title"], "text": escape(record["text"] + anchors)}
 
@@ -86,6 +71,11 @@ LAYOUTS = {
     "indented array": json.dumps(RECORDS, indent=2),
     "indented values": "\n".join(json.dumps(record, indent=2) for record in RECORDS),
     "ids as strings": lines(record | {"id": str(record["id"])} for record in RECORDS),
+    "rows joined": lines(RECORDS[:2]) + lines(RECORDS[2:6]).replace("\n", "") + lines(RECORDS[6:]),
+    "what Python writes": lines(
+        record | {"score": [float("nan"), -float("inf")], "hash": 2**70, "cut": "\ud83d", "tags": float("nan")}
+        for record in RECORDS
+    ),
     "keys in capitals": lines({key.upper(): value for key, value in record.items()} for record in RECORDS),
 }
 
@@ -107,7 +97,7 @@ def test_the_layout_of_json_leaves_no_trace(read, clean, layout):
     assert read(LAYOUTS[layout], "--strict")["fingerprint"] == clean
 
 
-def test_fields_are_found_by_their_paths(read, clean):
+def test_fields_are_found_by_their_paths(read):
     def own(record):
         first, rest = record["text"].split(". ", 1)
         body = {"lead": first + ".", "parts": [{"words": rest}]}
@@ -119,9 +109,50 @@ def test_fields_are_found_by_their_paths(read, clean):
 
     text = lines(map(own, RECORDS))
     paths = ["--id-field=key", "--title-field=doc.name", "--text-field=doc.lead", "--text-field=doc.parts.words"]
-    assert read(text, *paths, "--links-field", "see.to")["fingerprint"] == clean
+    on_two_lines = lines(record | {"text": record["text"].replace(". ", ".\n", 1)} for record in RECORDS)
+    assert read(text, *paths, "--links-field", "see.to")["fingerprint"] == read(on_two_lines)["fingerprint"]
     assert 'no record has the field "see.too"' in read(text, *paths, "--links-field", "see.too")["said"]
     assert '(see --text-field); it has "key" "doc" "see"' in read(text, status=1)["said"]
+
+
+def test_mending_a_row_changes_none_of_its_strings(read):
+    record = {"id": 2**70, "text": 'NaN \\ud83d "Infinity" 😀 \ud83d', "score": float("nan")}
+    mended = {"id": str(2**70), "text": record["text"][:-1] + "\ufffd"}
+    assert read(lines([record]))["fingerprint"] == read(lines([mended]))["fingerprint"]
+
+
+OTTER = {"id": 1, "title": "Otter", "text": "Otters swim."}
+TAGGED = {
+    "--tag": [lines([OTTER | {"tags": "River life"}]), "--tag", "2026"],
+    "--tags-field": [lines([OTTER | {"of": [{"name": "River life"}, {"name": 2026}]}]), "--tags-field", "of.name"],
+    "xml": [dumps.xml([dumps.page(OTTER | {"text": "Otters swim.[[Category:river_life|O]][[category:2026]]"})])],
+    "cirrus": [lines([{"page_id": 1, "namespace": 0, "category": ["River life", "2026"]} | OTTER | {"id": None}])],
+    "enterprise": [
+        lines(
+            [enterprise(OTTER | {"links_out": []}) | {"categories": [{"name": "Kat:River life"}, {"name": "Kat:2026"}]}]
+        )
+    ],
+}
+
+
+@pytest.mark.parametrize("source", TAGGED)
+def test_tags_come_from_a_record_its_categories_or_the_run(freshet, read, source):
+    assert sorted(freshet.json("show", read(*TAGGED[source])["store"], "Otter")["tags"]) == ["2026", "River life"]
+
+
+def test_a_field_named_tags_that_holds_something_else_costs_no_row(read):
+    assert read(lines([OTTER | {"tags": [{"score": 0.5}]}]))["fingerprint"] == read(lines([OTTER]))["fingerprint"]
+
+
+@pytest.mark.parametrize("name", ["xml", "enterprise"])
+def test_a_table_of_templates_keeps_their_words(freshet, read, tmp_path, name):
+    (tmp_path / "templates").write_text("species = $1\n")
+    text = "An {{species|otter}}."
+    dump = {
+        "xml": dumps.xml([dumps.page(OTTER | {"text": text})]),
+        "enterprise": lines([{"identifier": 1, "name": "Otter", "article_body": {"wikitext": text}}]),
+    }
+    assert freshet.json("word", read(dump[name], "--templates", tmp_path / "templates")["store"], "otter")["count"] == 1
 
 
 def test_a_folder_of_text_files_is_a_corpus(freshet, tmp_path):
@@ -229,20 +260,42 @@ def test_damage_fails_aloud_and_keeps_the_articles_before_it(read, damage):
 
 @pytest.mark.parametrize(
     ("content", "advice"),
-    [(b"PAR1\x15\x04", "Parquet"), (b"PK\x03\x04", "unpack"), ("615:10:Otter\n", "index"), ("a,b\n1,2\n", "--format")],
+    [
+        (b'PAR1\x15\x04\n{"columns"', "freshet.ingest("),
+        ('{"id":{"0":1,"1":2},"text":{"0":"Otter","1":"Heron"}}', 'orient="records", lines=True'),
+        ('{"text":{"0":"%s"}}' % ("a" * 9_000_000), 'orient="records", lines=True'),
+        (b"PK\x03\x04", "unpack"),
+        ("615:10:Otter\n", "index"),
+        ("a,b\n1,2\n", "--format"),
+    ],
+    ids=["Parquet", "pandas", "much from pandas", "zip", "index", "unknown"],
 )
 def test_a_file_that_is_no_corpus_is_refused_with_advice(read, content, advice):
     assert advice in read(content, status=1)["said"]
 
 
 @pytest.mark.skipif(SANITIZED, reason="sanitizers multiply memory")
-def test_a_line_of_a_gigabyte_is_refused_in_little_memory(freshet, tmp_path):
+@pytest.mark.parametrize("memory", ["128M", "2G"])
+def test_a_line_of_a_gigabyte_is_refused_in_little_memory(freshet, tmp_path, memory):
     with open(tmp_path / "corpus", "wb") as file:
         file.write(FIRST + b'{"id": 99, "text": "')
         file.seek(10**9)  # A hole takes no disk.
         file.write(b'"}\n' + SECOND)
-    with freshet.start("ingest", tmp_path / "store", tmp_path / "corpus", stderr=subprocess.PIPE, text=True) as process:
+    command = ["ingest", tmp_path / "store", tmp_path / "corpus", "--memory", memory]
+    with freshet.start(*command, stderr=subprocess.PIPE, text=True) as process:
         assert "corpus:7: the record is longer than the limit" in process.stderr.read()
         peak_kib = os.wait4(process.pid, 0)[2].ru_maxrss
     assert peak_kib < 1 << 20
     assert freshet.json("info", tmp_path / "store")["articles"] == 12
+
+
+@pytest.mark.parametrize(("mebibytes", "name"), [(63, "a.jsonl"), (9, "a.jsonl"), (33, "a.txt")])
+def test_an_article_too_large_for_the_memory_stops_the_ingest_and_names_the_setting(freshet, tmp_path, mebibytes, name):
+    text = "otter" + " " * (mebibytes << 20) + "swims"
+    (tmp_path / "first").write_bytes(FIRST)
+    (tmp_path / name).write_text(text if name == "a.txt" else lines([{"id": 99, "text": text}]) + SECOND.decode())
+    command = ["ingest", tmp_path / "store", tmp_path / "first", tmp_path / name, "--no-settle", "--json", "--memory"]
+    refused = freshet.run(*command, "128M", status=1)
+    assert [json.loads(refused.stdout)[count] for count in ("articles", "bad")] == [6, 0]
+    needed = re.search(rf"{name}:1: a record of {mebibytes} MiB needs --memory (\d+M)", refused.stderr)[1]
+    assert json.loads(freshet.run(*command, needed).stdout)["articles"] == (7 if name == "a.txt" else 13)

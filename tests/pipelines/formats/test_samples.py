@@ -21,6 +21,8 @@ CASES = {
     "missing-targets.xml": (3, 2, 1, "crayfish", ""),
     "empty-documents.txt": (2, 0, 0, "otter sea", "lutra waterway ardea doc curid"),
     "hadoop.json.bz2": (3, 0, 0, "otter league heron", ""),
+    "python-nan.jsonl": (3, 0, 0, "otter heron beaver", ""),
+    "joined-rows.jsonl": (4, 0, 0, "otter heron beaver frog", ""),
     "cirrus-fields.json": (2, 1, 0, "tablecell headline", ""),
 }
 

@@ -141,7 +141,9 @@ def test_shards_divide_a_corpus_and_merge_into_the_whole(freshet, tmp_path, whol
     assert freshet.fingerprint(tmp_path / "merged") == whole
 
 
-@pytest.mark.parametrize("option", ["--shard=3/3", "--memory=lots", "--namespaces=0,,1", "--window=0", "--format=csv"])
+@pytest.mark.parametrize(
+    "option", ["--shard=3/3", "--memory=lots", "--namespaces=0,,1", "--window=0", "--format=parquet", "--tag= "]
+)
 def test_a_wrong_option_is_named(freshet, tmp_path, option):
     assert option.split("=")[0] in freshet.run("ingest", tmp_path / "store", "-", option, stdin="", status=2).stderr
 

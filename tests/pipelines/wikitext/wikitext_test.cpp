@@ -20,7 +20,7 @@ Article page(std::string_view wikitext, const Site& site = kAnySite) {
 
 /// With "/" between its lines.
 std::string text_of(const Article& article) {
-  std::string text = article.text.substr(0, article.text.find_last_not_of('\n') + 1);
+  std::string text = article.text;
   std::ranges::replace(text, '\n', '/');
   return text;
 }
@@ -131,7 +131,7 @@ TEST(Wikitext, AMillionUnclosedOpeningsCostNoTextAfterThem) {
     std::string wikitext = "First ";
     for (int count = 0; count < 1'000'000; ++count) wikitext += opening;
     const Article article = page(wikitext + "\n\nLast [[otter]].");
-    EXPECT_TRUE(article.text.starts_with("First") && article.text.ends_with("Last otter.\n")) << opening;
+    EXPECT_TRUE(article.text.starts_with("First") && article.text.ends_with("Last otter.")) << opening;
     EXPECT_EQ(article.links_out, Titles{"otter"}) << opening;
   }
 }
@@ -141,7 +141,7 @@ TEST(Html, APageLeavesItsProseAndItsLinksWithinTheWiki) {
   render_html(R"(<head><title>T</title></head><p>A <a rel="mw:WikiLink" href="./Reed_bed" title="a>b">bed</a>)"
               R"(<sup class="mw-ref"><sup>1</sup>2</sup> &amp; <a href="https://x.org">more</a></p><p>B</p>)",
               article);
-  EXPECT_EQ(text_of(article), "/A bed & more/B");
+  EXPECT_EQ(text_of(article), "A bed & more/B");
   EXPECT_EQ(article.links_out, Titles{"Reed_bed"});
 }
 

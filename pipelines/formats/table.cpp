@@ -1,0 +1,286 @@
+#include "pipelines/formats/table.hpp"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <optional>
+
+#include "operators/text/scanning.hpp"
+#include "operators/text/unicode.hpp"
+#include "pipelines/formats/csv.hpp"
+
+namespace freshet::input {
+namespace {
+
+constexpr std::string_view kSeparators = "\t;,|";
+/// Titles, notes and empty rows may come before the header.
+constexpr std::size_t kMaxHeaderLine = 50;
+constexpr std::size_t kMaxTableHeadBytes = 1 << 20;
+
+/// A line of the file, read as the names of columns.
+class Header {
+ public:
+  /// Nothing unless a separator makes it name the text, and ids or titles.
+  static std::optional<Header> of(std::string_view line, const IngestOptions& options) {
+    for (const char separator : kSeparators) {
+      const Header header(line, separator);
+      const auto has = [&](std::string_view name) { return header.column(name).has_value(); };
+      const bool has_key =
+          options.id_field.empty() ? has("id") || has(or_default(options.title_field, "title")) : has(options.id_field);
+      if (has_key && std::ranges::any_of(text_fields(options), has)) return header;
+    }
+    return std::nullopt;
+  }
+
+  Header(std::string_view line, char between) : separator(between) {
+    try {
+      if (!is_utf8(line)) return;
+      for (const csv::Cell& cell : csv::cells_of(line, separator)) {
+        names.push_back(fold_case(trim(cell.text())));
+        is_padded |= !cell.is_quoted && trim(cell.written) != cell.written;
+      }
+    } catch (const InputError&) {
+      // With this separator the line is no row.
+    }
+  }
+
+  static std::vector<std::string> text_fields(const IngestOptions& options) {
+    return options.text_fields.empty() ? std::vector<std::string>{"text"} : options.text_fields;
+  }
+
+  std::optional<std::size_t> column(std::string_view name) const {
+    const auto found = std::ranges::find(names, fold_case(trim(name)));
+    return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+  }
+
+  char separator;
+  std::vector<std::string> names;
+  bool is_padded = false;  ///< Spaces around its cells are layout, and so are those around the cells below.
+};
+
+/// Takes a whole line from the front of the text, unless that has none.
+std::optional<std::string_view> take_line(std::string_view& text) {
+  const std::size_t end = text.find_first_of("\r\n");
+  if (end == kNowhere) return std::nullopt;
+  const std::string_view line = text.substr(0, end);
+  text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
+  return line;
+}
+
+struct HeaderSearch {
+  std::optional<Header> header;
+  std::size_t lines = 0;  ///< That were looked at, up to the header.
+  std::size_t bytes = 0;  ///< Of those lines.
+};
+
+HeaderSearch find_header(std::string_view head, const IngestOptions& options) {
+  HeaderSearch search;
+  std::string_view rest = head;
+  for (std::optional<std::string_view> line;
+       !search.header && search.lines < kMaxHeaderLine && (line = take_line(rest));) {
+    search = {Header::of(*line, options), search.lines + 1, head.size() - rest.size()};
+  }
+  return search;
+}
+
+/// Lists the cells of the first row that has the most, which is likely to be the header.
+std::string missing_header_cause(std::string_view head, const IngestOptions& options) {
+  constexpr std::size_t kLinesCompared = 5;
+  constexpr std::size_t kMaxListBytes = 200;
+  std::vector<std::string> widest;
+  std::optional<std::string_view> line;
+  for (std::size_t lines = 0; lines < kLinesCompared && widest.size() < 2 && (line = take_line(head)); ++lines) {
+    if (!is_utf8(*line)) return "the table is not UTF-8; save the file in that encoding";
+    for (const char separator : kSeparators) {
+      Header header(*line, separator);
+      std::erase(header.names, "");
+      if (header.names.size() > widest.size()) widest = std::move(header.names);
+    }
+  }
+  std::string names;
+  for (const std::string& name : widest) {
+    if (names.size() + name.size() < kMaxListBytes) names += fmt::format(" \"{}\"", name);
+  }
+  const std::string key = options.id_field.empty()
+                              ? fmt::format(R"("id" or "{}")", or_default(options.title_field, "title"))
+                              : fmt::format("\"{}\"", options.id_field);
+  return fmt::format(
+      "the table needs a header with the columns \"{}\" and {} (see --text-field, --id-field and --title-field); it "
+      "starts with{}",
+      Header::text_fields(options).front(), key, names.empty() ? " no names" : names);
+}
+
+/// Which cell of a row holds each field.
+struct Columns {
+  using Place = std::optional<std::size_t>;
+
+  /// Throws InputError if two columns have a name that is read.
+  Columns(const Header& header, const IngestOptions& options) {
+    const auto find = [&](std::string_view name) {
+      const Place place = header.column(name);
+      if (!place) return place;
+      if (std::ranges::count(header.names, header.names[*place]) > 1) {
+        throw InputError(fmt::format("the table has two columns named \"{}\"", name));
+      }
+      found.emplace(name);
+      needed = std::max(needed, *place + 1);
+      return place;
+    };
+    id = find(or_default(options.id_field, "id"));
+    title = find(or_default(options.title_field, "title"));
+    links = find(or_default(options.links_field, "links_out"));
+    tags = find(or_default(options.tags_field, "tags"));
+    revision = find("revision");
+    redirect = find("redirect_to");
+    deleted = find("deleted");
+    for (const std::string& name : Header::text_fields(options)) texts.push_back(find(name));
+  }
+
+  Place id, title, links, tags, revision, redirect, deleted;
+  std::vector<Place> texts;
+  std::size_t needed = 0;  ///< The cells up to the last that is read.
+  std::set<std::string> found;
+};
+
+bool is_true(std::string_view cell) {
+  constexpr std::string_view kTrue[] = {"true", "yes", "1", "1.0"};
+  constexpr std::string_view kFalse[] = {"false", "no", "0", "0.0", ""};
+  const std::string word = to_lower(cell);
+  if (!is_one_of(word, kTrue) && !is_one_of(word, kFalse)) throw InputError(R"("deleted" must be true or false)");
+  return is_one_of(word, kTrue);
+}
+
+/// pandas writes 12.0 in a column that has gaps.
+std::uint64_t revision_in(std::string_view cell) {
+  if (cell.ends_with(".0")) cell.remove_suffix(2);
+  return cell.empty() ? 0 : whole_number(cell, "\"revision\"");
+}
+
+/// A spreadsheet rounds long numbers to such as 1.23457E+11, which makes one key of many.
+void require_unrounded(std::string_view id) {
+  static constexpr ByteSet kMantissa("0123456789.,");
+  const std::size_t end = kMantissa.skip(id);
+  if (end > 0 && starts_with_any_case(id.substr(end), "e+") && kDigits.skip(id, end + 2) == id.size()) {
+    throw InputError(fmt::format("the id {} has been rounded; save its column as text", id));
+  }
+}
+
+class RowParser final : public Parser {
+ public:
+  RowParser(const Header& header, const Columns& columns) : header_(header), columns_(columns) {}
+
+  void parse(std::string_view record, ParsedRecords& parsed) override {
+    require_utf8(record);
+    cells_ = csv::cells_of(record, header_.separator);
+    if (std::ranges::all_of(cells_, is_empty) || repeats_header()) return;
+    require_width();
+    if (parsed.found_paths.empty()) parsed.found_paths = columns_.found;
+    Article article{.id = label(columns_.id),
+                    .revision = revision_in(label(columns_.revision)),
+                    .title = label(columns_.title),
+                    .text = text(),
+                    .links_out = csv::items_of(label(columns_.links), "|;\n"),
+                    .redirect_to = label(columns_.redirect),
+                    .deleted = is_true(label(columns_.deleted)),
+                    .tags = csv::items_of(label(columns_.tags), "|;\n,")};
+    require_unrounded(article.id);
+    parsed.add(std::move(article));
+  }
+
+ private:
+  static bool is_empty(const csv::Cell& cell) { return trim(cell.written).empty(); }
+
+  /// As in files that were joined.
+  bool repeats_header() const {
+    const auto is_name = [](const csv::Cell& cell, const std::string& name) {
+      return fold_case(trim(cell.written)) == name;
+    };
+    return std::ranges::equal(cells_, header_.names, is_name);
+  }
+
+  /// Cells that have moved to other columns would be misread in silence.
+  void require_width() const {
+    const std::size_t width = header_.names.size();
+    const auto beyond = std::span(cells_).subspan(std::min(width, cells_.size()));
+    if (cells_.size() >= columns_.needed && std::ranges::all_of(beyond, is_empty)) return;
+    throw InputError(fmt::format(
+        "the row has {} cell{}, and the header {}; a cell that holds a separator or a line break must be in quotes",
+        cells_.size(), cells_.size() == 1 ? "" : "s", width));
+  }
+
+  std::string label(Columns::Place place) const { return place ? std::string(trim(cells_[*place].text())) : ""; }
+
+  std::string text() const {
+    std::string joined;
+    for (const Columns::Place place : columns_.texts) {
+      if (!place || cells_[*place].written.empty()) continue;
+      append_line(joined, header_.is_padded && !cells_[*place].is_quoted ? label(place) : cells_[*place].text());
+    }
+    return joined;
+  }
+
+  const Header& header_;
+  const Columns& columns_;
+  std::vector<csv::Cell> cells_;
+};
+
+class Table final : public Format {
+ public:
+  Table(Header header, std::uint64_t header_line, const IngestOptions& options)
+      : header_(std::move(header)), columns_(header_, options), header_line_(header_line) {}
+
+  std::string_view terminator() const override { return {}; }
+  std::size_t record_size(std::string_view text) const override { return csv::row_size(text, header_.separator); }
+
+  // A tab at either end marks an empty cell.
+  std::string_view content_of(std::string_view record) const override {
+    if (record.starts_with(kByteOrderMark)) record.remove_prefix(kByteOrderMark.size());
+    return record.substr(0, record.size() - (record.ends_with('\n') || record.ends_with('\r') ? 1 : 0));
+  }
+
+  bool is_last_record(std::string_view rest) const override {
+    if (csv::has_open_quote(rest, header_.separator)) {
+      throw InputError("the table is truncated, or a cell opens a quote that is never closed");
+    }
+    return !rest.empty();
+  }
+
+  std::uint64_t first_line() const override { return header_line_ + 1; }
+  std::unique_ptr<Parser> parser() const override { return std::make_unique<RowParser>(header_, columns_); }
+
+ private:
+  Header header_;
+  Columns columns_;
+  std::uint64_t header_line_;
+};
+
+}  // namespace
+
+bool has_table_header(std::string_view head, const IngestOptions& options) {
+  return find_header(head, options).header.has_value();
+}
+
+std::unique_ptr<Format> table_format(Lookahead& source, const IngestOptions& options) {
+  for (std::size_t wanted = 1;;) {
+    const std::string_view bytes = source.peek(wanted);
+    const bool is_all = bytes.size() < wanted;
+    // A header that ends the file has no line end, and one that ends in CR may have half of one.
+    std::string head(bytes.substr(0, std::min(bytes.size() - (bytes.ends_with('\r') ? 1 : 0), kMaxTableHeadBytes)));
+    if (is_all) head += '\n';
+    HeaderSearch search = find_header(head, options);
+    if (search.header) {
+      source.skip(std::min(search.bytes, bytes.size()));
+      try {
+        return std::make_unique<Table>(std::move(*search.header), search.lines, options);
+      } catch (const InputError& error) {
+        source.fail(error.what());
+      }
+    }
+    if (is_all || search.lines == kMaxHeaderLine || bytes.size() > kMaxTableHeadBytes) {
+      throw UnknownFormat(fmt::format("{}: {}", source.name(), missing_header_cause(head, options)));
+    }
+    wanted = bytes.size() + 1;
+  }
+}
+
+}  // namespace freshet::input
