@@ -27,6 +27,7 @@ char32_t without_accents(char32_t c) {
 }
 
 bool spells_a_name(char32_t c) {
+  if (c == '+' || c == '#') return true;  // C++ and C# are not C.
   return (U_GET_GC_MASK(static_cast<UChar32>(c)) & (U_GC_L_MASK | U_GC_N_MASK | U_GC_M_MASK)) != 0 &&
          !is_loose_accent(c);
 }

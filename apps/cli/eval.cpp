@@ -93,7 +93,7 @@ void declare_eval(Command& program) {
   command
       .option("FILE", &arguments->files,
               "Test sets of word similarity, synonym choice, analogies, sentiment, document similarity or lexical "
-              "substitution, told apart by content.")
+              "substitution, told apart by content; or folders that test search.")
       .required();
   command.option("--space", &arguments->space, "The store's word vectors to score; retrofit by default.")
       .one_of(questions::names_of<WordSpace>());

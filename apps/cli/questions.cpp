@@ -1,5 +1,6 @@
 // A command for each question, and how its answers are printed.
 
+#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <oneapi/tbb/parallel_for.h>
@@ -43,7 +44,31 @@ std::string name_of(const Json& result) {
   return title.empty() ? text_of(result["id"]) : title;
 }
 
+/// Each result's name, and below it its snippet on one line.
+std::string passages_text(const Json& results, std::string_view indent) {
+  std::string text;
+  for (const Json& result : results) {
+    std::string snippet = text_of(result["snippet"]);
+    std::ranges::replace_if(
+        snippet, [](char c) { return c == '\n' || c == '\r' || c == '\t'; }, ' ');
+    text += fmt::format("{}{}  {}\n", indent, printable(name_of(result)), text_of(result["score"]));
+    if (!snippet.empty()) text += fmt::format("{}    {}\n", indent, printable(snippet));
+  }
+  return text;
+}
+
+void warn_of_unknown_words(const Json& answer) {
+  const Json& corrections = answer["corrections"];
+  for (const std::string& word : answer.value("unknown", std::vector<std::string>())) {
+    const auto correction = std::ranges::find_if(corrections, [&](const Json& each) { return each["word"] == word; });
+    const bool is_corrected = correction != corrections.end();
+    warn(fmt::format("no article has \"{}\"{}", word,
+                     is_corrected ? fmt::format("; searched for \"{}\"", text_of((*correction)["to"])) : ""));
+  }
+}
+
 std::string results_text(const Json& results, std::string_view indent = {}) {
+  if (!results.empty() && results.front().contains("snippet")) return passages_text(results, indent);
   TextTable table("lr");
   for (const Json& result : results) {
     table.add({name_of(result), text_of(result["score"]), text_of(result.value("words", Json::array()))});
@@ -176,9 +201,12 @@ class QuestionCommand {
   bool takes_vectors() const { return question_.name == "neighbors"; }
 
   void declare_option(Command& command, const Parameter& parameter) {
-    const std::string option = (parameter.name.size() == 1 ? "-" : "--") + parameter.name;
+    const std::string option =
+        (parameter.name.size() == 1 ? "-" : "--") + boost::replace_all_copy(parameter.name, "_", "-");
     if (parameter.kind == Parameter::Kind::kFlag) {
       command.option(option, &flags_[&parameter], parameter.help);
+    } else if (parameter.kind == Parameter::Kind::kRepeated) {
+      command.option(option, &repeated_[&parameter], parameter.help).value_name(boost::to_upper_copy(parameter.name));
     } else {
       command.option(option, &values_[&parameter], parameter.help)
           .value_name(parameter.kind == Parameter::Kind::kTexts ? "FILE" : boost::to_upper_copy(parameter.name))
@@ -193,6 +221,9 @@ class QuestionCommand {
       const bool is_list = parameter->kind == Parameter::Kind::kTexts;
       for (const std::string& text : is_list ? read_words(*value) : std::vector{*value})
         given.add(parameter->name, text);
+    }
+    for (const auto& [parameter, texts] : repeated_) {
+      for (const std::string& text : texts) given.add(parameter->name, text);
     }
     for (const auto& [parameter, is_set] : flags_) {
       if (is_set) given.add(parameter->name, "true");
@@ -210,6 +241,7 @@ class QuestionCommand {
   }
 
   void print(const Json& answer) const {
+    if (!json_ && answer.contains("corrections")) warn_of_unknown_words(answer);
     if (!json_ && answer.contains("marked")) {
       warn(fmt::format("took \"{}\" for the marked word; --plain takes brackets as text", text_of(answer["marked"])));
     }
@@ -220,6 +252,7 @@ class QuestionCommand {
   std::string store_;
   bool json_ = false;
   std::map<const Parameter*, std::optional<std::string>> values_;
+  std::map<const Parameter*, std::vector<std::string>> repeated_;
   std::map<const Parameter*, bool> flags_;
   std::optional<std::string> batch_file_;
 };

@@ -39,6 +39,7 @@ const Parameter kId{"id", "The id of an article."};
 const Parameter kCount{"n", "How many results; 10 by default.", Kind::kNumber};
 const Parameter kExact{"exact", "Score every vector in full, instead of shortlisting first.", Kind::kFlag};
 const Parameter kBlock{"block", "Words to keep out of the answer, in any form.", Kind::kTexts};
+const Parameter kTag{"tag", "Only articles with this tag. It repeats, and all must match.", Kind::kRepeated};
 const Parameter kSpace = one_of("space", "The word vectors; retrofit by default.", names_of<WordSpace>());
 const Parameter kPos = one_of("pos", "Only nouns, verbs, adjectives or adverbs.", names_of<PartOfSpeech>());
 
@@ -180,6 +181,47 @@ Question analogy_question() {
           .answer = answer_analogy};
 }
 
+Json search_result_json(const SearchResult& result) {
+  Json json{{"id", id_json(result.id)},
+            {"title", result.title},
+            {"score", result.score},
+            {"snippet", result.snippet},
+            {"matches", result.matches}};
+  if (!result.url.empty()) json["url"] = result.url;
+  return json;
+}
+
+Json answer_search(const Snapshot& snapshot, const Arguments& arguments) {
+  SearchQuery query{.count = result_count(arguments), .tags = arguments.texts("tag")};
+  if (arguments.has("offset")) query.offset = arguments.number("offset");
+  if (arguments.has("passage_words")) query.passage_words = arguments.number("passage_words");
+  const SearchAnswer answer = snapshot.search(arguments.text("text"), query);
+  Json results = Json::array();
+  for (const SearchResult& result : answer.results) results.push_back(search_result_json(result));
+  Json corrections = Json::array();
+  for (const auto& [word, to] : answer.corrections) corrections.push_back({{"word", word}, {"to", to}});
+  return {{"epoch", snapshot.epoch()},
+          {"results", std::move(results)},
+          {"unknown", answer.unknown},
+          {"corrections", std::move(corrections)}};
+}
+
+Question search_question() {
+  return {.name = "search",
+          .summary = "Find the articles that answer a query, each with its best passage.",
+          .parameters = {required("text", "Words, a question, a title or \"a phrase\"."),
+                         kCount,
+                         {"offset", "How many results to pass over.", Kind::kNumber},
+                         kTag,
+                         {"passage_words", "The most words in a snippet; 30 by default.", Kind::kNumber}},
+          .labels = {"text"},
+          .payload = "results",
+          .batch = {"--queries", Rows::kLines, "Search for each line of a file."},
+          .examples = {"freshet search wiki 'why is the sky blue'",
+                       "freshet search wiki '\"black hole\" radiation' --tag Physics --passage-words 200 --json"},
+          .answer = answer_search};
+}
+
 Json answer_related(const Snapshot& snapshot, const Arguments& arguments) {
   const ArticleQuery query{.count = result_count(arguments),
                            .space = choice(arguments, "space", ArticleQuery().space),
@@ -318,8 +360,9 @@ WordQuery word_query(const Arguments& arguments) {
 
 std::span<const Question> all_questions() {
   static const std::vector<Question> kQuestions{
-      info_question(),    word_question(),     neighbors_question(),  similarity_question(), analogy_question(),
-      related_question(), concepts_question(), substitute_question(), vector_question(),     show_question(),
+      info_question(),       word_question(),   neighbors_question(), similarity_question(),
+      analogy_question(),    search_question(), related_question(),   concepts_question(),
+      substitute_question(), vector_question(), show_question(),
   };
   return kQuestions;
 }

@@ -13,7 +13,8 @@
 namespace freshet::questions {
 
 struct Parameter {
-  enum class Kind { kText, kTexts, kNumber, kFlag };
+  /// kTexts and kRepeated both take several values. A command line gives the first kind in a file of words.
+  enum class Kind { kText, kTexts, kRepeated, kNumber, kFlag };
   /// On a command line. kRow is for those that only a row of a batch, or a request, can give.
   enum class Place { kOption, kPositional, kRow };
 

@@ -35,6 +35,18 @@ questions::JsonArguments read_rows(const Arguments& query, const std::string& bo
   return asked;
 }
 
+void limit_snippets(std::span<const Arguments> rows) {
+  const SearchQuery defaults;
+  std::size_t words = 0;
+  for (const Arguments& row : rows) {
+    const std::size_t passage = row.has("passage_words") ? row.number("passage_words") : defaults.passage_words;
+    words += (row.has("n") ? row.number("n") : defaults.count) * std::min(passage, SearchQuery::kMaxPassageWords);
+  }
+  if (words > kMaxSnippetWords) {
+    throw UsageError(fmt::format("a request is limited to {} words of snippets; ask for less", kMaxSnippetWords));
+  }
+}
+
 Arguments blocking(Arguments row, std::span<const std::string> words) {
   for (const std::string& word : words) row.add("block", word);
   return row;
@@ -76,6 +88,7 @@ Response written(const Snapshot& snapshot, std::size_t records) {
 Response answer_question(const questions::Question& question, const Snapshot& snapshot, const Arguments& query,
                          const std::string& body, std::span<const std::string> blocked_words) {
   const questions::JsonArguments asked = read_rows(query, body);
+  if (question.find_parameter("passage_words") != nullptr) limit_snippets(asked.rows);
   if (question.find_parameter("block") == nullptr) blocked_words = {};
   if (asked.is_batch) return json_response(answer_batch(question, snapshot, asked.rows, blocked_words));
   try {

@@ -17,6 +17,8 @@ inline constexpr std::size_t kMaxBatchRows = 1000;
 inline constexpr std::size_t kMaxResults = 1000;
 /// Of the articles that one batch shows. The rows after that get an error.
 inline constexpr std::size_t kMaxBatchTextBytes = 32 << 20;
+/// That the snippets of one request could have together.
+inline constexpr std::size_t kMaxSnippetWords = 5'000'000;
 
 /// Rows that have not been begun by then get an error. A search of the space ri takes seconds for each.
 inline constexpr std::chrono::seconds kBatchTime{60};

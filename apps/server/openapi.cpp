@@ -20,7 +20,9 @@ Json reference(std::string_view kind, std::string_view name) {
 
 Json schema_of(const Parameter& parameter) {
   if (parameter.kind == Parameter::Kind::kFlag) return {{"type", "boolean"}};
-  if (parameter.kind == Parameter::Kind::kTexts) return {{"type", "array"}, {"items", {{"type", "string"}}}};
+  if (parameter.kind == Parameter::Kind::kTexts || parameter.kind == Parameter::Kind::kRepeated) {
+    return {{"type", "array"}, {"items", {{"type", "string"}}}};
+  }
   if (parameter.name == "n") return {{"type", "integer"}, {"minimum", 1}, {"maximum", kMaxResults}};
   if (parameter.kind == Parameter::Kind::kNumber) return {{"type", "integer"}, {"minimum", 0}};
   if (parameter.choices.empty()) return {{"type", "string"}};

@@ -2,16 +2,13 @@
 
 #include <fmt/core.h>
 
-#include <algorithm>
-
+#include "engine/search/names.hpp"
+#include "engine/search/search.hpp"
 #include "operators/text/limits.hpp"
-#include "operators/text/spelling.hpp"
 #include "operators/text/titles.hpp"
 
 namespace freshet {
 namespace {
-
-struct TitleSpellings : SpellingIndex {};
 
 bool is_id(const ArticleName& name) { return name.kind == ArticleName::Kind::kId; }
 
@@ -30,31 +27,13 @@ std::optional<TitleId> find_title(const State& state, std::string_view written) 
   return std::nullopt;
 }
 
-std::vector<SpellingIndex::Near> titles_near(const State& state, std::string_view written) {
-  const auto text_of = [&](std::uint32_t title) { return state.catalogue.titles().text(TitleId{title}); };
-  const auto& spellings = state.memo.get<TitleSpellings>([&] {
-    TitleSpellings all;
-    state.catalogue.table(CatalogueTable::kNames).scan([&](Key key, Bytes) {
-      const auto title = static_cast<std::uint32_t>(key);
-      all.add(title, text_of(title));
-    });
-    return all;
-  });
-  auto near = spellings.near(normalize_title(written), text_of);
-  std::ranges::sort(near, {}, [&](const auto& title) { return std::pair(title.distance, text_of(title.id)); });
-  return near;
-}
-
 TitleId require_title(const State& state, std::string_view written, bool in_any_case) {
   if (const auto title = find_title(state, written)) return *title;
   if (written.size() > kMaxTitleBytes) throw NotFound(fmt::format("no title has more than {} bytes", kMaxTitleBytes));
-  const auto near = titles_near(state, written);
-  if (in_any_case && std::ranges::count(near, 0U, &SpellingIndex::Near::distance) == 1) return TitleId{near[0].id};
-  std::vector<std::string> suggestions;
-  for (std::size_t i = 0; i < std::min(near.size(), kSuggestions); ++i) {
-    suggestions.emplace_back(state.catalogue.titles().text(TitleId{near[i].id}));
-  }
-  throw NotFound(fmt::format("unknown title \"{}\"", written), std::move(suggestions));
+  std::vector<TitleMatch> named = titles_named(state, written);
+  std::erase_if(named, [](TitleMatch match) { return match.likeness < Likeness::kAnyCase; });
+  if (in_any_case && named.size() == 1) return named.front().title;
+  throw NotFound(fmt::format("unknown title \"{}\"", written), suggest_titles(state, written));
 }
 
 std::optional<ArticleId> bearer_of(const Catalogue& catalogue, TitleId title) {

@@ -10,6 +10,7 @@
 #include "freshet/article.hpp"
 #include "freshet/errors.hpp"
 #include "freshet/queries.hpp"
+#include "freshet/search.hpp"
 
 namespace freshet {
 
@@ -57,6 +58,9 @@ class Snapshot {
 
   Related related(const ArticleName& article, const ArticleQuery& query = {}) const;
   std::vector<ScoredArticle> related_to_text(std::string_view text, const ArticleQuery& query = {}) const;
+
+  /// The articles that answer a query, as docs/search.md describes it. No match is no error, and scores are no cosines.
+  SearchAnswer search(std::string_view text, const SearchQuery& query = {}) const;
 
   /// The articles that a text evokes, in kEsa or kEsaGraph.
   std::vector<ScoredArticle> concepts(std::string_view text, std::size_t count = 10,

@@ -6,6 +6,7 @@
 #include <filesystem>
 
 #include "freshet/errors.hpp"
+#include "pipelines/evaluation/retrieval.hpp"
 #include "pipelines/evaluation/substitution_scorer.hpp"
 #include "pipelines/evaluation/tasks.hpp"
 #include "pipelines/evaluation/test_file.hpp"
@@ -172,11 +173,23 @@ namespace freshet {
 
 std::vector<TestScore> evaluate(const Snapshot& snapshot, const std::vector<std::string>& files,
                                 const EvaluationOptions& options) {
-  return evaluation::score_files(*evaluation::store_subject(snapshot, options), files, options.task);
+  using namespace evaluation;
+  std::vector<std::string> others = files;
+  std::erase_if(others, [](const std::string& file) { return find_collection(file).has_value(); });
+  std::vector<TestScore> scores = score_files(*store_subject(snapshot, options), others, options.task);
+  for (auto file = files.begin(); file != files.end(); ++file) {
+    if (const auto collection = find_collection(*file)) {
+      scores.insert(scores.begin() + (file - files.begin()), score_search(snapshot, *collection));
+    }
+  }
+  return scores;
 }
 
 std::vector<TestScore> evaluate(const KeyedVectors& vectors, const std::vector<std::string>& files,
                                 const EvaluationOptions& options) {
+  for (const std::string& file : files) {
+    if (evaluation::find_collection(file)) throw UsageError(file + " tests search, which needs a store of its corpus");
+  }
   return evaluation::score_files(*evaluation::file_subject(vectors), files, options.task);
 }
 

@@ -17,6 +17,7 @@ SHORT_RUNS = {
     "retrofit.py": ["--repeats", 1],
     "scale.py": ["--words", 5_000_000, "--articles", 10_000],
     "search.py": [FOLDOC, "--queries", 100, "--articles", 10_000],
+    "search_text.py": [FOLDOC, "--collections", "cranfield", "--queries", 30, "--articles", 2000],
     "semeval.py": [FOLDOC],
     "steady_edits.py": ["--corpus", FOLDOC, "--edits", 200],
     "update.py": [FOLDOC, "--repeats", 1],

@@ -1,0 +1,40 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "engine/search/names.hpp"
+#include "engine/search/terms.hpp"
+#include "freshet/search.hpp"
+#include "operators/bm25.hpp"
+#include "operators/passages.hpp"
+
+namespace freshet {
+
+/// Words that a text must have in a row, as they were typed but for letter case and punctuation.
+struct QuotedPhrase {
+  struct Word {
+    std::string normal_form;
+    QueryTerm term;
+  };
+
+  std::vector<Word> words;
+};
+
+/// What a typed text asks of one epoch.
+struct ParsedQuery {
+  Bm25 bm25;
+  std::vector<QueryTerm> terms;  ///< Distinct, and heaviest first.
+  std::vector<TermPair> pairs;   ///< Distinct, and in order.
+  std::vector<QuotedPhrase> phrases;
+  std::vector<TitleMatch> titles;  ///< That the whole text names.
+
+  std::vector<std::string> unknown;
+  std::vector<Correction> corrections;
+};
+
+/// Every text is a query, though it may have no terms.
+ParsedQuery parse_query(const State& state, std::string_view text);
+
+}  // namespace freshet

@@ -1,0 +1,98 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "operators/algebra/top.hpp"
+#include "operators/postings.hpp"
+#include "operators/text_index.hpp"
+
+namespace freshet {
+
+/// BM25 (Robertson and Zaragoza, 2009) with its customary constants, and with the title as a second field.
+class Bm25 {
+ public:
+  /// How soon more occurrences stop counting, and how far a text's length discounts them.
+  static constexpr float kK1 = 1.2F;
+  static constexpr float kB = 0.75F;
+  /// A term in the title counts as this many in a text of average length.
+  static constexpr float kTitleOccurrences = 2;
+
+  Bm25(std::uint64_t articles, std::uint64_t tokens);
+
+  /// What a term can add at most, if that many articles have it.
+  float weight(std::uint64_t articles_with_term) const;
+  /// 1 for a text of average length.
+  float length_norm(std::uint32_t tokens) const { return 1 - kB + per_token_ * static_cast<float>(tokens); }
+  /// The share of its weight that a term earns, which is below 1.
+  static float saturation(float frequency, float norm) { return frequency / (frequency + kK1 * norm); }
+
+ private:
+  double articles_;
+  float per_token_;
+};
+
+/// Readers that stand at even steps along one posting list.
+using SkipList = std::vector<PostingReader>;
+inline constexpr std::uint32_t kSkipStep = 256;
+
+SkipList make_skip_list(PostingReader reader);
+
+/// A place in a posting list, which only moves forward.
+class PostingCursor {
+ public:
+  /// The row of a cursor that has passed its last.
+  static constexpr std::uint32_t kEnd = ~0U;
+
+  /// `skips` are of the same list, or empty, and outlive the cursor.
+  PostingCursor(PostingReader reader, std::span<const PostingReader> skips) : reader_(reader), skips_(skips) { next(); }
+
+  std::uint32_t row() const { return row_; }
+  std::uint32_t count() const { return reader_.count(); }
+
+  void next() { row_ = reader_.next() ? reader_.row() : kEnd; }
+  /// Moves to the first row that is not below the target.
+  void advance(std::uint32_t target);
+
+ private:
+  PostingReader reader_;
+  std::span<const PostingReader> skips_;
+  std::uint32_t row_ = 0;
+};
+
+/// The posting lists of one segment that count as one term.
+struct TermCursor {
+  struct Word {
+    PostingCursor postings;
+    float share;  ///< What one occurrence counts.
+  };
+
+  /// The first row that any of the lists stands at.
+  std::uint32_t row() const;
+  void advance(std::uint32_t target);
+
+  float weight = 0;
+  std::vector<Word> words;
+  std::optional<PostingCursor> titles;
+};
+
+/// A query on one segment.
+struct RowQuery {
+  std::vector<TermCursor> terms;     ///< Heaviest first.
+  std::vector<TermCursor> required;  ///< A row must be in each of these.
+  /// Asked last, and only of a row that would enter the top.
+  std::function<bool(std::uint32_t row)> accepts;
+};
+
+/// Offers `top` every row that could enter it, as `first_id` plus the row. It is MaxScore (Turtle and Flood, 1995):
+/// once the lightest terms together cannot lift a row over the bar, they are only looked up for the rows that the
+/// others find.
+void score_rows(RowQuery query, const Bm25& bm25, std::span<const TextRow> rows, std::uint32_t first_id, Top& top);
+
+/// Whether any row is in every list of `required`, and is accepted.
+bool has_row(std::span<TermCursor> required, const std::function<bool(std::uint32_t row)>& accepts);
+
+}  // namespace freshet

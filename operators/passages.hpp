@@ -1,0 +1,58 @@
+#pragma once
+
+#include <bitset>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <utility>
+#include <vector>
+
+#include "operators/primitives/ids.hpp"
+
+namespace freshet {
+
+// Where a query's terms stand in one text. Places count the text's forms, so punctuation takes one too.
+
+/// A term of the query, by its number, at a place in the text.
+struct Hit {
+  std::uint32_t place;
+  std::uint32_t term;
+};
+
+/// Tells which term a word stands for.
+class TermFinder {
+ public:
+  /// A word stays with the first term that it is added for.
+  void add(WordId word, std::uint32_t term);
+
+  std::optional<std::uint32_t> find(WordId word) const {
+    return maybe_[raw(word) % maybe_.size()] ? look_up(word) : std::nullopt;
+  }
+
+ private:
+  std::optional<std::uint32_t> look_up(WordId word) const;
+
+  std::bitset<4096> maybe_;  // By the low bits of a word's id. It rules out nearly all of a text.
+  std::vector<std::pair<WordId, std::uint32_t>> terms_;  // In order.
+};
+
+/// The places [begin, end) of a text.
+struct Passage {
+  std::uint32_t begin = 0;
+  std::uint32_t end = 0;
+  float score = 0;  ///< The sum of the weights of its distinct terms.
+};
+
+/// The first of the best runs of hits that fit in `width` places. Empty if there are no hits.
+Passage best_passage(std::span<const Hit> hits, std::span<const float> weights, std::uint32_t width);
+
+/// Two terms, of which the second follows the first in the query.
+using TermPair = std::pair<std::uint32_t, std::uint32_t>;
+
+/// Whether the second hit follows the first with at most two stop words or marks between, as in "angle of attack".
+inline bool are_adjacent(Hit first, Hit second) { return second.place - first.place <= 3; }
+
+/// How often the text has each of the pairs, which are in order, as adjacent hits.
+std::vector<std::uint32_t> count_pairs(std::span<const Hit> hits, std::span<const TermPair> pairs);
+
+}  // namespace freshet

@@ -1,0 +1,186 @@
+"""`search` as people use it, on the command line and over HTTP."""
+
+import json
+import shutil
+
+import pytest
+from apps.server.served import serving
+
+FILLER = "Nothing much happens in this sentence. "
+PAGES = {
+    "Albert Einstein": "Albert Einstein was a physicist. Einstein explained relativity, and Einstein won a prize.",
+    "Einstein on the Beach": "An opera by Glass, named after Einstein, with a beach and a train in it.",
+    "Black hole": "A black hole is a region of space that light cannot leave.",
+    "Cavity": "A hole in a tooth may turn black. The hole is black, and a black tooth has a hole.",
+    "Apollo 11": "Apollo 11 landed on the Moon in 1969.",
+    "Apollo 13": "Apollo 13 never landed on the Moon.",
+    "Vitamin C": "Vitamin C prevents scurvy.",
+    "Vitamin D": "Vitamin D comes from sunlight, as no other vitamin does.",
+    "The Who": "The Who are a band from London.",
+    "Germany": "A country between France and Poland.",
+    "History of Germany": "Germany was united in 1871. Germany was divided, and Germany was united again.",
+    "Zürich": "Zürich (a Swiss city) has a café by the lake.",
+    "Otter": FILLER * 30 + "Otters catch slippery fish in rivers. " + FILLER * 30,
+    "Sky": "The sky is blue because air scatters sunlight.",
+    "Rhyme": "The similarity of two sounds.",
+}
+
+
+@pytest.fixture(scope="module")
+def store(freshet, tmp_path_factory):
+    folder = tmp_path_factory.mktemp("search") / "store"
+    records = [{"id": title, "title": title, "text": text} for title, text in PAGES.items()]
+    records.append({"title": "Deutschland", "redirect_to": "Germany"})
+    for number in range(120):
+        tags = ["Ponds", *(["Even"] if number % 2 == 0 else []), *(["Rare"] if number == 119 else [])]
+        text = "A pond with frogs. " + "Reeds grow there. " * number
+        records.append({"id": number, "title": f"Pond {number}", "text": text, "tags": tags})
+    freshet.ingest(folder, records)
+    return folder
+
+
+def titles(answer):
+    return [result["title"] for result in answer["results"]]
+
+
+def marked(result):
+    return [result["snippet"].encode()[start:end].decode() for start, end in result["matches"]]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("black hole", "Black hole"),
+        ("GERMANY", "Germany"),
+        ("deutschland", "Germany"),
+        ("einstein", "Albert Einstein"),
+        ("zurich", "Zürich"),
+        ("did apollo 13 reach the moon", "Apollo 13"),
+        ("did apollo 11 reach the moon", "Apollo 11"),
+        ("sources of vitamin c", "Vitamin C"),
+        ("the who", "The Who"),
+        ("Why is the sky blue?", "Sky"),
+        ("WHY IS THE SKY BLUE", "Sky"),
+        ("similar", "Rhyme"),
+        ("poland " + FILLER.replace("Nothing much happens in this sentence", "of the") * 500, "Germany"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_query_as_people_type_it_finds_its_article_first(freshet, store, text, title):
+    assert titles(freshet.json("search", store, text))[0] == title
+
+
+@pytest.mark.parametrize(
+    ("text", "word", "to", "title"),
+    [
+        ("albert einstien", "einstien", "einstein", "Albert Einstein"),
+        ("slipery fish", "slipery", "slippery", "Otter"),
+        ("blackxhole", "blackxhole", "Black hole", "Black hole"),
+        ("deutschlnd", "deutschlnd", "Deutschland", "Germany"),
+    ],
+)
+def test_a_slip_is_named_and_got_past(freshet, store, text, word, to, title):
+    answer = freshet.json("search", store, text)
+    assert (answer["unknown"], answer["corrections"], titles(answer)[0]) == ([word], [{"word": word, "to": to}], title)
+    assert f'"{to}"' in freshet.run("search", store, text).stderr
+
+
+def test_a_phrase_filters_unless_it_is_unclosed_or_matches_nothing(freshet, store):
+    def found(text):
+        return set(titles(freshet.json("search", store, text)))
+
+    assert found('"black hole"') == found("“BLACK hole” tooth") == found('"black hole" "hole black"') == {"Black hole"}
+    assert found('"hole is black"') == {"Cavity"}
+    assert found('"history of germany"') == {"History of Germany"}
+    assert found('"black hole') == found('"hole black"') == found('"black holes"') == {"Black hole", "Cavity"}
+
+
+@pytest.mark.parametrize("text", ["", '"', '""', "(*) AND -", "xqzzy", "\u0301"])
+def test_no_query_is_an_error(freshet, store, text):
+    assert "results" in freshet.json("search", store, text)
+
+
+def test_a_snippet_is_the_best_passage_as_written(freshet, store):
+    result = freshet.json("search", store, "otter fishing", "--passage-words", 6)["results"][0]
+    assert (result["snippet"], marked(result)) == ("Otters catch slippery fish in rivers.", ["Otters", "fish"])
+    result = freshet.json("search", store, "café in a swiss city")["results"][0]
+    assert (result["snippet"], marked(result)) == (PAGES["Zürich"], ["a", "Swiss", "city", "café"])
+    for words in (1, 100, 1000):
+        snippet = freshet.json("search", store, "slippery", "--passage-words", words)["results"][0]["snippet"]
+        assert snippet in PAGES["Otter"] and "slippery" in snippet and len(snippet.split()) == min(words, 366)
+
+
+def test_tags_filter_exactly_however_rare(freshet, store):
+    assert titles(freshet.json("search", store, "frogs", "--tag", "Rare")) == ["Pond 119"]
+    even = freshet.json("search", store, "pond 7", "--tag", "Ponds", "--tag", "Even", "-n", 100)
+    assert sorted(result["id"] for result in even["results"]) == list(range(0, 120, 2))
+    assert not titles(freshet.json("search", store, "frogs", "--tag", "Rare", "--tag", "Even"))
+    assert not titles(freshet.json("search", store, "frogs", "--tag", "Absent"))
+
+
+def test_pages_fit_together(freshet, store):
+    whole = freshet.json("search", store, "pond 77", "-n", 10**18)["results"]
+    pages = [freshet.json("search", store, "pond 77", "-n", 35, "--offset", at)["results"] for at in range(0, 175, 35)]
+    assert sum(pages, []) == whole and len({result["id"] for result in whole}) == 120
+    assert [result["score"] for result in whole] == sorted((result["score"] for result in whole), reverse=True)
+
+
+def test_a_query_or_a_passage_past_its_limit_is_refused(freshet, store):
+    assert titles(freshet.json("search", store, "sky " * 16384)) == ["Sky"]
+    assert "65536 bytes" in freshet.run("search", store, "sky " * 16384 + "x", status=2).stderr
+    assert "10000 words" in freshet.run("search", store, "sky", "--passage-words", 10001, status=2).stderr
+
+
+def test_a_batch_repeats_each_text(freshet, store):
+    rows = freshet.json_lines("search", store, "--queries", "-", "-n", 5, stdin='scurvy\r\n\r\n"black hole"\r\n')
+    assert [(row["text"], titles(row)) for row in rows] == [("scurvy", ["Vitamin C"]), ('"black hole"', ["Black hole"])]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"), [("einstein", "Albert Einstein"), ("Germnayy", "Germany"), ("Blak hole", "Black hole")]
+)
+def test_an_unknown_title_suggests_by_search(freshet, store, text, title):
+    assert f'did you mean "{title}"' in freshet.run("related", store, text, status=1).stderr
+
+
+def test_an_edit_is_found_in_the_epoch_that_acknowledges_it(freshet, store, tmp_path):
+    with serving(freshet, shutil.copytree(store, tmp_path / "store"), "--writable") as server:
+        client = server.client()
+        epoch = client.post_articles([{"id": "Sky", "title": "Heavens", "text": "Quasars.", "tags": ["New"]}]).json
+        answer = client.ask("/v1/search?text=quasar&tag=New&passage_words=5")
+        assert (answer["epoch"] >= epoch["epoch"], titles(answer)) == (True, ["Heavens"])
+        assert not titles(client.ask("/v1/search", {"text": "sky blue"}))
+        assert client.call("DELETE", "/v1/articles/Sky").status == 200
+        assert not titles(client.ask("/v1/search?text=heavens")) + titles(client.ask("/v1/search?text=quasars"))
+        assert client.call("POST", "/v1/search?n=1000&passage_words=10000", {"text": "pond"}).status == 400
+
+
+def write_collection(folder, key, judgements, name="qrels.tsv"):
+    (folder / name).parent.mkdir(parents=True)
+    queries = {"a": '"black hole"', "b": "scurvy", "unjudged": "sky"}
+    (folder / "queries.jsonl").write_text("".join(json.dumps({key: k, "text": v}) + "\n" for k, v in queries.items()))
+    (folder / name).write_bytes(judgements.encode())
+    return folder
+
+
+def test_eval_scores_a_collection_in_either_layout(freshet, store, tmp_path):
+    rows = "a\tBlack hole\t1\na\tSky\t3\na\tCavity\t0\nb\tVitamin C\t2\n"
+    ours = write_collection(tmp_path / "ours", "id", rows)
+    saved = "\ufeffquery-id\tcorpus-id\tscore\r\n" + rows.replace("\n", "\r\n")
+    beir = write_collection(tmp_path / "beir", "_id", saved, "qrels/test.tsv")
+    scores = freshet.json_lines("eval", store, ours, beir, ours / "queries.jsonl", beir / "qrels" / "test.tsv")
+    expected = 100 * (1 / (3 + 1 / 1.5849625) + 1) / 2
+    assert [(row["task"], row["score"], row["total"]) for row in scores] == [("search", pytest.approx(expected), 2)] * 4
+
+
+@pytest.mark.parametrize(("row", "cause"), [("c\tSky\t1", "no query with this id"), ("a\tSky\thigh", "a grade")])
+def test_eval_names_a_bad_judgement(freshet, store, tmp_path, row, cause):
+    folder = write_collection(tmp_path / "set", "id", f"a\tSky\t1\n{row}\n")
+    complaint = freshet.run("eval", store, folder, status=1).stderr
+    assert "qrels.tsv:2" in complaint and cause in complaint
+
+
+def test_cranfield_keeps_its_score(freshet, shared, tmp_path):
+    collection = shared / "eval" / "search" / "cranfield"
+    freshet.run("ingest", tmp_path / "store", collection / "corpus.jsonl")
+    assert freshet.json("eval", tmp_path / "store", collection)["score"] >= 55.5
