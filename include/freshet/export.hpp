@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <limits>
 #include <optional>
 #include <span>
 #include <string>
@@ -32,8 +33,9 @@ struct ExportOptions {
   bool forms = false;                ///< Gives each inflected form of a word a row too.
   bool titles = false;               ///< Labels articles by title, and not by id. Not with `after`.
   std::vector<std::string> blocked;  ///< Words to leave out, in any form.
-  double min_score = 0.7;            ///< The least cosine of two synonyms.
-  std::size_t nearest = 5;           ///< Synonyms are among this many neighbours of each other; at most 100.
+  /// The least cosine of two synonyms. Unless it is set, mutual neighbours need 0.7 and a lexicon's pairs none.
+  double min_score = -std::numeric_limits<double>::infinity();
+  std::size_t nearest = 5;           ///< The most synonyms of one term; at most 100.
   bool phrases = false;              ///< Adds listed phrases and names to the words or the synonyms.
 
   /// Called before anything is written, as when the file will be huge.

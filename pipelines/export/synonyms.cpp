@@ -234,6 +234,7 @@ class LexiconSynonyms {
 };
 
 std::vector<Match> nearest_terms(const State& state, const Terms& terms, const ExportOptions& options, Place place) {
+  constexpr double kUsualMinScore = 0.7;
   // Words that are this close have close sketches too, so few need be scored.
   constexpr std::size_t kScoredPerKept = 4;
   const std::vector<float> query = terms.vector(place, options.word_space);
@@ -242,7 +243,8 @@ std::vector<Match> nearest_terms(const State& state, const Terms& terms, const E
   std::vector<Match> matches = nearest(state.views.words(options.word_space), query,
                                        {.count = kScoredPerKept * options.nearest, .accepts = accepts, .rough = true});
   matches.resize(std::min(matches.size(), options.nearest));
-  std::erase_if(matches, [&](Match match) { return match.score < options.min_score; });
+  const double min_score = std::isinf(options.min_score) ? kUsualMinScore : options.min_score;
+  std::erase_if(matches, [&](Match match) { return match.score < min_score; });
   for (Match& match : matches) match.id = terms.of_word(WordId{match.id}).value();
   return matches;
 }
