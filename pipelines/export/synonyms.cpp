@@ -186,7 +186,8 @@ class LexiconSynonyms {
 
   std::vector<Match> operator()(Place place) const {
     constexpr float kLeastOverlap = 0.02F;
-    constexpr float kLeastEvidence = 0.12F;
+    constexpr float kLeastEvidence = 0.09F;
+    constexpr float kLeastOfBest = 0.5F;  // Beside "tiny", "modest" is no synonym of "small".
     Overlaps overlaps;
     for (const SenseOverlap& wordnet : wordnets_) wordnet.add(place, overlaps);
     std::erase_if(overlaps, [&](const auto& overlap) { return is_name(place) || is_name(overlap.first); });
@@ -201,7 +202,10 @@ class LexiconSynonyms {
         best.offer({other, evidence});
       }
     }
-    return std::move(best).take();
+    std::vector<Match> matches = std::move(best).take();
+    const float bar = matches.empty() ? 0 : kLeastOfBest * matches.front().score;
+    std::erase_if(matches, [&](Match match) { return match.score < bar; });
+    return matches;
   }
 
  private:
@@ -218,8 +222,8 @@ class LexiconSynonyms {
   /// searches.
   float caution(Place a, Place b) const {
     constexpr float kTrustedCount = 40;
-    constexpr float kCommonCount = 2000;
-    constexpr float kCommonShare = 2.5e-4F;
+    constexpr float kCommonCount = 1000;
+    constexpr float kCommonShare = 1.25e-4F;
     const float common = std::max(kCommonCount, kCommonShare * static_cast<float>(state_.totals.tokens));
     const auto [fewer, more] = std::minmax({terms_.count(a), terms_.count(b)});
     return std::sqrt(std::min(1.0F, static_cast<float>(fewer) / kTrustedCount) *

@@ -28,9 +28,6 @@ constexpr std::string_view kOppositeNotes[] = {
 constexpr std::string_view kOffensiveNotes[] = {"vulg",   "wulg",  "derb",  "abwertend",
                                                 "obraźl", "бранн", "pejor", "péjor"};
 
-/// Beside a synonym, how hard a broader or merely similar term pulls.
-constexpr float kRelatedWeight = 0.5F;
-
 struct Term {
   std::string text;
   Kinship kinship = Kinship::kSynonym;
@@ -96,8 +93,8 @@ class Entry {
         terms.push_back(std::move(term));
       }
     }
-    add_group(terms, Kinship::kSynonym, 1);
-    add_group(terms, Kinship::kRelated, kRelatedWeight);
+    add_group(terms, Kinship::kSynonym);
+    add_group(terms, Kinship::kRelated);
   }
 
   void hand_to(const WordListVisitor& visit) const {
@@ -106,12 +103,12 @@ class Entry {
 
  private:
   /// As in WordNet's graph, a large group pulls harder than a small one, but each of its words less.
-  void add_group(std::span<const Term> terms, Kinship kinship, float weight) {
+  void add_group(std::span<const Term> terms, Kinship kinship) {
     const auto size = static_cast<float>(std::ranges::count(terms, kinship, &Term::kinship));
     for (const Term& term : terms) {
       if (term.kinship != kinship) continue;
       words_.push_back(term.text);
-      ties_.push_back({weight / std::sqrt(size), kinship == Kinship::kSynonym});
+      ties_.push_back({1 / std::sqrt(size), kinship == Kinship::kSynonym});
     }
   }
 
