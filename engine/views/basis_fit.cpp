@@ -1,6 +1,8 @@
 #include "engine/views/basis_fit.hpp"
 
 #include <algorithm>
+#include <cmath>
+#include <numeric>
 
 #include "engine/views/operands.hpp"
 #include "operators/algebra/kernels.hpp"
@@ -72,6 +74,19 @@ Basis copy_of(const BasisView& view) {
   return {{view.slot_scales.begin(), view.slot_scales.end()}, OwnedByteMatrix(view.components)};
 }
 
+// Without a list of stop words, the commonest contexts are function words, which say little of a word's meaning. As in
+// word2vec's subsampling, they count by the root of how much too common they are.
+void damp_commonest(std::span<const std::uint64_t> totals, std::span<float> scales) {
+  constexpr double kCommonShare = 2e-4;
+  constexpr double kLeastCommonCount = 1000;  // In a small corpus, any word may have that share.
+  const auto all = static_cast<double>(std::reduce(totals.begin(), totals.end()));
+  const double common = std::max(kLeastCommonCount, kCommonShare * all);
+  for (std::size_t slot = 0; slot < totals.size(); ++slot) {
+    const auto total = static_cast<double>(totals[slot]);
+    if (total > common) scales[slot] *= static_cast<float>(std::sqrt(common / total));
+  }
+}
+
 class WordFitter {
  public:
   WordFitter(const State& state, const FitLimits& limits, Workspace& workspace, const Parallel& parallel)
@@ -103,8 +118,10 @@ class WordFitter {
 
  private:
   void fit_and_project(std::span<const std::uint32_t> words) {
-    std::vector<float> scales = slot_scales_of(contexts_.column_totals(
-        2 * std::size_t{state_.settings.slots}, state_.totals.tokens / limits_.tokens + 1, parallel_));
+    const std::vector<std::uint64_t> totals = contexts_.column_totals(
+        2 * std::size_t{state_.settings.slots}, state_.totals.tokens / limits_.tokens + 1, parallel_);
+    std::vector<float> scales = slot_scales_of(totals);
+    if (state_.lemmatizer().lacks_stop_words()) damp_commonest(totals, scales);
     Arena arena(scratch_of(workspace_));
     RowBlocks rows((words.size() + kBlockRows - 1) / kBlockRows);
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {

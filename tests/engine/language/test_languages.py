@@ -1,5 +1,6 @@
 """Lemmas and stop words, as a store counts and shows them."""
 
+import random
 import pytest
 
 
@@ -68,3 +69,19 @@ def test_a_table_that_would_be_misread_is_refused_with_advice(freshet, tmp_path,
     (tmp_path / "table").write_text(text)
     done = freshet.run("ingest", tmp_path / "store", "-", option, tmp_path / "table", stdin="", status=1)
     assert advice in done.stderr
+
+
+def test_without_a_list_of_stop_words_the_commonest_words_count_for_less(freshet, tmp_path):
+    def text(number):
+        chance = random.Random(number)
+        particle, topic = ["na", "kwa", "ya", "wa"][number % 4], number // 4 % 10
+        words = [f"{particle}{topic}", *(f"mada{topic}neno{word}" for word in range(8))]
+        return " ".join(f"{particle} {chance.choice(words)}" for _ in range(100))
+
+    def closeness(*options):
+        store = tmp_path / f"store{len(options)}"
+        freshet.ingest(store, [{"id": n, "text": text(n)} for n in range(400)], "--language", "sw", "--dimensions", 12, *options)
+        return freshet.json("similarity", store, "na0", "kwa0")["score"]
+
+    # The two have one topic, and differ only in the particle beside them.
+    assert closeness() > closeness("--stop-words", "none") + 0.1
