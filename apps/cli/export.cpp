@@ -139,7 +139,8 @@ void declare_export(Command& program) {
   command.option("--forms", &arguments->forms, "Give each inflected form of a word a row too.");
   command.option("--titles", &arguments->titles, "Label articles by title, and not by id.").excludes(after);
   command.option("--block", &arguments->block, "Leave out the words of this file.").value_name("FILE");
-  command.option("--min-score", &arguments->min_score, "The least cosine of two synonyms; by default 0.7 where no lexicon joins them.");
+  command.option("--min-score", &arguments->min_score,
+                 "The least cosine of two synonyms; by default 0.7 where no lexicon joins them.");
   command.option("-n", &arguments->nearest, "The most synonyms of one term; 5 by default.");
   command.option("--json", &arguments->json, "Print the epoch and the counts of rows as JSON.");
   command.examples({"freshet export wiki words -o words.bin --forms",

@@ -35,8 +35,8 @@ struct ExportOptions {
   std::vector<std::string> blocked;  ///< Words to leave out, in any form.
   /// The least cosine of two synonyms. Unless it is set, mutual neighbours need 0.7 and a lexicon's pairs none.
   double min_score = -std::numeric_limits<double>::infinity();
-  std::size_t nearest = 5;           ///< The most synonyms of one term; at most 100.
-  bool phrases = false;              ///< Adds listed phrases and names to the words or the synonyms.
+  std::size_t nearest = 5;  ///< The most synonyms of one term; at most 100.
+  bool phrases = false;     ///< Adds listed phrases and names to the words or the synonyms.
 
   /// Called before anything is written, as when the file will be huge.
   std::function<void(std::string_view)> on_warning;

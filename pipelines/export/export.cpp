@@ -45,7 +45,8 @@ void check(ExportKind kind, const ExportOptions& options, std::uint64_t epoch) {
   }
   if (options.titles && options.after) throw UsageError("--after needs labels that last, which titles do not");
   const bool has_min_score = options.min_score != ExportOptions().min_score;
-  if (has_min_score && !(options.min_score >= -1 && options.min_score <= 1)) throw UsageError("--min-score is a cosine, from -1 to 1");
+  if (has_min_score && !(options.min_score >= -1 && options.min_score <= 1))
+    throw UsageError("--min-score is a cosine, from -1 to 1");
   if (options.nearest == 0 || options.nearest > kMaxNearest) {
     throw UsageError(fmt::format("-n is from 1 to {}", kMaxNearest));
   }

@@ -92,8 +92,13 @@ class Terms {
   std::vector<Place> place_of_word_;
 };
 
-/// For each term that a lexicon joins to one, how much of their meanings the two share, from 0 to 1.
-using Overlaps = std::map<Place, float>;
+/// How much of their meanings two terms share, from 0 to 1.
+struct Overlap {
+  float same = 0;
+  float alike = 0;  ///< In senses that are nearly the same.
+};
+/// For each term that a lexicon joins to one.
+using Overlaps = std::map<Place, Overlap>;
 
 /// From WordNet's counts: the chance that two words are both used in senses that are the same, or very alike.
 class SenseOverlap {
@@ -121,7 +126,8 @@ class SenseOverlap {
       const std::optional<Place> found = terms_.of_entry(senses_.word(other));
       if (!found || found == place) continue;
       const float alike = extends(*word, other) || extends(other, *word) ? 0 : share.alike;
-      overlaps[*found] = std::max(overlaps[*found], std::min(share.own * share.theirs + alike, 1.0F));
+      Overlap& overlap = overlaps[*found];
+      overlap = {std::max(overlap.same, share.own * share.theirs), std::max(overlap.alike, alike)};
     }
   }
 
@@ -166,7 +172,9 @@ void add_edge_overlaps(const Terms& terms, const Lexicon& graph, Place place, Ov
   };
   for (const Lexicon::Edge edge : graph.edges(*node)) {
     const std::optional<Place> other = terms.of_node(graph.lemma(edge.node));
-    if (other) overlaps[*other] = std::max(overlaps[*other], strength(*node, edge.node) * strength(edge.node, *node));
+    if (!other) continue;
+    float& same = overlaps[*other].same;
+    same = std::max(same, strength(*node, edge.node) * strength(edge.node, *node));
   }
 }
 
@@ -185,26 +193,20 @@ class LexiconSynonyms {
   }
 
   std::vector<Match> operator()(Place place) const {
-    constexpr float kLeastOverlap = 0.02F;
-    constexpr float kLeastEvidence = 0.09F;
     constexpr float kLeastOfBest = 0.5F;  // Beside "tiny", "modest" is no synonym of "small".
     Overlaps overlaps;
     for (const SenseOverlap& wordnet : wordnets_) wordnet.add(place, overlaps);
     std::erase_if(overlaps, [&](const auto& overlap) { return is_name(place) || is_name(overlap.first); });
     for (const Lexicon& graph : graphs_) add_edge_overlaps(terms_, graph, place, overlaps);
     Top best(options_.nearest);
+    float most = 0;
     for (const auto& [other, overlap] : overlaps) {
-      if (overlap < kLeastOverlap) continue;
-      // Retrofitting has drawn the two together, so it is no witness.
-      const float evidence =
-          terms_.cosine(place, other, WordSpace::kDense) * std::sqrt(std::sqrt(overlap)) * caution(place, other);
-      if (evidence >= kLeastEvidence && terms_.cosine(place, other, WordSpace::kRetrofit) >= options_.min_score) {
-        best.offer({other, evidence});
-      }
+      const float evidence = evidence_for(place, other, overlap);
+      most = std::max(most, evidence);
+      if (suffices(place, other, overlap, evidence)) best.offer({other, evidence});
     }
     std::vector<Match> matches = std::move(best).take();
-    const float bar = matches.empty() ? 0 : kLeastOfBest * matches.front().score;
-    std::erase_if(matches, [&](Match match) { return match.score < bar; });
+    std::erase_if(matches, [&](Match match) { return match.score < kLeastOfBest * most; });
     return matches;
   }
 
@@ -213,21 +215,33 @@ class LexiconSynonyms {
   bool is_name(Place place) const {
     std::uint64_t capitalized = 0;
     for (const WrittenForm& form : written_forms(state_, terms_.word(place))) {
-      capitalized += form.text == capitalize(form.text) ? form.count : 0;
+      capitalized += form.text == capitalize(to_lower(form.text)) ? form.count : 0;
     }
     return 2 * capitalized > terms_.count(place);
   }
 
-  /// Below 1 where more proof is needed: a rare term's vector is noisy, and a wrong synonym of a common one floods many
-  /// searches.
-  float caution(Place a, Place b) const {
+  /// The cosine is the corpus's own, since retrofitting has drawn the two together. A rare term's is noisy.
+  float evidence_for(Place a, Place b, const Overlap& overlap) const {
+    constexpr float kLeastOverlap = 0.02F;
     constexpr float kTrustedCount = 40;
-    constexpr float kCommonCount = 1000;
-    constexpr float kCommonShare = 1.25e-4F;
+    const float shared = std::min(overlap.same + overlap.alike, 1.0F);
+    if (shared < kLeastOverlap) return 0;
+    const float trust = std::min(1.0F, static_cast<float>(std::min(terms_.count(a), terms_.count(b))) / kTrustedCount);
+    return terms_.cosine(a, b, WordSpace::kDense) * std::sqrt(std::sqrt(shared) * trust);
+  }
+
+  /// A wrong synonym of a common word floods many searches, so it needs more proof.
+  bool suffices(Place a, Place b, const Overlap& overlap, float evidence) const {
+    constexpr float kLeastEvidence = 0.095F;
+    constexpr float kCommonCount = 2000;
+    constexpr float kCommonShare = 2.5e-4F;
+    constexpr float kMainSense = 0.25F;
+    constexpr float kStrongEvidence = 0.4F;
     const float common = std::max(kCommonCount, kCommonShare * static_cast<float>(state_.totals.tokens));
-    const auto [fewer, more] = std::minmax({terms_.count(a), terms_.count(b)});
-    return std::sqrt(std::min(1.0F, static_cast<float>(fewer) / kTrustedCount) *
-                     std::min(1.0F, common / static_cast<float>(more)));
+    const float times_common = std::max(1.0F, static_cast<float>(std::max(terms_.count(a), terms_.count(b))) / common);
+    if (times_common > 1 && overlap.same < kMainSense && evidence < kStrongEvidence) return false;
+    return evidence >= kLeastEvidence * std::sqrt(times_common) &&
+           (std::isinf(options_.min_score) || terms_.cosine(a, b, WordSpace::kRetrofit) >= options_.min_score);
   }
 
   const State& state_;

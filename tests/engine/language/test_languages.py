@@ -1,6 +1,7 @@
 """Lemmas and stop words, as a store counts and shows them."""
 
 import random
+
 import pytest
 
 
@@ -80,7 +81,9 @@ def test_without_a_list_of_stop_words_the_commonest_words_count_for_less(freshet
 
     def closeness(*options):
         store = tmp_path / f"store{len(options)}"
-        freshet.ingest(store, [{"id": n, "text": text(n)} for n in range(400)], "--language", "sw", "--dimensions", 12, *options)
+        freshet.ingest(
+            store, [{"id": n, "text": text(n)} for n in range(400)], "--language", "sw", "--dimensions", 12, *options
+        )
         return freshet.json("similarity", store, "na0", "kwa0")["score"]
 
     # The two have one topic, and differ only in the particle beside them.

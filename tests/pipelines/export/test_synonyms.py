@@ -79,7 +79,15 @@ def test_with_the_manuals_analyser_lucene_finds_each_term_by_its_synonyms(freshe
     lines = [line.split(", ") for line in file.read_text(encoding="utf-8").splitlines()]
     number_of = {term: str(number) for number, term in enumerate(sorted({term for line in lines for term in line}))}
     (tmp_path / "texts").write_text("\n".join(number_of), encoding="utf-8")
-    command = ["java", "-cp", ":".join(JARS), HERE / "SynonymSearch.java", file, tmp_path / "texts"]
+    command = [
+        "java",
+        "-XX:TieredStopAtLevel=1",
+        "-cp",
+        ":".join(JARS),
+        HERE / "SynonymSearch.java",
+        file,
+        tmp_path / "texts",
+    ]
     printed = subprocess.check_output([*command, analyzer["tokenizer"], *filters], text=True)
     hits = {term: line.split() for term, line in zip(number_of, printed.splitlines(), strict=True)}
     assert len(lines) > 1000
