@@ -12,10 +12,17 @@ ArticleEmbedder::ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t 
     : vectors_(word_vectors),
       articles_(articles),
       other_idf_(inverse_document_frequency(most_with_other, articles)),
-      words_(word_vectors.rows) {}
+      early_(2 * word_vectors.rows) {}
 
 void ArticleEmbedder::set_word(std::uint32_t row, WordId word, std::uint64_t articles) {
-  words_[raw(word)] = {row, summand_idf(articles, articles_)};
+  Word& entry = raw(word) < early_.size() ? early_[raw(word)] : late_[raw(word)];
+  entry = {row, summand_idf(articles, articles_)};
+}
+
+ArticleEmbedder::Word ArticleEmbedder::find(WordId word) const {
+  if (raw(word) < early_.size()) return early_[raw(word)];
+  const auto entry = late_.find(raw(word));
+  return entry == late_.end() ? Word() : entry->second;
 }
 
 float ArticleEmbedder::embed(std::span<const Term> terms, std::span<float> unit) const {
@@ -27,10 +34,10 @@ float ArticleEmbedder::embed(std::span<const Term> terms, std::span<float> unit)
   for (const Term term : terms) {
     const float weight = term_weight(term.count);
     float idf = other_idf_;
-    if (const auto word = words_.find(raw(term.word)); word != words_.end()) {
-      rows.push_back(word->second.row);
-      weights.push_back(weight * word->second.root_idf);
-      idf = word->second.root_idf * word->second.root_idf;
+    if (const Word word = find(term.word); word.root_idf != 0) {
+      rows.push_back(word.row);
+      weights.push_back(weight * word.root_idf);
+      idf = word.root_idf * word.root_idf;
     }
     squares += weight * idf * weight * idf;
   }

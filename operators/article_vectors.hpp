@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <vector>
 
 #include "operators/algebra/matrix.hpp"
 #include "operators/postings.hpp"
@@ -26,14 +27,18 @@ class ArticleEmbedder {
 
  private:
   struct Word {
-    std::uint32_t row;
-    float root_idf;
+    std::uint32_t row = 0;
+    float root_idf = 0;  // Zero for a word that has no row.
   };
+
+  Word find(WordId word) const;
 
   Matrix<const Half> vectors_;
   std::uint64_t articles_;
   float other_idf_;
-  boost::unordered_flat_map<std::uint32_t, Word> words_;
+  // Frequent words were as a rule met early and have low ids, so an array serves most look-ups.
+  std::vector<Word> early_;
+  boost::unordered_flat_map<std::uint32_t, Word> late_;
 };
 
 }  // namespace freshet

@@ -2,36 +2,27 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
-#include "operators/retrofit.hpp"
+#include "operators/algebra/matrix.hpp"
 
 namespace freshet {
 namespace {
 
 /// The share of an article's weight that comes from its neighbours, as with the α and β of Faruqui et al.
 constexpr float kPull = 0.5F;
-/// Each at least halves the error, and as a rule does far better.
-constexpr int kSweeps = 14;
+/// Sweeps end once no weight moves by more. Each at least halves the error, and as a rule does far better.
+constexpr float kConceptTolerance = 1e-4F;
 /// Of a vector's squared length: what is left after centring is rounding if it is less.
 constexpr double kNegligibleShare = 1e-10;
 
-ArticleId article_of(ArticleId article) { return article; }
-ArticleId article_of(Concept entry) { return entry.article; }
-
-/// Calls `visit(i, j)` for each article that is at a[i] and at b[j].
-template <class Entries, class Visit>
-void for_each_shared(const Entries& a, const ConceptVector& b, Visit visit) {
-  auto other = b.begin();
-  for (std::size_t i = 0; i < a.size(); ++i) {
-    other = std::ranges::lower_bound(other, b.end(), article_of(a[i]), {}, &Concept::article);
-    if (other == b.end()) return;
-    if (other->article == article_of(a[i])) visit(i, static_cast<std::uint32_t>(other - b.begin()));
-  }
-}
-
 double centred_dot(const ConceptVector& a, const ConceptVector& b, std::uint64_t articles) {
   double sum = 0;
-  for_each_shared(a, b, [&](std::size_t i, std::size_t j) { sum += double{a[i].weight} * b[j].weight; });
+  auto other = b.begin();
+  for (const Concept entry : a) {
+    other = std::ranges::lower_bound(other, b.end(), entry.article, {}, &Concept::article);
+    if (other != b.end() && other->article == entry.article) sum += double{entry.weight} * other->weight;
+  }
   return sum - static_cast<double>(articles) * mean_weight(a, articles) * mean_weight(b, articles);
 }
 
@@ -66,23 +57,28 @@ float centred_cosine(const ConceptVector& a, const ConceptVector& b, std::uint64
 }
 
 void retrofit_concepts(ConceptVector& vector, const LinkedArticles& neighbours) {
+  std::vector<std::uint32_t> articles;
+  for (const Concept entry : vector) articles.push_back(raw(entry.article));
+  const NodeIndex nodes(std::move(articles));
   std::vector<float> own;
   OwnedSparseMatrix pulls;
-  OwnedMatrix<float> observed(vector.size(), padded(1));
   for (const Concept entry : vector) {
     const std::span<const ArticleId> linked = neighbours(entry.article);
-    observed.row(own.size())[0] = entry.weight;
-    own.push_back(linked.empty() ? 1 : 1 - kPull);
-    for_each_shared(linked, vector, [&](std::size_t, std::uint32_t node) {
-      pulls.add(node, kPull / static_cast<float>(linked.size()));
-    });
+    own.push_back(linked.empty() ? entry.weight : (1 - kPull) * entry.weight);
+    for (const ArticleId other : linked) {
+      if (const auto node = nodes.row_of(raw(other))) pulls.add(*node, kPull / static_cast<float>(linked.size()));
+    }
     pulls.end_row();
   }
-  OwnedMatrix<float> moved = observed;
-  for (int sweep = 0; sweep < kSweeps; ++sweep) {
-    retrofit_sweep({own, pulls.view()}, observed.view(), moved.view(), moved.edit(), 0, vector.size());
+  for (float moved = 1; moved > kConceptTolerance;) {
+    moved = 0;
+    for (std::size_t node = 0; node < vector.size(); ++node) {
+      const SparseRow row = pulls.view().row(node);
+      float weight = own[node];
+      for (std::size_t i = 0; i < row.size(); ++i) weight += row.weights[i] * vector[row.columns[i]].weight;
+      moved = std::max(moved, std::abs(weight - std::exchange(vector[node].weight, weight)) / std::max(weight, 1.0F));
+    }
   }
-  for (std::size_t node = 0; node < vector.size(); ++node) vector[node].weight = moved.row(node)[0];
 }
 
 }  // namespace freshet

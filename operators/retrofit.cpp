@@ -6,11 +6,12 @@
 
 namespace freshet {
 
-std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps,
-                                          RetrofitMatrices vectors, Arena& arena, const Parallel& parallel) {
+void retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps, RetrofitMatrices vectors,
+                  Arena& arena, const Parallel& parallel) {
   const std::size_t block_rows = std::max<std::size_t>(nodes.size() / 256, 256);
-  std::vector<RetrofitOutcome> outcomes(nodes.size());
-  std::vector<float> own(nodes.size());
+  const std::span<RetrofitOutcome> outcomes = vectors.outcomes;
+  const std::span<float> own = arena.array<float>(nodes.size());
+  const Matrix<Half> spare = arena.matrix<Half>(nodes.size(), vectors.units.columns);
   std::vector<SparseMatrix> blocks(nodes.size() / block_rows + 1);
   parallel(nodes.size(), block_rows, [&](std::size_t begin, std::size_t end) {
     OwnedSparseMatrix block;
@@ -18,6 +19,10 @@ std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const Node
       const Pulls pulls = graph.pulls(nodes.ids()[row]);
       own[row] = pulls.own_share();
       outcomes[row].degree = pulls.degree;
+      if (pulls.edges.size() > block.columns.capacity()) {  // Doubling would leave a hub twice what it needs.
+        block.columns.reserve(block.columns.size() + pulls.edges.size());
+        block.weights.reserve(block.columns.capacity());
+      }
       for (const Pull& edge : pulls.edges) block.add(nodes.row_of(edge.node).value(), own[row] * edge.weight);
       block.end_row();
     }
@@ -26,9 +31,9 @@ std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const Node
 
   Matrix<const Half> from = vectors.observed;
   for (std::size_t left = sweeps; left > 0; --left) {
-    const Matrix<Half> to = left % 2 == 1 ? vectors.units : vectors.spare;
+    const Matrix<Half> to = left % 2 == 1 ? vectors.units : spare;
     parallel(nodes.size(), block_rows, [&](std::size_t begin, std::size_t end) {
-      const RetrofitSystem system{std::span(own).subspan(begin), blocks[begin / block_rows]};
+      const RetrofitSystem system{own.subspan(begin), blocks[begin / block_rows]};
       retrofit_sweep(system, vectors.observed.slice(begin, end), from, to.slice(begin, end), 0, end - begin);
     });
     from = to.view();
@@ -40,12 +45,11 @@ std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const Node
       std::ranges::fill(vector, 0.0F);
       // Words that pull on each other swap places at each sweep. The mean of the last two cancels that swing.
       add_scaled(vectors.units.row(row), 0.5F, vector);
-      add_scaled(vectors.spare.row(row), 0.5F, vector);
+      add_scaled(spare.row(row), 0.5F, vector);
       outcomes[row].length = std::sqrt(dot(vector, vector));
       scale(vector, inverse_length(vector), vectors.units.row(row));
     }
   });
-  return outcomes;
 }
 
 std::size_t IncrementalRetrofit::update(std::uint32_t node) {

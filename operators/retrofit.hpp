@@ -106,17 +106,17 @@ struct RetrofitOutcome {
   float degree;
 };
 
-/// Matrices of one shape, with a row for each node.
+/// With a row for each node.
 struct RetrofitMatrices {
   Matrix<const Half> observed;
   Matrix<Half> units;  ///< Gets the results, at unit length.
-  Matrix<Half> spare;
+  std::span<RetrofitOutcome> outcomes;
 };
 
 /// Retrofits all nodes at once, so that no result depends on their order. They include all that the graph names.
 /// Takes at least two sweeps.
-std::vector<RetrofitOutcome> retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps,
-                                          RetrofitMatrices vectors, Arena& arena, const Parallel& parallel);
+void retrofit_all(const RetrofitGraph& graph, const NodeIndex& nodes, std::size_t sweeps, RetrofitMatrices vectors,
+                  Arena& arena, const Parallel& parallel);
 
 /// The observed vectors q̂ of a graph's nodes, and their retrofitted vectors q.
 class RetrofitVectors {

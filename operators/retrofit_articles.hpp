@@ -16,6 +16,7 @@ struct ArticleGraph final : RetrofitGraph {
   Pulls pulls(std::uint32_t article) const override {
     const std::vector<ArticleId> neighbours = neighbours_of(ArticleId{article});
     Pulls found{.degree = static_cast<float>(neighbours.size())};
+    found.edges.reserve(neighbours.size());
     for (const ArticleId neighbour : neighbours) found.edges.push_back({raw(neighbour), kPull / found.degree});
     return found;
   }

@@ -230,8 +230,9 @@ OwnedMatrix<float> project(const ByteRows& rows, const BasisView& basis) {
 }
 
 OwnedMatrix<float> project(SparseMatrix rows, const BasisView& basis) {
-  Arena arena;
-  return project(round_rows(rows, arena), basis);
+  OwnedByteRows rounded;
+  rounded.append(rows);
+  return project(rounded.view(), basis);
 }
 
 }  // namespace freshet

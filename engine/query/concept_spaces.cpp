@@ -1,8 +1,9 @@
 #include "engine/query/concept_spaces.hpp"
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <cmath>
-#include <unordered_map>
 
 #include "operators/algebra/kernels.hpp"
 #include "operators/primitives/bytes.hpp"
@@ -11,7 +12,7 @@
 namespace freshet {
 
 ConceptIndex::ConceptIndex(const State& state, bool with_graph)
-    : state_(state), with_graph_(with_graph), as_in_paper_(state.settings.preset == "esa") {}
+    : state_(state), with_graph_(with_graph && state.totals.links > 0), as_in_paper_(state.settings.preset == "esa") {}
 
 ConceptVector ConceptIndex::of_word(WordId word) const {
   const WordEntry entry = state_.catalogue.word(word);
@@ -23,7 +24,7 @@ ConceptVector ConceptIndex::of_word(WordId word) const {
     vector.push_back(
         {posting.article, as_in_paper_ ? term_weight(posting.count) * idf : std::log(std::max(lift, 1.0F))});
   }
-  std::ranges::sort(vector, {}, &Concept::article);
+  if (!std::ranges::is_sorted(vector, {}, &Concept::article)) std::ranges::sort(vector, {}, &Concept::article);
   if (with_graph_) retrofit_concepts(vector, [this](ArticleId article) { return neighbours(article); });
   return vector;
 }
@@ -68,16 +69,15 @@ namespace {
 
 /// Words that a search scores in full, beyond those that it returns.
 constexpr std::size_t kShortlist = 500;
+constexpr std::size_t kGraphShortlist = 40;
 /// The concepts of a query whose words are candidates.
 constexpr std::size_t kStrongestConcepts = 1000;
 
 /// The live articles, in order of id.
-struct Axes {
-  std::vector<ArticleId> articles;
+struct Axes : NodeIndex {
+  using NodeIndex::NodeIndex;
 
-  std::size_t of(ArticleId article) const {
-    return static_cast<std::size_t>(std::ranges::lower_bound(articles, article) - articles.begin());
-  }
+  std::size_t of(ArticleId article) const { return row_of(raw(article)).value(); }
 };
 
 struct SumOfArticles {
@@ -123,7 +123,7 @@ class EsaModel final : public ConceptModel {
   std::vector<float> vector(std::span<const Term> terms) const override {
     const ConceptVector concepts = index_.of_text(terms);
     const Axes& all = axes();
-    std::vector<float> vector(all.articles.size(), static_cast<float>(-mean_weight(concepts, index_.centring())));
+    std::vector<float> vector(all.size(), static_cast<float>(-mean_weight(concepts, index_.centring())));
     for (const Concept entry : concepts) vector[all.of(entry.article)] += entry.weight;
     scale(vector, static_cast<float>(inverse_centred_length(concepts, index_.centring())), vector);
     return vector;
@@ -136,11 +136,11 @@ class EsaModel final : public ConceptModel {
  private:
   const Axes& axes() const {
     return state_.memo.get<Axes>([&] {
-      Axes all;
+      std::vector<std::uint32_t> articles;
       state_.catalogue.for_each_record([&](ArticleId article, const Record& record) {
-        if (record.is_article()) all.articles.push_back(article);
+        if (record.is_article()) articles.push_back(raw(article));
       });
-      return all;
+      return Axes(std::move(articles));
     });
   }
 
@@ -150,19 +150,28 @@ class EsaModel final : public ConceptModel {
     for (std::uint32_t axis = 0; axis < query.size(); ++axis) {
       if (query[axis] > 0) strongest.offer({axis, query[axis]});
     }
-    std::unordered_map<WordId, float> overlaps;
+    boost::unordered_flat_map<std::uint32_t, float> overlaps;
     for (const Match axis : std::move(strongest).take()) {
-      const Record record = state_.catalogue.record(axes().articles[axis.id]).value();
+      const Record record = state_.catalogue.record(ArticleId{axes().ids()[axis.id]}).value();
       for (const Term term : state_.texts.terms(record.text)) {
-        overlaps[term.word] += axis.score * term_weight(term.count);
+        overlaps[raw(term.word)] += axis.score * term_weight(term.count);
       }
     }
     Top top(search.count);
     for (const auto& [word, overlap] : overlaps) {
-      const float score = overlap / std::sqrt(static_cast<float>(state_.catalogue.word(word).count));
-      if (score >= top.bar() && search.accepts(raw(word))) top.offer({raw(word), score});
+      if (overlap < top.bar()) continue;
+      const float score = overlap / std::sqrt(static_cast<float>(state_.catalogue.word(WordId{word}).count));
+      if (score >= top.bar() && search.accepts(word)) top.offer({word, score});
     }
-    return std::move(top).take();
+    if (!index_.with_graph()) return std::move(top).take();
+
+    // Retrofitting is costly and moves a word little, so the words' plain vectors choose among these.
+    const ConceptIndex plain(state_, /*with_graph=*/false);
+    Top closest(search.count - kShortlist + kGraphShortlist);
+    for (const Match match : std::move(top).take()) {
+      closest.offer({match.id, cosine_to(query, plain.of_word(WordId{match.id}))});
+    }
+    return std::move(closest).take();
   }
 
   /// A centred query sums to 0, so the word's mean adds nothing to the product.
@@ -194,9 +203,13 @@ class NesaModel final : public ConceptModel {
 
   std::vector<float> project(const ConceptVector& concepts) const {
     std::vector<float> sum(state_.views.width());
-    for (const Concept entry : concepts) {
-      if (const auto article = articles().find(raw(entry.article))) add_scaled(article->unit, entry.weight, sum);
-    }
+    std::vector<std::uint32_t> ids;
+    for (const Concept entry : concepts) ids.push_back(raw(entry.article));
+    auto entry = concepts.begin();
+    articles().for_each_of(ids, [&](std::uint32_t id, const StoredVector& article) {
+      while (raw(entry->article) != id) ++entry;
+      add_scaled(article.unit, entry->weight, sum);
+    });
     if (const double mean = mean_weight(concepts, index_.centring()); mean != 0) {
       add_scaled(sum_of_articles(), static_cast<float>(-mean), sum);
     }

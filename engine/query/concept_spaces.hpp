@@ -25,6 +25,8 @@ class ConceptIndex {
   /// The weighted sum of the words' vectors. It is remembered, since a test set asks for each text many times.
   ConceptVector of_text(std::span<const Term> terms) const;
 
+  bool with_graph() const { return with_graph_; }
+
   /// The number of articles that vectors are centred over; 0 if they are not.
   std::uint64_t centring() const { return as_in_paper_ ? 0 : state_.totals.articles; }
 

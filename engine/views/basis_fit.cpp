@@ -126,7 +126,8 @@ class WordFitter {
     RowBlocks rows((words.size() + kBlockRows - 1) / kBlockRows);
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       rows[begin / kBlockRows] =
-          weighted_rows(state_, contexts_, words.subspan(begin, end - begin), scales, arena, limits_.occurrences);
+          weighted_rows(state_, contexts_, words.subspan(begin, end - begin), scales, limits_.occurrences)
+              .copy_to(arena);
     });
     const std::size_t dimensions =
         std::min({limits_.dimensions, std::size_t{state_.settings.dimensions}, words.size() + 1});
@@ -139,8 +140,7 @@ class WordFitter {
   void sum_and_project(std::span<const std::uint32_t> words) {
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       const auto block = words.subspan(begin, end - begin);
-      Arena arena;
-      store(block, weighted_rows(state_, contexts_, block, fitted_.basis.slot_scales, arena, limits_.occurrences));
+      store(block, weighted_rows(state_, contexts_, block, fitted_.basis.slot_scales, limits_.occurrences).view());
     });
   }
 

@@ -85,18 +85,15 @@ llr::RowCompressor make_compressor(const State& state, std::span<const WordId> w
   return {std::move(index_vectors), std::move(totals)};
 }
 
-/// How often each of `rows` words from `first` shares a sentence with each other word.
-OwnedMatrix<std::uint32_t> count_pairs(const Sentences& sentences, std::size_t first, std::size_t rows,
-                                       std::size_t words) {
-  OwnedMatrix<std::uint32_t> counts(rows, words);
+/// How often each word from `first` on shares a sentence with each other word.
+void count_pairs(const Sentences& sentences, std::size_t first, Matrix<std::uint32_t> counts) {
   sentences.for_each_word([&](Place word, const std::vector<Place>& sentence) {
-    if (word < first || word >= first + rows) return;
+    if (word < first || word >= first + counts.rows) return;
     const std::span<std::uint32_t> row = counts.row(word - first);
     for (const Place other : sentence) {
       row[other] += other != word && row[other] != std::numeric_limits<std::uint32_t>::max() ? 1 : 0;
     }
   });
-  return counts;
 }
 
 }  // namespace
@@ -108,7 +105,9 @@ void write_llr_space(const State& state, const Parallel& parallel, FileWriter& f
   TableBuilder table(file, raw(ViewTable::kLlr), words.size());
   for (std::size_t first = 0; first < words.size(); first += kRowsPerPass) {
     std::vector<std::vector<llr::Cell>> rows(std::min(kRowsPerPass, words.size() - first));
-    const OwnedMatrix<std::uint32_t> counts = count_pairs(sentences, first, rows.size(), words.size());
+    const auto counters = file.workspace().scratch<std::uint32_t>(rows.size() * words.size());
+    const Matrix<std::uint32_t> counts{counters.data(), rows.size(), words.size()};
+    count_pairs(sentences, first, counts);
     parallel(rows.size(), 1, [&](std::size_t begin, std::size_t end) {
       for (std::size_t row = begin; row < end; ++row) rows[row] = compressor.compress(first + row, counts.row(row));
     });

@@ -11,6 +11,12 @@ namespace freshet {
 NodeVectors::NodeVectors(std::vector<std::uint32_t> ids, std::size_t width, Workspace& workspace)
     : NodeIndex(std::move(ids)), width_(width), values_(workspace.scratch<Half>(size() * width)) {}
 
+NodeVectors NodeVectors::zeros(Workspace& workspace) const {
+  NodeVectors copy = *this;
+  copy.values_ = workspace.scratch<Half>(values_.size());
+  return copy;
+}
+
 std::vector<float> NodeVectors::mean() const {
   // It only has to make sketches' bits about even, for which a sample does.
   constexpr std::size_t kSample = 8192;

@@ -23,6 +23,9 @@ class NodeVectors : public NodeIndex {
   /// The ids are in order, and the vectors start as zeros.
   NodeVectors(std::vector<std::uint32_t> ids, std::size_t width, Workspace& workspace);
 
+  /// Of the same nodes.
+  NodeVectors zeros(Workspace& workspace) const;
+
   Matrix<Half> matrix() const { return {values_.data(), size(), width_}; }
 
   std::vector<float> mean() const;

@@ -2,6 +2,7 @@
 
 #include "operators/article_vectors.hpp"
 #include "operators/names.hpp"
+#include "operators/tfidf.hpp"
 
 namespace freshet {
 namespace {
@@ -17,30 +18,48 @@ float capitalized_share(const Catalogue& catalogue, WordId word) {
   return static_cast<float>(capitalized) / static_cast<float>(catalogue.word(word).count);
 }
 
+// A rough vector lasts only until a load ends, and an article's opening gives its topic.
+std::vector<Term> opening_terms(const Texts& texts, TextId text) {
+  constexpr std::uint32_t kOpeningWords = 128;
+  const auto [segment, row] = texts.locate(text);
+  const FormTable& table = texts.form_table();
+  FormDecoder decode;
+  std::vector<WordId> words;
+  words.reserve(kOpeningWords);
+  for (const FormId form : decode(texts.segments()[segment].segment->excerpt(row, 0, kOpeningWords - 1).forms)) {
+    if (const WordId word = table.word(form); word != kNo<WordId>) words.push_back(word);
+  }
+  return count_distinct(words);
+}
+
 }  // namespace
 
-ByteRows weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
-                       std::span<const float> slot_scales, Arena& arena, std::uint64_t limit) {
+OwnedByteRows weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
+                            std::span<const float> slot_scales, std::uint64_t limit) {
   RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
-  OwnedSparseMatrix rows;
+  OwnedSparseMatrix weighted;
+  OwnedByteRows rows;
   for (const std::uint32_t word : words) {
     const std::uint64_t count = state.catalogue.word(WordId{word}).count;
     contexts.accumulate(WordId{word}, row, {limit == kAllOccurrences ? count / kEnoughOccurrences + 1 : 1, limit});
-    row.take_positive_pmi(slot_scales, rows);
+    weighted.clear();
+    row.take_positive_pmi(slot_scales, weighted);
+    rows.append(weighted.view());
   }
-  return round_rows(rows.view(), arena);
+  return rows;
 }
 
 OwnedMatrix<float> project_words(const State& state, std::span<const std::uint32_t> words) {
   const BasisView basis = state.views.basis();
-  Arena arena;
-  return project(weighted_rows(state, Contexts(state.texts), words, basis.slot_scales, arena), basis);
+  return project(weighted_rows(state, Contexts(state.texts), words, basis.slot_scales).view(), basis);
 }
 
 void embed_texts(const State& state, std::span<const std::uint32_t> words, Matrix<const Half> vectors,
                  std::span<const TextId> texts, bool rough, const Parallel& parallel,
                  const std::function<void(std::size_t, std::span<const float>, float)>& take) {
   constexpr std::size_t kTextsPerTask = 64;
+  constexpr std::uint64_t kLeastSkimmedTokens = 1'000'000;
+  const bool skims = rough && state.totals.tokens >= kLeastSkimmedTokens;
   ArticleEmbedder embedder(vectors, state.totals.articles, rough ? state.totals.articles : state.settings.min_count);
   for (std::uint32_t row = 0; row < words.size(); ++row) {
     embedder.set_word(row, WordId{words[row]}, state.catalogue.word(WordId{words[row]}).articles);
@@ -48,7 +67,8 @@ void embed_texts(const State& state, std::span<const std::uint32_t> words, Matri
   parallel(texts.size(), kTextsPerTask, [&](std::size_t begin, std::size_t end) {
     std::vector<float> unit(vectors.columns);
     for (std::size_t i = begin; i < end; ++i) {
-      const float length = embedder.embed(state.texts.terms(texts[i]), unit);
+      const float length =
+          embedder.embed(skims ? opening_terms(state.texts, texts[i]) : state.texts.terms(texts[i]), unit);
       take(i, unit, length);
     }
   });

@@ -29,7 +29,12 @@ Parallel unless_abandoned(Parallel parallel, const std::stop_token& stop) {
 class Rebuild final : public ViewUpdate {
  public:
   Rebuild(const State& state, Effort effort, Workspace& workspace, Parallel parallel)
-      : state_(state), effort_(effort), workspace_(workspace), parallel_(std::move(parallel)), file_(workspace) {}
+      : state_(state),
+        effort_(effort),
+        workspace_(workspace),
+        parallel_(std::move(parallel)),
+        file_(workspace),
+        basis_parts_(workspace.memory()) {}
 
   std::uint64_t word_vectors() override { return attempt(&Rebuild::make_words); }
   std::uint64_t retrofit_words() override { return attempt(&Rebuild::pull_words); }
@@ -53,7 +58,7 @@ class Rebuild final : public ViewUpdate {
  private:
   struct Retrofitted {
     NodeVectors units;
-    std::vector<RetrofitOutcome> outcomes;
+    Scratch<RetrofitOutcome> outcomes;
   };
 
   std::uint64_t attempt(std::size_t (Rebuild::*step)()) {
@@ -100,7 +105,9 @@ class Rebuild final : public ViewUpdate {
 
   std::size_t make_articles() {
     std::vector<std::uint32_t> ids;
-    std::vector<TextId> texts;
+    std::pmr::vector<TextId> texts(workspace_.memory());
+    ids.reserve(state_.totals.articles);
+    texts.reserve(state_.totals.articles);
     state_.catalogue.for_each_record([&](ArticleId id, const Record& record) {
       if (!record.is_article()) return;
       ids.push_back(raw(id));
@@ -108,7 +115,7 @@ class Rebuild final : public ViewUpdate {
     });
     const Matrix<const Half> words = words_.vectors.matrix().view();
     articles_ = NodeVectors(std::move(ids), words.columns, workspace_);
-    tfidf_lengths_.resize(texts.size());
+    tfidf_lengths_ = workspace_.scratch<float>(texts.size());
     embed_texts(state_, words_.vectors.ids(), words, texts, effort_ == Effort::kRough, parallel_,
                 [&](std::size_t row, std::span<const float> unit, float length) {
                   scale(unit, 1, articles_.matrix().row(row));
@@ -130,12 +137,10 @@ class Rebuild final : public ViewUpdate {
   }
 
   Retrofitted retrofit(const NodeVectors& observed, const RetrofitGraph& graph, std::size_t sweeps) const {
-    const std::size_t width = observed.matrix().columns;
-    NodeVectors units({observed.ids().begin(), observed.ids().end()}, width, workspace_);
+    NodeVectors units = observed.zeros(workspace_);
+    auto outcomes = workspace_.scratch<RetrofitOutcome>(observed.size());
     Arena arena(scratch_of(workspace_));
-    auto outcomes = retrofit_all(graph, observed, sweeps,
-                                 {observed.matrix().view(), units.matrix(), arena.matrix<Half>(observed.size(), width)},
-                                 arena, parallel_);
+    retrofit_all(graph, observed, sweeps, {observed.matrix().view(), units.matrix(), outcomes}, arena, parallel_);
     return {std::move(units), std::move(outcomes)};
   }
 
@@ -184,7 +189,7 @@ class Rebuild final : public ViewUpdate {
   std::atomic<bool> given_up_ = false;
   FittedWords words_;
   NodeVectors articles_;
-  std::vector<float> tfidf_lengths_;  // By row of articles_.
+  Scratch<float> tfidf_lengths_;  // By row of articles_.
   std::mutex file_mutex_;
   FileWriter file_;
   TableChanges basis_parts_;

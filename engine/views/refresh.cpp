@@ -132,7 +132,7 @@ class Refresh final : public ViewUpdate {
   }
 
   std::optional<Views> finish() override {
-    LayerChanges<ViewTable> changes;
+    LayerChanges<ViewTable> changes(workspace_.memory());
     words_.write(changes);
     articles_.write(changes);
     backlog_.save(changes[ViewTable::kBacklog]);

@@ -233,23 +233,19 @@ HWY_EXPORT(raise_to_magnitudes);
 HWY_EXPORT(round_to_codes);
 HWY_EXPORT(round_entries);
 
-ByteRows round_rows(SparseMatrix rows, Arena& arena) {
+void OwnedByteRows::append(SparseMatrix rows) {
   constexpr float kGreatestWeight = 255;
-  const auto offsets = arena.array<std::uint32_t>(rows.rows() + 1);
-  for (std::size_t i = 0; i < rows.rows(); ++i) {
-    offsets[i + 1] = offsets[i] + (rows.row(i).size() + kEntriesPerStep - 1) / kEntriesPerStep * kEntriesPerStep;
-  }
-  const auto columns = arena.array<std::uint16_t>(offsets.back());
-  const auto weights = arena.array<std::uint8_t>(offsets.back());
-  const auto steps = arena.array<float>(rows.rows());
   for (std::size_t i = 0; i < rows.rows(); ++i) {
     const SparseRow row = rows.row(i);
-    steps[i] = greatest_magnitude(row.weights) / kGreatestWeight;
-    if (steps[i] == 0) continue;
-    HWY_DYNAMIC_DISPATCH(round_entries)(row, 1 / steps[i], &columns[offsets[i]], &weights[offsets[i]]);
-    for (std::size_t at = offsets[i] + row.size(); at < offsets[i + 1]; ++at) columns[at] = columns[at - 1];
+    const std::size_t begin = columns_.size();
+    offsets_.push_back(begin + (row.size() + kEntriesPerStep - 1) / kEntriesPerStep * kEntriesPerStep);
+    steps_.push_back(greatest_magnitude(row.weights) / kGreatestWeight);
+    columns_.resize(offsets_.back());
+    weights_.resize(offsets_.back());
+    if (steps_.back() == 0) continue;
+    HWY_DYNAMIC_DISPATCH(round_entries)(row, 1 / steps_.back(), &columns_[begin], &weights_[begin]);
+    for (std::size_t at = begin + row.size(); at < columns_.size(); ++at) columns_[at] = columns_[at - 1];
   }
-  return {offsets, columns, weights, steps};
 }
 
 OwnedByteMatrix::OwnedByteMatrix(const ByteMatrix& other)

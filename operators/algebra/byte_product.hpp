@@ -29,8 +29,22 @@ struct ByteRows {
   std::size_t rows() const { return steps.size(); }
 };
 
-/// Each row has its columns in order.
-ByteRows round_rows(SparseMatrix rows, Arena& arena);
+class OwnedByteRows {
+ public:
+  /// Appends the rows, rounded. Each has its columns in order.
+  void append(SparseMatrix rows);
+
+  ByteRows view() const { return {offsets_, columns_, weights_, steps_}; }
+  ByteRows copy_to(Arena& arena) const {
+    return {arena.copy(offsets_), arena.copy(columns_), arena.copy(weights_), arena.copy(steps_)};
+  }
+
+ private:
+  std::vector<std::uint32_t> offsets_{0};
+  std::vector<std::uint16_t> columns_;
+  std::vector<std::uint8_t> weights_;
+  std::vector<float> steps_;
+};
 
 /// A view of a dense matrix that is padded(), with each row starting a cache line.
 struct ByteMatrix {

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <optional>
 #include <span>
 #include <vector>
@@ -105,27 +105,40 @@ struct OwnedSparseMatrix {
     weights.push_back(weight);
   }
   void end_row() { offsets.push_back(columns.size()); }
+  /// Keeps the memory.
+  void clear() {
+    offsets.resize(1);
+    columns.clear();
+    weights.clear();
+  }
   SparseMatrix view() const { return {offsets, {columns, weights}}; }
 };
 
-/// Which word or article each row of a matrix belongs to.
+/// Which word or article each row of a matrix belongs to. Cheap to copy.
 class NodeIndex {
  public:
-  NodeIndex() = default;
+  NodeIndex() : NodeIndex(std::vector<std::uint32_t>()) {}
   /// The ids are in order.
-  explicit NodeIndex(std::vector<std::uint32_t> ids) : ids_(std::move(ids)), rows_(ids_.empty() ? 0 : ids_.back() + 1) {
-    for (std::uint32_t row = 0; row < ids_.size(); ++row) rows_[ids_[row]] = row + 1;
+  explicit NodeIndex(std::vector<std::uint32_t> ids) {
+    std::vector<std::uint32_t> rows(ids.empty() ? 0 : ids.back() + 1);
+    for (std::uint32_t row = 0; row < ids.size(); ++row) rows[ids[row]] = row + 1;
+    arrays_ = std::make_shared<const Arrays>(Arrays{std::move(ids), std::move(rows)});
   }
 
-  std::size_t size() const { return ids_.size(); }
-  std::span<const std::uint32_t> ids() const { return ids_; }
+  std::size_t size() const { return ids().size(); }
+  std::span<const std::uint32_t> ids() const { return arrays_->ids; }
   std::optional<std::uint32_t> row_of(std::uint32_t id) const {
-    return id < rows_.size() && rows_[id] != 0 ? std::optional(rows_[id] - 1) : std::nullopt;
+    const std::span<const std::uint32_t> rows = arrays_->rows;
+    return id < rows.size() && rows[id] != 0 ? std::optional(rows[id] - 1) : std::nullopt;
   }
 
  private:
-  std::vector<std::uint32_t> ids_;
-  std::vector<std::uint32_t> rows_;  // By id, plus one.
+  struct Arrays {
+    std::vector<std::uint32_t> ids;
+    std::vector<std::uint32_t> rows;  // By id, plus one.
+  };
+
+  std::shared_ptr<const Arrays> arrays_;
 };
 
 }  // namespace freshet

@@ -64,13 +64,63 @@ HWY_INLINE void weigh_groups(std::span<const ProbeWord, kWords> probe, const std
   }
 }
 
+#if HWY_TARGET == HWY_AVX3
+// As weigh_groups(), for at most eight words, with instructions that Highway 1.0 leaves out by default. A group's sums
+// for each word are packed into the bytes of one register, and shuffled so that each sketch's share a lane.
+template <std::size_t kWords>
+__attribute__((target(HWY_TARGET_STR ",avx512vpopcntdq,avx512vbmi"))) void weigh_groups_packed(
+    std::span<const ProbeWord, kWords> probe, const std::uint64_t* sketches, std::span<std::uint16_t> distances) {
+  constexpr std::size_t kWordsAhead = 256;
+  constexpr int kDiffersUnderMask = 0x28;  // The truth table of (a ^ b) & c.
+  const std::size_t width = probe.size();
+  alignas(64) std::uint64_t above[kGroup * kGroup];
+  alignas(64) std::uint64_t ones[kGroup * kGroup];
+  alignas(64) std::uint64_t twos[kGroup * kGroup];
+  alignas(64) std::uint8_t sources[kGroup * kGroup]{};
+  __mmask64 used = 0;
+  for (std::size_t i = 0; i < kGroup * width; ++i) {
+    const ProbeWord& word = probe[i % width];
+    std::tie(above[i], ones[i], twos[i]) = std::tie(word.above, word.ones, word.twos);
+    const std::size_t target = i / width * kGroup + i % width;
+    sources[target] = static_cast<std::uint8_t>(i % kGroup * kGroup + width - 1 - i / kGroup);
+    used |= std::uint64_t{1} << target;
+  }
+  using Lanes = std::uint64_t __attribute__((vector_size(64)));
+  for (std::size_t first = 0; first < distances.size(); first += kGroup, sketches += kGroup * width) {
+    Lanes packed{};
+#pragma GCC unroll 8
+    for (std::size_t i = 0; i < kGroup * width; i += kGroup) {
+      hwy::Prefetch(sketches + i + kWordsAhead);
+      const __m512i bits = _mm512_loadu_si512(sketches + i);
+      const __m512i own = _mm512_load_si512(above + i);
+      const __m512i light = _mm512_ternarylogic_epi64(bits, own, _mm512_load_si512(ones + i), kDiffersUnderMask);
+      const __m512i heavy = _mm512_ternarylogic_epi64(bits, own, _mm512_load_si512(twos + i), kDiffersUnderMask);
+      packed = (packed << 8) + Lanes(_mm512_popcnt_epi64(light)) + 2 * Lanes(_mm512_popcnt_epi64(heavy));
+    }
+    const __m512i by_sketch = _mm512_maskz_permutexvar_epi8(used, _mm512_load_si512(sources), __m512i(packed));
+    _mm512_mask_cvtepi64_storeu_epi16(&distances[first], 0xFF, _mm512_sad_epu8(by_sketch, _mm512_setzero_si512()));
+  }
+}
+#endif
+
+template <std::size_t kWords>
+void weigh(std::span<const ProbeWord, kWords> probe, const std::uint64_t* sketches,
+           std::span<std::uint16_t> distances) {
+#if HWY_TARGET == HWY_AVX3
+  if (probe.size() <= kGroup && __builtin_cpu_supports("avx512vpopcntdq") && __builtin_cpu_supports("avx512vbmi")) {
+    return weigh_groups_packed(probe, sketches, distances);
+  }
+#endif
+  weigh_groups(probe, sketches, distances);
+}
+
 void distances_of(std::span<const ProbeWord> probe, const std::uint64_t* sketches, std::span<std::uint16_t> out) {
   constexpr std::size_t kUsualWords = sketch_words(300);
   const std::size_t grouped = out.size() / kGroup * kGroup;
   if (probe.size() == kUsualWords) {
-    weigh_groups(probe.first<kUsualWords>(), sketches, out.first(grouped));
+    weigh(probe.first<kUsualWords>(), sketches, out.first(grouped));
   } else {
-    weigh_groups(probe, sketches, out.first(grouped));
+    weigh(probe, sketches, out.first(grouped));
   }
   sketches += grouped * probe.size();
   for (std::uint16_t& distance : out.subspan(grouped)) {

@@ -131,11 +131,12 @@ TEST_P(Kernels, AProductOfBytesEqualsPlainLoopsAtEveryWidth) {
         add_scaled(dense.view().row(sparse.columns.back()), sparse.weights.back(), expected.row(i));
       }
     }
-    Arena arena;
+    OwnedByteRows rows;
+    rows.append(sparse.view());
     OwnedByteMatrix rounded;
     rounded.assign(dense.view());
     OwnedMatrix<float> product(expected.rows(), width);
-    add_product(round_rows(sparse.view(), arena), rounded.view(), product.edit());
+    add_product(rows.view(), rounded.view(), product.edit());
     for (std::size_t i = 0; i < expected.rows(); ++i) {
       ASSERT_THAT(values(product.row(i)), Pointwise(FloatNear(0.5F), values(expected.row(i))));
     }
@@ -174,7 +175,7 @@ TEST_P(Kernels, PositivePmiEqualsItsFormula) {
 }
 
 TEST_P(Kernels, SketchDistancesWeighTheComponentsOnOtherSidesOfTheCentre) {
-  for (const std::size_t width : {16, 144, 304}) {
+  for (const std::size_t width : {16, 144, 304, 512, 528}) {
     const auto m = random_matrix(71, width, random_);
     const std::span<const float> centre = m.row(70);
     const std::size_t words = sketch_words(width);
@@ -215,9 +216,10 @@ OwnedSparseMatrix topic_rows(std::size_t rows, std::uint32_t topics, std::uint32
 }
 
 OwnedMatrix<float> fit_and_project(const OwnedSparseMatrix& rows, std::size_t columns, std::size_t dimensions) {
+  OwnedByteRows rounded;
+  rounded.append(rows.view());
   Arena arena;
-  const Basis basis =
-      fit_basis({round_rows(rows.view(), arena)}, std::vector<float>(columns, 1), dimensions, 3, arena, in_sequence);
+  const Basis basis = fit_basis({rounded.view()}, std::vector<float>(columns, 1), dimensions, 3, arena, in_sequence);
   return project(rows.view(), basis.view());
 }
 
