@@ -12,6 +12,7 @@
 #include "engine/workers.hpp"
 #include "freshet/export.hpp"
 #include "operators/algebra/kernels.hpp"
+#include "operators/primitives/hash.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/tfidf.hpp"
 #include "operators/tokenize.hpp"
@@ -19,7 +20,7 @@
 namespace freshet {
 namespace {
 
-/// Sums texts as a WordModel does. It serves one thread, and the texts must outlive it.
+/// Sums texts as a WordModel does. It serves one thread.
 class Embedder {
  public:
   Embedder(const State& state, WordSpace space)
@@ -31,7 +32,8 @@ class Embedder {
       const std::uint32_t place = summand_of(token.in(text));
       if (place == kNone || summands_[place].count++ > 0) continue;
       in_text_.push_back(place);
-      __builtin_prefetch(summands_[place].stored.codes.data());
+      const Bytes codes = summands_[place].stored.codes;
+      for (std::size_t at = 0; at < codes.size(); at += kCacheLine) __builtin_prefetch(&codes[at]);
     }
     std::ranges::fill(row, 0.0F);
     for (const std::uint32_t place : in_text_) add(summands_[place], row);
@@ -59,12 +61,20 @@ class Embedder {
 
   /// Its place in summands_, or kNone.
   std::uint32_t summand_of(std::string_view form) {
-    const auto [known, is_new] = by_form_.try_emplace(form, kNone);
+    const auto [known, is_new] = by_form_.try_emplace(hash64(form), kNone);
     if (is_new) {
-      const std::vector<Term> terms = terms_of(state_, form);
-      if (!terms.empty()) known->second = summand_of(terms.front().word);
+      if (const WordId word = word_of(form); word != kNo<WordId>) known->second = summand_of(word);
     }
     return known->second;
+  }
+
+  /// The store knows the word of a form that occurs in it, which saves finding the lemma.
+  WordId word_of(std::string_view form) const {
+    if (const std::optional<FormId> id = state_.catalogue.forms().find(form)) {
+      if (const FormEntry entry = state_.catalogue.form(*id); entry.count > 0) return entry.word;
+    }
+    const std::vector<Term> terms = terms_of(state_, form);
+    return terms.empty() ? kNo<WordId> : terms.front().word;
   }
 
   std::uint32_t summand_of(WordId word) {
@@ -84,7 +94,8 @@ class Embedder {
   VectorSpace vectors_;
   Tokenizer tokenizer_;
   std::vector<Summand> summands_;
-  boost::unordered_flat_map<std::string_view, std::uint32_t> by_form_;
+  /// By hash, since comparing a form with its first occurrence would wait for memory.
+  boost::unordered_flat_map<std::uint64_t, std::uint32_t> by_form_;
   boost::unordered_flat_map<std::uint32_t, std::uint32_t> by_word_;
   std::vector<std::uint32_t> in_text_;
 };
