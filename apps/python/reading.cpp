@@ -112,9 +112,10 @@ ExportOptions export_options(ExportKind kind, const py::dict& given) {
     keywords.take("space", options.article_space).take("titles", options.titles);
   } else if (kind == ExportKind::kWords) {
     keywords.take("space", options.word_space).take("block", options.blocked).take("forms", options.forms);
+    keywords.take("phrases", options.phrases);
   } else if (kind == ExportKind::kSynonyms) {
     keywords.take("space", options.word_space).take("block", options.blocked);
-    keywords.take("min_score", options.min_score).take("n", options.nearest);
+    keywords.take("min_score", options.min_score).take("n", options.nearest).take("phrases", options.phrases);
   }
   if (kind == ExportKind::kWords || kind == ExportKind::kArticles) {
     keywords.take("format", options.format).take("after", options.after);

@@ -217,14 +217,15 @@ class Snapshot:
         return rows
 
     def word_vectors(
-        self, *, space: WordSpace = "retrofit", forms: bool = False, block: Texts = (), after: int | None = None
+        self, *, space: WordSpace = "retrofit", forms: bool = False, phrases: bool = False, block: Texts = (), after: int | None = None
     ) -> Vectors:
-        """Every word's vector, the most frequent first. With `forms`, each inflected form has a row too.
+        """Every word's vector, the most frequent first. `forms` adds inflected forms, and `phrases` listed phrases.
 
         `after` keeps to the rows that have changed since that epoch, after a row of zeros for each that has gone. If
         info().basis has changed since then, all rows are given, and any other label has gone.
         """
-        return Vectors(*self._core.export_words({"space": space, "forms": forms, "block": block, "after": after}))
+        options = {"space": space, "forms": forms, "phrases": phrases, "block": block, "after": after}
+        return Vectors(*self._core.export_words(options))
 
     def article_vectors(
         self, *, space: Literal["graph", "dense"] = "graph", titles: bool = False, after: int | None = None
@@ -232,9 +233,9 @@ class Snapshot:
         """Every article's vector, labelled by id or by title. `after` is as in word_vectors()."""
         return Vectors(*self._core.export_articles({"space": space, "titles": titles, "after": after}))
 
-    def to_gensim(self, *, space: WordSpace = "retrofit", forms: bool = False) -> Any:
+    def to_gensim(self, *, space: WordSpace = "retrofit", forms: bool = False, phrases: bool = False) -> Any:
         """The word vectors as gensim's KeyedVectors. Only this call needs gensim."""
-        return self.word_vectors(space=space, forms=forms).to_gensim()
+        return self.word_vectors(space=space, forms=forms, phrases=phrases).to_gensim()
 
     def export(
         self, what: Literal["words", "articles", "graph", "synonyms", "tokens"], path: Path, **options: object
