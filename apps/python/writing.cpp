@@ -158,6 +158,7 @@ py::dict ingest_inputs(const py::object& store, const std::vector<std::string>& 
   keywords.take("title_field", options.title_field).take("links_field", options.links_field);
   keywords.take("strict", options.strict).take("prune", options.prune).take("settle", options.settle);
   keywords.take("contact", options.contact).take("ca_file", options.ca_file).take("shard", shard);
+  keywords.take("tag", options.tags).take("tags_field", options.tags_field).take("templates", options.templates_file);
   std::tie(options.shard, options.shards) = shard;
   const IngestReport report = run_on(
       store, keywords, [&](auto& target, const auto&... more) { return ingest(target, inputs, options, more...); });
@@ -173,6 +174,7 @@ void follow_wiki(const py::object& store, const py::dict& given, const Control& 
   keywords.take("since", options.since).take("namespaces", options.namespaces).take("once", options.once);
   keywords.take("interval", options.interval_seconds).take("rate", options.requests_a_minute);
   keywords.take("credentials", options.credentials_file).take("ca_file", options.ca_file);
+  keywords.take("tag", options.tags).take("templates", options.templates_file);
   run_on(store, keywords, [&](auto& target, const auto&... more) { follow(target, options, more...); });
 }
 

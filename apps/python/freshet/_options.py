@@ -43,6 +43,9 @@ class IngestOptions(StoreOptions, total=False):
     id_field: str
     title_field: str
     links_field: str
+    tags_field: str
+    tag: Texts
+    templates: Path
     shard: tuple[int, int]
     strict: bool
     prune: bool
@@ -55,6 +58,8 @@ class FollowOptions(StoreOptions, total=False):
     stream: str
     since: str
     namespaces: Sequence[int]
+    tag: Texts
+    templates: Path
     once: bool
     interval: float
     rate: int

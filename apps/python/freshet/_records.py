@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import math
 import sys
 from collections.abc import Iterable, Iterator, Mapping, Sized
 from datetime import date
@@ -34,7 +33,7 @@ def _is_pandas(value: object, kind: str) -> bool:
 def _plain(value: Any) -> object:
     """Stands in for what JSON lacks. As in a table, a value that no field could take becomes {}."""
     if hasattr(value, "tolist"):
-        return _without_nan(value.tolist())
+        return value.tolist()
     if isinstance(value, Mapping):
         return dict(value)
     if isinstance(value, set | frozenset):
@@ -49,25 +48,13 @@ def _plain(value: Any) -> object:
     return str(value) if isinstance(value, PurePath | UUID | Decimal | date) else {}
 
 
-def _without_nan(value: object) -> object:
-    """A table has NaN for a missing value."""
-    if isinstance(value, Mapping):
-        return {str(name): _without_nan(member) for name, member in value.items()}
-    if isinstance(value, list | tuple):
-        return [_without_nan(item) for item in value]
-    return None if isinstance(value, float) and not math.isfinite(value) else value
-
-
-_encode = json.JSONEncoder(ensure_ascii=False, allow_nan=False, default=_plain).encode
+_encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
 
 
 def _line(record: object) -> str:
     if not isinstance(record, Mapping):
         raise TypeError(f'a record is a dict such as {{"id": 1, "text": "..."}}, not {type(record).__name__}')
-    try:
-        return _encode(record) + "\n"
-    except (TypeError, ValueError):  # Few records need the slow way.
-        return _encode(_without_nan(record)) + "\n"
+    return _encode(record) + "\n"
 
 
 def _dict_lines(records: Iterable[object]) -> Iterator[bytes]:

@@ -91,6 +91,12 @@ def test_columns_may_have_other_names_and_be_nested(fingerprint, expected):
     assert fingerprint(table[:5], table[5:], **names) == expected
 
 
+def test_tags_come_from_a_column_and_from_the_call(tmp_path):
+    table = pl.DataFrame({"id": [1], "text": ["otter"], "topics": [["Rivers", "Mammals"]]})
+    store = freshet.ingest(tmp_path, table, tags_field="topics", tag="Mine", **QUICKLY)
+    assert sorted(store.show(id=1).tags) == ["Mammals", "Mine", "Rivers"]
+
+
 def test_parquet_is_read_as_files_as_a_folder_among_other_inputs_and_from_a_server(fingerprint, expected, tmp_path):
     (tmp_path / "set").mkdir()
     parts = [tmp_path / "set" / "0.parquet", tmp_path / "set" / "1.parquet"]
