@@ -31,6 +31,10 @@ Arguments::Value value_of(std::string_view name, py::handle value) {
                                    py::isinstance<py::iterable>(value) ? "; batch() asks many questions" : ""));
 }
 
+bool takes_several(const Parameter& parameter) {
+  return parameter.kind == Parameter::Kind::kTexts || parameter.kind == Parameter::Kind::kRepeated;
+}
+
 Arguments arguments_of(const Question& question, const py::dict& given) {
   Arguments arguments;
   for (const auto& [key, value] : given) {
@@ -41,7 +45,7 @@ Arguments arguments_of(const Question& question, const py::dict& given) {
       arguments.add(name, "");  // The question refuses it, and says what it takes.
     } else if (parameter->kind == Parameter::Kind::kFlag) {
       if (value.cast<bool>()) arguments.add(name, "true");
-    } else if (parameter->kind == Parameter::Kind::kTexts && !py::isinstance<py::str>(value)) {
+    } else if (takes_several(*parameter) && !py::isinstance<py::str>(value)) {
       for (const py::handle item : value) arguments.add(name, value_of(name, item));
     } else {
       arguments.add(name, value_of(name, value));

@@ -20,6 +20,7 @@ from freshet._results import (
     Results,
     ScoredArticle,
     ScoredWord,
+    SearchResult,
     Substitute,
     WordInfo,
 )
@@ -41,6 +42,7 @@ __all__ = [
     "Results",
     "ScoredArticle",
     "ScoredWord",
+    "SearchResult",
     "Snapshot",
     "StoreError",
     "Substitute",

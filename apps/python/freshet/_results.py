@@ -9,7 +9,7 @@ def _cell(value: object) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
     if isinstance(value, list):
-        return ", ".join(map(_cell, value))
+        return ", ".join(str(item) if isinstance(item, list) else _cell(item) for item in value)
     if isinstance(value, dict):
         return _cell(next(iter(value.values()), None))
     return "" if value is None else str(value)
@@ -56,6 +56,10 @@ class Results(list[Row], Generic[Row]):
     epoch: int
     #: Of related(): the article that was asked about, after redirects.
     title: str | None
+    #: Of a question about a text: the words that added nothing.
+    unknown: list[str]
+    #: Of search(): what was searched for in place of an unknown `word`, as `to`.
+    corrections: list[dict[str, str]]
 
     def __init__(self, rows: Iterable[Row] = (), fields: Mapping[str, object] | None = None) -> None:
         super().__init__(rows)
@@ -128,6 +132,12 @@ class ScoredArticle(Result):
     id: int | str | None
     title: str
     score: float
+
+
+class SearchResult(ScoredArticle):
+    snippet: str
+    matches: list[list[int]]  # The start and the end of each, in the snippet's UTF-8 bytes.
+    url: str  # There only for a store of a wiki.
 
 
 class Concept(ScoredArticle):

@@ -21,6 +21,7 @@ from freshet._results import (
     Row,
     ScoredArticle,
     ScoredWord,
+    SearchResult,
     Substitute,
     WordInfo,
 )
@@ -152,6 +153,12 @@ class Snapshot:
         """How alike two words or texts are."""
         return float(self.ask("similarity", a=a, b=b, space=space)["score"])
 
+    def search(
+        self, text: str, n: int = 10, *, offset: int = 0, tag: Texts = (), passage_words: int | None = None
+    ) -> Results[SearchResult]:
+        """The articles that answer a query, each with its best passage. Here scores are no cosines."""
+        return self._rows(SearchResult, "search", text=text, n=n, offset=offset, tag=tag, passage_words=passage_words)
+
     def related(
         self,
         title: str | None = None,
@@ -217,7 +224,13 @@ class Snapshot:
         return rows
 
     def word_vectors(
-        self, *, space: WordSpace = "retrofit", forms: bool = False, phrases: bool = False, block: Texts = (), after: int | None = None
+        self,
+        *,
+        space: WordSpace = "retrofit",
+        forms: bool = False,
+        phrases: bool = False,
+        block: Texts = (),
+        after: int | None = None,
     ) -> Vectors:
         """Every word's vector, the most frequent first. `forms` adds inflected forms, and `phrases` listed phrases.
 

@@ -50,6 +50,7 @@ CALLS = [
     ("related", ["Music 1"], {"space": "tfidf"}),
     ("related", [], {"id": 2}),
     ("related", [], {"text": "violin and piano", "n": 2}),
+    ("search", ["violin ottter"], {"n": 3, "offset": 1, "passage_words": 5}),
     ("concepts", ["a rocket to the moon"], {}),
     ("substitute", ["a [bright] student"], {"pos": "a"}),
     ("vector", ["otter"], {}),
@@ -61,7 +62,11 @@ CALLS = [
 
 @pytest.mark.parametrize(("question", "arguments", "options"), CALLS)
 def test_a_question_is_answered_as_the_command_answers_it(store, folder, question, arguments, options):
-    words = [word for name, value in options.items() for word in ["-n" if name == "n" else f"--{name}", value]]
+    words = [
+        word
+        for name, value in options.items()
+        for word in ["-n" if name == "n" else f"--{name}".replace("_", "-"), value]
+    ]
     expected = command_json(question, folder, *arguments, *(word for word in words if word is not True))
     answer = getattr(store, question)(*arguments, **options)
     if isinstance(answer, list):
