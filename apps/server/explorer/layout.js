@@ -1,12 +1,15 @@
 // Placing vectors in the plane. Nothing here touches the page.
 
+/** @typedef {{x: number, y: number}} Point */
+/** @typedef {{width: number, height: number}} Size */
+
 const SWEEPS = 60;
 /** Cosines in many dimensions crowd together. This power spreads them, so that clusters show. */
 const CONTRAST = 1.6;
 const GOLDEN_ANGLE = 2.4;
 const SEPARATION_PASSES = 120;
 
-/** Of unit vectors. */
+/** @param {number[][]} vectors Of unit length. */
 export function cosines(vectors) {
   return vectors.map((a) => vectors.map((b) => a.reduce((sum, value, i) => sum + value * b[i], 0)));
 }
@@ -14,9 +17,12 @@ export function cosines(vectors) {
 /**
  * Points whose distances follow the cosines, by gradient descent on the stress (Zheng, Pawar and Goodman, 2018).
  * With `previous` points for most of them it takes small steps from there, so that the map drifts and never flips.
+ * @param {number[][]} similarity
+ * @param {(Point | undefined)[]} previous
  */
 export function embed(similarity, previous) {
   const warm = previous.filter(Boolean).length > previous.length / 2;
+  /** @param {number} i */
   const onCircle = (i) => ({ x: Math.cos(i * GOLDEN_ANGLE), y: Math.sin(i * GOLDEN_ANGLE) });
   const points = previous.map((point, i) => (warm && point ? { ...point } : onCircle(i)));
   const pairs = similarity.flatMap((row, i) =>
@@ -33,6 +39,13 @@ export function embed(similarity, previous) {
   return points;
 }
 
+/**
+ * Moves two points towards the distance `length`, each by its share of the way.
+ * @param {Point} a
+ * @param {Point} b
+ * @param {number} length
+ * @param {number[]} shares
+ */
 function approach(a, b, length, [shareOfA, shareOfB]) {
   const [dx, dy] = [b.x - a.x, b.y - a.y];
   const excess = 1 - length / (Math.hypot(dx, dy) || 1e-6);
@@ -42,10 +55,16 @@ function approach(a, b, length, [shareOfA, shareOfB]) {
   b.y -= dy * excess * shareOfB;
 }
 
-/** The centres of labels of the given sizes, stretched to fill the frame and pushed off each other. */
+/**
+ * The centres of labels of the given sizes, stretched to fill the frame and pushed off each other.
+ * @param {Point[]} points
+ * @param {Size[]} sizes
+ * @param {Size} frame
+ * @returns {Point[]}
+ */
 export function fit(points, sizes, frame) {
-  const boxes = sizes.map((size) => ({ ...size }));
-  for (const [axis, extent] of [["x", "width"], ["y", "height"]]) {
+  const boxes = sizes.map((size) => ({ ...size, x: 0, y: 0 }));
+  for (const [axis, extent] of /** @type {const} */ ([["x", "width"], ["y", "height"]])) {
     const values = points.map((point) => point[axis]);
     const [low, high] = [Math.min(...values), Math.max(...values)];
     boxes.forEach((box, i) => (box[axis] = frame[extent] * (0.07 + 0.86 * ((values[i] - low) / (high - low) || 0))));
@@ -60,20 +79,29 @@ export function fit(points, sizes, frame) {
   return boxes;
 }
 
+/**
+ * @param {Point & Size} a
+ * @param {Point & Size} b
+ */
 function separate(a, b) {
   const across = (a.width + b.width) / 2 - Math.abs(a.x - b.x);
   const down = (a.height + b.height) / 2 - Math.abs(a.y - b.y);
   if (across <= 0 || down <= 0) return;
-  const [axis, overlap] = across < down ? ["x", across] : ["y", down];
+  const axis = across < down ? "x" : "y";
+  const overlap = Math.min(across, down);
   const push = (a[axis] < b[axis] ? -overlap : overlap) / 2;
   a[axis] += push;
   b[axis] -= push;
 }
 
-/** Each point's parent in the tree that joins them all by the greatest cosines, from point 0 (Prim). */
+/**
+ * Each point's parent in the tree that joins them all by the greatest cosines, from point 0 (Prim).
+ * @param {number[][]} similarity
+ */
 export function spanningTree(similarity) {
   const parents = similarity.map(() => 0);
   const outside = new Set([...similarity.keys()].slice(1));
+  /** @param {number} i */
   const strength = (i) => similarity[i][parents[i]];
   while (outside.size > 0) {
     const next = [...outside].reduce((a, b) => (strength(b) > strength(a) ? b : a));

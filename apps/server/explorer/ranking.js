@@ -1,40 +1,49 @@
-import { KeyedChildren, button, element, motion } from "./dom.js";
+import { KeyedList, button, element, find, motion, setText } from "./dom.js";
 
 const SLIDE_MS = 400;
+const GLOW_MS = 1200;
+
+/** @typedef {import("./dom.js").Choice & {key: string, score: number}} Row */
 
 /** A list with a bar for each score. Rows slide to their new places, and newcomers light up. */
 export class Ranking {
-  constructor(list, onChoose) {
-    this.list = list;
-    this.rows = new KeyedChildren(list);
-    this.onChoose = onChoose;
+  #list;
+  #rows;
+
+  /** @param {HTMLElement} list */
+  constructor(list) {
+    this.#list = list;
+    /** @param {() => Row} latest */
+    const makeRow = (latest) =>
+      element("li", "", button("", () => latest().choose()), element("span", "score"), element("p", "remark"));
+    this.#rows = new KeyedList(list, ({ key }) => key, makeRow);
   }
 
-  /** Each item is {key, label, score}, and may have a `remark`. Returns the rows. */
-  show(items) {
-    const before = new Map([...this.list.children].map((row) => [row, row.offsetTop]));
-    const rows = this.rows.update(items.map((item) => item.key), (index) => this.#makeRow(items[index].label));
+  /**
+   * @param {Row[]} items Best first.
+   * @param {(remark: HTMLElement, index: number) => void} [annotate] Writes the line below a row's label.
+   * @returns {HTMLElement[]} The row of each.
+   */
+  show(items, annotate) {
+    const before = new Map([...this.#list.querySelectorAll("li")].map((row) => [row, row.offsetTop]));
     const best = Math.max(items[0]?.score ?? 0, Number.EPSILON);
+    const rows = this.#rows.show(items);
     rows.forEach((row, index) => {
-      const { score, remark } = items[index];
-      if (this.list.children[index] !== row) this.list.insertBefore(row, this.list.children[index]);
-      row.style.setProperty("--share", Math.max(0, score / best));
-      row.querySelector(".remark").textContent = remark ?? "";
-      row.querySelector(".score").textContent = score.toFixed(2);
+      const { label, score } = items[index];
+      row.style.setProperty("--share", `${Math.max(0, score / best)}`);
+      setText(find(row, "button"), label);
+      setText(find(row, ".score"), score.toFixed(2));
+      annotate?.(find(row, ".remark"), index);
     });
-    const slide = { duration: motion(SLIDE_MS), easing: "ease-out" };
     for (const row of rows) {
-      const shift = (before.get(row) ?? row.offsetTop) - row.offsetTop;
-      if (shift !== 0) row.animate({ transform: [`translateY(${shift}px)`, "none"] }, slide);
+      const top = before.get(/** @type {HTMLLIElement} */ (row));
+      if (top === undefined) {
+        row.animate({ backgroundColor: ["#4fe3c840", "transparent"] }, motion(GLOW_MS));
+      } else if (top !== row.offsetTop) {
+        const slide = { duration: motion(SLIDE_MS), easing: "ease-out" };
+        row.animate({ transform: [`translateY(${top - row.offsetTop}px)`, "none"] }, slide);
+      }
     }
     return rows;
-  }
-
-  #makeRow(label) {
-    const row = element("li", "new", button(label, () => this.onChoose(label)), element("span", "remark"),
-      element("span", "score"));
-    row.title = label;
-    row.addEventListener("animationend", () => row.classList.remove("new"));
-    return row;
   }
 }

@@ -1,147 +1,422 @@
-"""The explorer in headless Chromium, during an ingest."""
+"""The explorer in headless Chromium."""
 
-import os
-import shutil
+import random
+import shlex
+import signal
+import string
+import threading
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import pytest
 import topics
-from served import PATIENCE_SECONDS, ingesting
-
-webdriver = pytest.importorskip("selenium.webdriver")
+from browser import BOXES, Keys, all_of, chromium, webdriver
+from faulty_proxy import FaultyProxy
+from pipelines.follow.following import EAGER, SMALL
+from pipelines.follow.mock_wiki import MockWiki
+from served import PATIENCE_SECONDS, ingesting, running, serving
 
 MARKUP = "<img src=x onerror=document.title='run'><b>bold</b>"
-QUIET = ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
-OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
-
-
-class Page:
-    def __init__(self, driver):
-        self.driver = driver
-
-    def texts(self, selector):
-        script = "return [...document.querySelectorAll(arguments[0])].map(element => element.textContent)"
-        return self.driver.execute_script(script, selector)
-
-    def wait_for(self, selector, condition=bool):
-        """Until the texts of the selected elements meet the condition."""
-        from selenium.webdriver.support.wait import WebDriverWait
-
-        WebDriverWait(self, PATIENCE_SECONDS, 0.1).until(lambda _: condition(self.texts(selector)), selector)
-        return self.texts(selector)
-
-    def click(self, selector, text):
-        self.wait_for(selector, lambda texts: text in texts)
-        next(each for each in self.driver.find_elements("css selector", selector) if each.text == text).click()
-
-    def type(self, field, text):
-        self.driver.find_element("id", field).send_keys(webdriver.Keys.CONTROL, "a", webdriver.Keys.NULL, text)
-
-    def value(self, field):
-        return self.driver.find_element("id", field).get_property("value")
+LONG_TITLE = "A list of the longest rivers, creeks and streams in the Donaudampfschifffahrtsgesellschaftskapitän's care"
+PARAGRAPH = "The otter and the beaver watched a salmon.\nA heron stood in the reeds of the delta after the flood."
+ODD_RECORDS = [
+    {"id": 9000, "title": MARKUP, "text": f"axolotl violin piano {MARKUP}", "tags": [MARKUP]},
+    {"id": "nameless", "text": "A narwhal and a narwhal met an otter."},
+    {"id": 9002, "title": LONG_TITLE, "text": PARAGRAPH, "tags": ["Lists"]},
+    {"id": 9003, "title": "Zoë's café", "text": "Zoë 😀 served gâteau to a walrus.", "tags": ["Lists"]},
+    *({"id": 9100 + i, "text": "C++ and Java compile code. Java and C++ link code. " * 3} for i in range(5)),
+]
+NEIGHBORS, CENTRE, PICKED = "#neighbors li button", ".map .centre", ".sentence [aria-pressed=true]"
 
 
 @pytest.fixture(scope="module")
-def page():
-    browser, driver_program = shutil.which("chromium"), shutil.which("chromedriver")
-    if not browser or not driver_program:
-        pytest.skip("chromium and chromedriver are not installed")
-    options = webdriver.ChromeOptions()
-    options.binary_location = browser
-    sandbox = ["--no-sandbox"] if os.geteuid() == 0 else []
-    for flag in ["--headless", "--disable-gpu", "--force-prefers-reduced-motion", *QUIET, *OFFLINE, *sandbox]:
-        options.add_argument(flag)
-    with webdriver.Chrome(service=webdriver.chrome.service.Service(driver_program), options=options) as driver:
-        driver.set_window_size(1400, 1200)
-        yield Page(driver)
+def browser():
+    with chromium() as page:
+        yield page
+
+
+@pytest.fixture
+def page(browser):
+    browser.resize(1280)
+    yield browser
+    browser.driver.get("about:blank")
+    assert [entry for entry in browser.driver.get_log("browser") if entry["source"] != "network"] == []
 
 
 @pytest.fixture(scope="module")
 def server(freshet, tmp_path_factory):
-    with ingesting(freshet, tmp_path_factory.mktemp("explorer") / "store") as server:
+    """Of a settled store. It is the writer, and so has a flow graph."""
+    store = tmp_path_factory.mktemp("explorer") / "store"
+    freshet.ingest(store, topics.articles(200) + ODD_RECORDS)
+    with serving(freshet, store, "--writable") as server:
         yield server
 
 
 @pytest.fixture
-def filled(page, server):
-    """The page, freshly opened on a store with articles."""
-    server.feed(topics.articles(200))
-    page.driver.get(server.url)
-    page.wait_for("#related li")
-    return page
+def proxy(server):
+    with FaultyProxy(server.port) as proxy:
+        yield proxy
 
 
-def all_of(topic):
-    return lambda words: len(words) >= 5 and set(words[:5]) <= set(topics.WORDS[topic])
+def saying(words):
+    return lambda texts: any(words in text for text in texts)
 
 
-def test_the_page_fills_and_changes_as_the_corpus_streams_in(freshet, page, tmp_path):
-    with ingesting(freshet, tmp_path) as server:
-        page.driver.get(server.url)
-        page.wait_for("#state", lambda texts: "connecting" not in texts)
-        assert page.texts("#counters dd")[0] == "0"
-        assert page.texts(".stage h3") == [stage["name"] for stage in server.client().ask("/v1/flow")["stages"]] != []
+def test_back_returns_to_the_last_word_and_all_that_was_typed_is_one_step(page, server):
+    page.open(server.url, word="otter")
+    page.type("word", "rocket")
+    page.choose(".map button", "comet")
+    page.wait_for(CENTRE, ["comet"])
+    # The pointer may rest on the new centre.
+    webdriver.ActionChains(page.driver, duration=0).move_to_element(page.find(CENTRE)).perform()
+    assert page.find(CENTRE).value_of_css_property("background-color") == "rgba(230, 240, 248, 1)"
+    for word in ("rocket", "otter"):
+        page.driver.back()
+        page.wait_for(CENTRE, [word])
+        assert page.value("word") == word
 
-        server.feed(topics.articles(200))
+
+def test_the_address_gives_the_same_view_afresh_and_in_an_open_tab(page, server):
+    def view():
+        page.rest()
+        return page.texts(f"label:has(:checked), {PICKED}, .ranking li, .chips button"), [*map(page.value, BOXES)]
+
+    page.open(server.url, word="coin", sentence="The bright student solved it.", search="otter")
+    first, first_address = view(), page.driver.current_url
+    page.choose("fieldset label", "corpus alone")
+    page.choose(".sentence button", "student")
+    page.choose("#hits .note button", "Next results")
+    page.choose("#hits li button")
+    chosen, address = view(), page.driver.current_url
+    assert page.texts(f"label:has(:checked), {PICKED}") == ["corpus alone", "student"]
+    assert "Previous results" in chosen[0] and page.value("title").startswith("River")
+
+    page.load(address)
+    assert view() == chosen
+    page.driver.get(first_address)
+    page.wait_for(PICKED, ["bright"])
+    assert view() == first
+
+
+@pytest.mark.parametrize(("fault", "message"), [("drop", "does not answer"), ("502", "failed with status 502")])
+def test_a_failed_request_hides_the_old_answer_and_can_be_tried_again(page, proxy, fault, message):
+    page.open(proxy.url, word="violin")
+    page.wait_for("#state", ["settled"])
+    proxy.faults["/v1/neighbors"] = fault
+    page.type("word", "rocket")
+    page.wait_for("#neighbors .note", saying(message))
+    assert page.texts(f"{NEIGHBORS}, .map button") == []
+    proxy.faults.clear()
+    page.click("#neighbors .note button", "Try again")
+    page.wait_for(NEIGHBORS, all_of("Space"))
+    assert page.texts("#neighbors .note") == [""]
+
+
+def test_a_hanging_request_is_told_of_and_its_late_answer_changes_nothing(page, proxy):
+    page.open(proxy.url, sentence="They bought a coin.")
+    old = page.find(".instead button", "purchased")
+    proxy.faults["/v1/substitute"] = "hang"
+    page.type("sentence", "A big coin.")
+    page.run("arguments[0].click()", old)
+    page.wait_for("#substitutes .note", saying("has not answered yet. Try again"))
+    assert page.value("sentence") == "A big coin." and page.texts("#substitutes .answer button") == []
+
+    proxy.faults.clear()
+    page.type("sentence", "A clever pupil.")
+    substitutes = page.wait_for(".instead button")
+    proxy.release()
+    assert proxy.late_answer.wait(PATIENCE_SECONDS)
+    assert page.texts(PICKED) == ["clever"] and page.texts(".instead button") == substitutes
+
+
+def test_a_suspended_server_and_a_store_that_has_moved_are_told_apart(freshet, page, tmp_path):
+    freshet.ingest(tmp_path / "store", topics.articles(20), *SMALL)
+    with serving(freshet, tmp_path / "store") as server:
+        page.open(server.url)
+        page.wait_for("#state", ["settled"])
+        server.process.send_signal(signal.SIGSTOP)
+        page.wait_for(".warning #state", ["the server does not answer"])
+        server.process.send_signal(signal.SIGCONT)
+        page.wait_for("#state", ["settled"])
+
+        (tmp_path / "store").rename(tmp_path / "elsewhere")
+        error = server.client().call("GET", "/v1/flow").json["error"]
+        page.wait_for(".warning #meaning", saying(error[1:]))
+
+
+def test_the_servers_words_are_the_ones_to_pick(page, server):
+    text = "Zoë 😀 wrote C++ code."
+    page.open(server.url, sentence=text)
+    assert page.texts(".sentence button") == ["Zoë", "wrote", "C++", "code"]
+    page.choose(".sentence button", "C++")
+    answer = server.client().ask("/v1/substitute", {"text": text.replace("C++", "[C++]"), "n": 8})
+    assert page.texts(".instead button") == [result["word"] for result in answer["results"]] != []
+
+
+def test_the_mark_stays_on_its_word_and_a_substitute_can_be_undone(page, server):
+    page.open(server.url, sentence="She is the bright student.")
+    page.choose(".sentence button", "student")
+    page.run("arguments[0].focus(); arguments[0].setSelectionRange(18, 18)", page.find("#sentence"))
+    page.press("shy ")
+    page.wait_for(".sentence", ["She is the bright shy student."])
+    assert page.texts(PICKED) == ["student"]
+
+    page.choose(".sentence button", "bright")
+    page.choose(".instead button", "intelligent")
+    assert page.value("sentence") == "She is the intelligent shy student." and page.texts(PICKED) == ["intelligent"]
+    page.choose(".undo")
+    assert page.value("sentence") == "She is the bright shy student." and page.texts(PICKED) == ["bright"]
+
+
+def test_a_substitute_of_two_words_is_replaced_whole(page, server):
+    page.open(server.url, sentence="They solved the problem.")
+    phrase = next(each for each in page.texts(".instead button") if " " in each)
+    page.choose(".instead button", phrase)
+    assert page.texts(PICKED) == phrase.split()
+    successor = page.texts(".instead button")[0]
+    page.choose(".instead button", successor)
+    assert page.value("sentence") == f"They {successor} the problem."
+
+
+def test_an_empty_box_has_a_hint_and_a_word_without_a_vector_has_plain_words(page, server):
+    page.open(server.url, sentence="A bright student.", word="narwhal")
+    [note] = page.texts("#neighbors .note span")
+    assert "occurs only 2 times" in note and "--" not in "".join(page.texts(".note"))
+    page.type("word", "violim")
+    page.choose("#neighbors .note button", "violin")
+    assert page.texts(CENTRE) == ["violin"]
+
+    page.type("sentence", "")
+    page.wait_for("#substitutes .note", saying("Type a sentence"))
+    assert page.texts(".sentence") == []
+
+
+def test_a_search_marks_its_matches_and_leads_to_an_article_and_its_tags(page, server):
+    page.open(server.url, search="walrus gâteau")
+    assert page.texts("#hits li:first-child mark") == ["gâteau", "walrus"]
+    page.choose("#hits li button", "Zoë's café")
+    assert page.texts(".reading p") == ["Zoë 😀 served gâteau to a walrus."]
+    page.choose(".tags button", "Lists")
+    page.type("search", "otter")
+    page.wait_for("#hits li button", [LONG_TITLE])
+
+
+def test_a_concept_leads_to_its_article_even_without_a_title(page, server):
+    page.open(server.url, text="a merchant and his coin")
+    assert "merchant" in page.texts("#concepts .remark")[0]
+    page.choose("#concepts li button")
+    assert [title[:6] for title in page.texts(".comparison button")] == ["Market"] * 14
+    page.type("text", "narwhal")
+    page.choose("#concepts li button", "Untitled, id nameless")
+    assert page.texts(".reading p") == ["A narwhal and a narwhal met an otter."]
+
+
+def test_markup_shows_as_text_and_nothing_is_loaded_from_elsewhere(page, server):
+    page.open(server.url, word=MARKUP, sentence=MARKUP, text="axolotl", search="axolotl", title=MARKUP)
+    for part in (".sentence", "#concepts li button", "#hits li button", ".reading h3", ".tags button"):
+        assert page.texts(part)[0] == MARKUP
+    assert page.texts("main img, .card b:not(#senses li > b)") == [] and page.driver.title == "freshet"
+    loaded = page.run("return performance.getEntriesByType('resource').map(entry => entry.name)")
+    assert loaded and all(address.startswith(server.url) for address in loaded)
+
+
+def test_the_examples_are_all_answered_and_typing_replaces_one(page, server):
+    page.load(server.url)
+    page.wait_for("[data-status=answered]", lambda cards: len(cards) == 5)
+    assert page.texts(".instead button") and page.texts("#concepts li") and page.texts(".comparison li")
+    page.click("#word")
+    page.press("coin")
+    assert page.value("word") == "coin"
+
+
+@pytest.mark.parametrize("width", [390, 1024, 1280])
+def test_all_can_be_read_and_axe_finds_nothing(page, server, width):
+    page.resize(width)
+    view = {"sentence": "A bright student.", "text": PARAGRAPH, "search": "heron delta", "title": LONG_TITLE}
+    page.open(server.url, word="intelligent", **view)
+    page.wait_for(".stage")
+    assert LONG_TITLE in page.texts("#concepts li button") and all(page.texts("#concepts .remark"))
+    assert page.cut_texts() == []
+    assert page.run("return document.documentElement.scrollWidth") <= width
+    assert page.axe_violations() == []
+
+
+def test_the_keyboard_reaches_every_control_and_enter_keeps_the_focus(page, server):
+    page.resize(390)
+    page.open(server.url, word="otter", sentence="A bright student.", text="walrus", search="walrus", id=9003)
+    page.run("window.reached = new Set(); addEventListener('focusin', (event) => reached.add(event.target))")
+    controls = "button, a, textarea, input:not([type=radio]), :checked, .reading"
+    page.press(Keys.TAB * (len(page.texts(controls)) + 2))
+    missed = "return [...document.querySelectorAll(arguments[0])].filter(e => !reached.has(e)).map(e => e.outerHTML)"
+    assert page.run(missed, controls) == []
+
+    for result, place in [
+        (NEIGHBORS, "#neighbors"),
+        (".instead button", "#substitutes"),
+        ("#hits li button", "#article"),
+        (".comparison button", "#article"),
+    ]:
+        page.tab_to(result)
+        page.press(Keys.ENTER)
+        page.rest()
+        assert page.has_focus(f"{place} :focus-visible:not(.gone, .gone *)")
+
+
+def test_the_graph_has_the_servers_stages_and_edges(page, server):
+    page.open(server.url)
+    stages = server.client().ask("/v1/flow")["stages"]
+    page.wait_for(".stage h3", lambda names: sorted(names) == sorted(stage["name"] for stage in stages))
+    drawn = page.run("""
+        const origin = document.querySelector(".graph").getBoundingClientRect();
+        const stageAt = ({x, y}, dx) =>
+          document.elementFromPoint(origin.x + x + dx, origin.y + y).closest(".stage").querySelector("h3").textContent;
+        return [...document.querySelectorAll(".graph > svg path")].map((edge) =>
+          [stageAt(edge.getPointAtLength(0), -4), stageAt(edge.getPointAtLength(edge.getTotalLength()), 4)]);""")
+    assert sorted(drawn) == sorted([feeder, stage["name"]] for stage in stages for feeder in stage["after"])
+
+
+def test_the_api_page_has_every_route_with_an_example_that_works(page, server):
+    page.resize(390)
+    page.open(server.url)
+    page.click("footer a", "API")
+    paths = server.client().ask("/openapi.json")["paths"]
+    page.wait_for(".route h2", lambda names: {name.split()[-1] for name in names} == set(paths))
+    examples = page.texts(".example a")
+    assert {example.split("?")[0] for example in examples} == {path for path in paths if "get" in paths[path]}
+    assert [example for example in examples if server.client().call("GET", example).status != 200] == []
+    page.click(".example a", "/v1/info")
+    page.wait_for(".route pre", saying('{\n  "articles": 209,\n'))
+    assert page.cut_texts() == [] and page.axe_violations() == []
+
+
+def test_the_page_fills_as_a_corpus_streams_in_and_leaves_the_users_box_alone(freshet, page, tmp_path):
+    with ingesting(freshet, tmp_path, *SMALL) as server:
+        page.load(server.url)
+        page.wait_for("#state", ["waiting for articles"])
+        page.click("#word")
+        server.feed(topics.articles(1))
+        page.wait_for("#counters div", saying("article1"))
+        page.wait_for(".stage p", lambda figures: "1 record" in figures)
+
+        server.feed(topics.articles(199, first=2))
         page.wait_for("#flow .moving .unit", lambda units: any(unit.endswith("/s") for unit in units))
-        page.wait_for("#counters dd", lambda counts: counts[0] == "200")
-        page.type("word", "violin")
-        page.wait_for(".map .centre", lambda words: words == ["violin"])
-        page.wait_for("#neighbors li button", all_of("Music"))
+        page.wait_for("#concepts li")
+        page.press("violin")
+        page.wait_for(NEIGHBORS, all_of("Music"))
+        assert page.value("word") == "violin"
 
         music = [record for record in topics.articles(1000, first=201) if record["title"].startswith("Music")]
         server.feed({**record, "text": record["text"].replace("drum", "narwhal")} for record in music)
-        page.wait_for("#neighbors li button", lambda words: "narwhal" in words)
+        page.wait_for(NEIGHBORS, lambda words: "narwhal" in words)
         page.wait_for(".map button", lambda words: "narwhal" in words)
-    page.wait_for("#state", lambda texts: texts == ["the server does not answer"])
+        page.driver.get("about:blank")
 
 
-def test_a_click_on_the_map_moves_to_that_word_and_the_address_keeps_it(filled):
-    filled.type("word", "rocket")
-    filled.wait_for("#neighbors li button", all_of("Space"))
-    filled.click(".map button", "comet")
-    filled.wait_for(".map .centre", lambda words: words == ["comet"])
-    filled.driver.refresh()
-    filled.wait_for(".map .centre", lambda words: words == ["comet"])
+def test_epochs_take_neither_the_focus_nor_a_click_and_move_no_card(freshet, page, tmp_path):
+    def pass_an_epoch(records):
+        assert server.client().post_articles(records).status == 200
+        epoch = server.client().ask("/v1/info")["epoch"]
+        page.wait_for("#counters dd", lambda figures: figures[-1] == str(epoch))
+
+    def about_walruses(number, count):
+        return {"id": number, "title": f"Walrus {number}", "text": "walrus " * count + "otter"}
+
+    def card_places():
+        return page.run("return [...document.querySelectorAll('.card')].map(e => [e.offsetTop, e.offsetHeight])")
+
+    freshet.ingest(tmp_path, [*topics.articles(50), about_walruses(1000, 1)], *SMALL)
+    with serving(freshet, tmp_path, "--writable") as server:
+        page.open(server.url, word="violim", sentence="They bought a coin.", text="walrus")
+        page.wait_for(".stage")
+        places = card_places()
+        for number, control in enumerate(["#neighbors .note button", ".instead button", "#concepts li button"], 1001):
+            page.tab_to(control)
+            focused = page.driver.switch_to.active_element
+            pass_an_epoch([about_walruses(number, 2 ** (number - 1000))])
+            page.find("#concepts li button", f"Walrus {number}")
+            assert page.driver.switch_to.active_element == focused
+        pass_an_epoch([{"id": int(focused.text.split()[1]), "deleted": True}])
+        page.wait_for("#concepts .gone button", [focused.text])
+        assert page.driver.switch_to.active_element == focused and card_places() == places
+
+        pressed = page.find("#concepts li button", "Walrus 1000")
+        webdriver.ActionChains(page.driver, duration=0).click_and_hold(pressed).perform()
+        pass_an_epoch([about_walruses(number, 20) for number in range(2000, 2010)])
+        webdriver.ActionChains(page.driver, duration=0).pause(0.5).release().perform()
+        page.wait_for(".reading h3", ["Walrus 1000"])
 
 
-def test_a_misspelt_word_offers_the_right_one(filled):
-    filled.type("word", "violim")
-    filled.click("#neighbors .note button", "violin")
-    filled.wait_for(".map .centre", lambda words: words == ["violin"])
+class HalvedDownload(BaseHTTPRequestHandler):
+    """Sends half of the server's `content`, and the rest once its `resume` is set."""
+
+    def do_GET(self):
+        content = self.server.content
+        self.send_response(200)
+        self.send_header("Content-Length", str(len(content)))
+        self.end_headers()
+        self.wfile.write(content[: len(content) // 2])
+        self.server.resume.wait(PATIENCE_SECONDS)
+        self.wfile.write(content[len(content) // 2 :])
+
+    def log_message(self, *_):
+        pass
 
 
-def test_a_concept_leads_to_related_articles_with_and_without_links(filled):
-    filled.type("text", "a merchant and his coin")
-    titles = filled.wait_for("#concepts li button", lambda titles: titles and titles[0].startswith("Market"))
-    assert "merchant" in filled.texts("#concepts .remark")[0]
-    filled.click("#concepts li button", titles[0])
-    filled.wait_for("#related li button", lambda found: [title[:6] for title in found] == ["Market"] * 16)
-    assert filled.value("title") == titles[0]
+def slow_to_settle():
+    """Articles with so many words that the final vectors take long enough for a page to see them being computed."""
+    chance = random.Random(1)
+    words = ["".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(6000)]
+    return [{"id": f"filler {i}", "text": " ".join(chance.choices(words, k=200))} for i in range(300)]
 
 
-def test_a_click_on_a_word_offers_substitutes_that_rewrite_the_sentence(filled):
-    filled.type("sentence", "Zoë bought a coin.")
-    filled.click(".sentence button", "bought")
-    filled.click(".chips button", "purchased")
-    assert filled.value("sentence") == "Zoë purchased a coin."
+def test_an_ingest_from_a_url_is_shown_to_its_end_and_how_to_go_on(freshet, page, tmp_path):
+    store = tmp_path / "Zoë's store"
+    with HTTPServer(("127.0.0.1", 0), HalvedDownload) as mirror:
+        mirror.content, mirror.resume = (
+            topics.lines(topics.articles(200) + slow_to_settle()).encode(),
+            threading.Event(),
+        )
+        threading.Thread(target=mirror.handle_request, daemon=True).start()
+        url = f"http://127.0.0.1:{mirror.server_port}/dump.jsonl"
+        with running(freshet, "ingest", store, url, "--serve", 0, "--threads", 1, "--dimensions", 600) as server:
+            page.open(server.url, word="violin")
+            page.wait_for("#progress", lambda shares: shares[0] in ("49% read", "50% read"))
+            page.wait_for(NEIGHBORS, all_of("Music"))
+            page.run("""
+                const state = document.querySelector("[role=status] #state");
+                window.states = [];
+                new MutationObserver(() => states.push(state.textContent)).observe(state, {childList: true});""")
+            mirror.resume.set()
+
+    page.type("text", "violin")
+    page.wait_for("#concepts .note", saying("does not answer"))
+    assert page.run("return states")[-2:] == ["settling", "finished"]
+    assert page.texts("#flow .moving") == [] and not saying("/s")(page.texts(".unit"))
+    settled = freshet.json("neighbors", store, "violin", "-n", 14)["results"]
+    assert page.texts("#neighbors li") == [f"{each['word']}{each['score']:.2f}" for each in settled]
+
+    with running(freshet, *shlex.split(page.texts("#meaning code")[0])[1:]):
+        page.wait_for("#state", ["settled"])
+        page.wait_for("#concepts li")
 
 
-def test_markup_in_a_title_or_a_word_shows_as_text(filled, server):
-    server.feed([{"id": 9000, "title": MARKUP, "text": "axolotl violin piano"}])
-    filled.type("text", "axolotl")
-    filled.click("#concepts li button", MARKUP)
-    filled.type("word", MARKUP)
-    filled.type("sentence", MARKUP)
-    filled.wait_for("#neighbors .note", lambda notes: "<b>bold</b>" in notes[0])
-    filled.wait_for(".sentence", lambda sentences: sentences == [MARKUP])
-    assert filled.texts("main img, .card b") == []
-    assert filled.driver.title == "freshet"
+def test_an_ingest_that_fails_says_why(freshet, page, tmp_path):
+    with ingesting(freshet, tmp_path, "--strict", *SMALL, status=1) as server:
+        page.open(server.url)
+        server.feed(topics.articles(3))
+        page.wait_for("#counters dd", lambda figures: figures[:1] == ["3"])
+        server.feed([{"id": 4, "text": 5}])
+    assert page.texts(".warning #state") == ["the ingest failed"]
+    assert saying("4")(page.texts("#meaning")) and saying("text")(page.texts("#meaning"))
 
 
-def test_it_fits_a_phone_and_loads_nothing_from_elsewhere(filled, server):
-    phone = {"width": 375, "height": 800, "deviceScaleFactor": 1, "mobile": False}
-    filled.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride", phone)
-    assert filled.driver.execute_script("return document.documentElement.scrollWidth") <= 375
-    filled.driver.execute_cdp_cmd("Emulation.clearDeviceMetricsOverride", {})
-    loaded = filled.driver.execute_script("return performance.getEntriesByType('resource').map(entry => entry.name)")
-    assert loaded and all(address.startswith(server.url) for address in loaded)
+def test_a_followed_wikis_edit_appears(freshet, page, tmp_path):
+    freshet.ingest(tmp_path, topics.articles(20), *SMALL)
+    with MockWiki() as wiki:
+        options = ["--wiki", wiki.api, *map(str, EAGER), "--since", "2026-01-01T00:00:00Z", "--serve", 0]
+        with running(freshet, "follow", tmp_path, *options) as server:
+            page.open(server.url, search="kingfisher")
+            assert saying("Nothing was found")(page.texts("#hits .note"))
+            wiki.put(99, "Marsh", "The kingfisher passes.")
+            wiki.rows = [{"type": "new", "ns": 0, "title": "Marsh", "rcid": 1, "timestamp": "2026-01-01T00:00:59Z"}]
+            page.wait_for("#hits li button", ["Marsh"])
+            page.wait_for("#progress", saying("behind its wiki"))
