@@ -21,8 +21,9 @@
 namespace freshet::input {
 namespace {
 
-/// A page's tree takes tens of times its size.
 constexpr std::size_t kMaxPageBytes = 16 << 20;
+/// The tree of a page that is dense with tags takes 30 times its size, and a text 10 times.
+constexpr std::size_t kPageWeight = 4;
 
 std::string name_of_file(std::string_view path) { return std::string(file_name(without_extension(path))); }
 
@@ -93,6 +94,10 @@ bool read_front_matter(std::string_view yaml, Article& article) try {
     if (name == "tags") article.tags = yaml_items(field.second);
     if (name == "aliases") article.redirects = yaml_items(field.second);
   }
+  // yaml-cpp turns the escapes \_ and \N into bytes of Latin-1.
+  require_utf8(article.title);
+  std::ranges::for_each(article.tags, require_utf8);
+  std::ranges::for_each(article.redirects, require_utf8);
   return true;
 } catch (const YAML::Exception& error) {
   if (!yaml.substr(kLetters.skip(yaml, kSpaces.skip(yaml))).starts_with(':')) return false;
@@ -128,7 +133,7 @@ std::string html_of(std::string_view markdown) {
 /// Prose that mentions <script> or <select> opens an element that would hide the rest of the page.
 std::string with_unclosed_escaped(std::string html) {
   for (const std::string_view name :
-       {"iframe", "nav", "noscript", "script", "select", "style", "svg", "template", "textarea", "title"}) {
+       {"iframe", "math", "nav", "noscript", "script", "select", "style", "svg", "template", "textarea", "title"}) {
     const std::string opening = fmt::format("<{}>", name);
     if (html.find(opening) == kNowhere || html.find(fmt::format("</{}", name)) != kNowhere) continue;
     boost::algorithm::replace_all(html, opening, fmt::format("&lt;{}>", name));
@@ -182,6 +187,9 @@ class ArticleFile final : public Format {
   std::string_view terminator() const override { return {}; }
   std::size_t record_size(std::string_view) const override { return kNowhere; }
   bool is_last_record(std::string_view) const override { return true; }
+  std::size_t weight_of(std::string_view record) const override {
+    return is_page(kind_) && record.size() <= kMaxPageBytes ? kPageWeight * record.size() : 0;
+  }
   std::unique_ptr<Parser> parser() const override { return std::make_unique<FileParser>(path_, kind_); }
 
  private:

@@ -58,6 +58,11 @@ ParsedRecords parse_records(const Format& format, std::span<const RawRecord> rec
   parsed.articles.reserve(records.size());
   const std::unique_ptr<Parser> parser = format.parser();
   for (const RawRecord& record : records) {
+    if (const auto lack =
+            resources != nullptr ? resources->lack_of_room(format.weight_of(record.text)) : std::nullopt) {
+      parsed.unfit = {record.line, "with its markup parsed, " + *lack};
+      break;
+    }
     const std::size_t before = parsed.articles.size();
     try {
       parser->parse(record.text, parsed);

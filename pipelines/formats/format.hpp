@@ -115,6 +115,8 @@ class Format {
   /// Whether what is left at the end of the input is a last record. Throws InputError if it shows a truncation.
   virtual bool is_last_record(std::string_view rest) const = 0;
 
+  /// The size of a text that would need as much memory as parsing the record does, if that is more than its own needs.
+  virtual std::size_t weight_of(std::string_view /*record*/) const { return 0; }
   /// A parser that is valid as long as the format is.
   virtual std::unique_ptr<Parser> parser() const = 0;
   /// The number of the line that follows any header which detection has read.

@@ -151,10 +151,12 @@ bool is_true(std::string_view cell) {
 }
 
 /// pandas writes 12.0 in a column that has gaps.
-std::uint64_t revision_in(std::string_view cell) {
-  if (cell.ends_with(".0")) cell.remove_suffix(2);
-  return cell.empty() ? 0 : whole_number(cell, "\"revision\"");
+std::string without_point(std::string cell) {
+  if (const std::size_t digits = kDigits.skip(cell); digits > 0 && cell.substr(digits) == ".0") cell.resize(digits);
+  return cell;
 }
+
+std::uint64_t revision_in(std::string_view cell) { return cell.empty() ? 0 : whole_number(cell, "\"revision\""); }
 
 /// A spreadsheet rounds long numbers to such as 1.23457E+11, which makes one key of many.
 void require_unrounded(std::string_view id) {
@@ -175,8 +177,8 @@ class RowParser final : public Parser {
     if (std::ranges::all_of(cells_, is_empty) || repeats_header()) return;
     require_width();
     if (parsed.found_paths.empty()) parsed.found_paths = columns_.found;
-    Article article{.id = label(columns_.id),
-                    .revision = revision_in(label(columns_.revision)),
+    Article article{.id = without_point(label(columns_.id)),
+                    .revision = revision_in(without_point(label(columns_.revision))),
                     .title = label(columns_.title),
                     .text = text(),
                     .links_out = csv::items_of(label(columns_.links), "|;\n"),

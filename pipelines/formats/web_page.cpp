@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <array>
 #include <memory_resource>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -27,7 +28,11 @@ constexpr GumboTag kNeverNested[] = {
     GUMBO_TAG_SOURCE, GUMBO_TAG_INPUT, GUMBO_TAG_TD, GUMBO_TAG_TH,   GUMBO_TAG_TR,   GUMBO_TAG_WBR};
 
 constexpr GumboTag kUnseen[] = {GUMBO_TAG_SCRIPT, GUMBO_TAG_STYLE,  GUMBO_TAG_TEMPLATE, GUMBO_TAG_NOSCRIPT,
-                                GUMBO_TAG_SVG,    GUMBO_TAG_IFRAME, GUMBO_TAG_SELECT,   GUMBO_TAG_NOFRAMES};
+                                GUMBO_TAG_IFRAME, GUMBO_TAG_SELECT, GUMBO_TAG_NOFRAMES};
+
+/// Elements whose content is no markup.
+constexpr GumboTag kRawText[] = {GUMBO_TAG_SCRIPT, GUMBO_TAG_STYLE, GUMBO_TAG_TITLE, GUMBO_TAG_TEXTAREA,
+                                 GUMBO_TAG_IFRAME};
 
 constexpr GumboTag kBlocks[] = {
     GUMBO_TAG_ADDRESS, GUMBO_TAG_ARTICLE, GUMBO_TAG_ASIDE,   GUMBO_TAG_BLOCKQUOTE, GUMBO_TAG_BR,    GUMBO_TAG_BUTTON,
@@ -38,30 +43,71 @@ constexpr GumboTag kBlocks[] = {
     GUMBO_TAG_P,       GUMBO_TAG_PRE,     GUMBO_TAG_SECTION, GUMBO_TAG_SUMMARY,    GUMBO_TAG_TABLE, GUMBO_TAG_TD,
     GUMBO_TAG_TH,      GUMBO_TAG_TITLE,   GUMBO_TAG_UL};
 
-/// Gumbo's time grows with the square of the depth and it has no limit of its own, so the open tags are counted first.
-void require_shallow(std::string_view html) {
-  static constexpr ByteSet kTagEnd("<>");
+/// A tag as a glance at the source finds it.
+struct SourceTag {
+  GumboTag tag = GUMBO_TAG_UNKNOWN;
+  std::size_t start = 0;
+  std::size_t end = 0;  ///< Past its ">".
+  bool closes = false;
+  bool closes_itself = false;
+};
+
+/// The first tag at or after `from`, outside comments if `in_markup`.
+std::optional<SourceTag> find_tag(std::string_view html, std::size_t from, bool in_markup) {
+  static constexpr ByteSet kNameEnd(" \t\r\n\f/<>");
+  for (std::size_t at = from; (at = html.find('<', at)) != kNowhere; ++at) {
+    if (in_markup && html.substr(at).starts_with("<!--") && (at = html.find("-->", at + 2)) == kNowhere) break;
+    const bool closes = html.substr(at).starts_with("</");
+    const std::size_t name = at + (closes ? 2 : 1);
+    if (name == html.size() || !kLetters.has(html[name]) || (!in_markup && !closes)) continue;
+    const std::size_t end = html.find('>', name);
+    if (end == kNowhere) break;
+    const auto size = static_cast<unsigned>(kNameEnd.find(html, name) - name);
+    return SourceTag{gumbo_tagn_enum(&html[name], size), at, end + 1, closes, html[end - 1] == '/'};
+  }
+  return std::nullopt;
+}
+
+/// Past the tag that closes a script, an SVG picture or the like.
+std::optional<std::size_t> end_of_element(std::string_view html, const SourceTag& opening) {
+  std::size_t depth = opening.closes_itself ? 0 : 1;
+  std::size_t at = opening.end;
+  while (depth > 0) {
+    const std::optional<SourceTag> next = find_tag(html, at, !is_among(opening.tag, kRawText));
+    if (!next) return std::nullopt;
+    if (next->tag == opening.tag && !next->closes_itself) depth = next->closes ? depth - 1 : depth + 1;
+    at = next->end;
+  }
+  return at;
+}
+
+/// The page less what Gumbo cannot be given. It aborts on some SVG and MathML in tables, which hold no prose. It takes
+/// XHTML's <script/> for the start of a script. And its time grows with the square of the depth, so that is limited.
+std::string fit_for_gumbo(std::string_view html) {
+  std::string fit(html);
   std::array<std::size_t, GUMBO_TAG_LAST> open{};
   std::size_t depth = 0;
-  for (std::size_t at = 0; (at = html.find('<', at)) != kNowhere;) {
-    const bool closes = html.substr(++at).starts_with('/');
-    const std::size_t start = at + (closes ? 1 : 0);
-    const std::string_view name = html.substr(start, kLettersAndDigits.skip(html, start) - start);
-    const std::size_t end = kTagEnd.find(html, start);
-    if (name.empty() || !html.substr(end).starts_with('>')) continue;
-    const GumboTag tag = gumbo_tagn_enum(name.data(), static_cast<unsigned>(name.size()));
-    // The shapes of an SVG picture close themselves, which HTML's own elements cannot.
-    if (is_among(tag, kNeverNested) || (tag == GUMBO_TAG_UNKNOWN && html[end - 1] == '/')) continue;
-    if (!closes) {
+  for (std::size_t at = 0; const std::optional<SourceTag> found = find_tag(html, at, true);) {
+    const GumboTag tag = found->tag;
+    const bool is_foreign = tag == GUMBO_TAG_SVG || tag == GUMBO_TAG_MATH;
+    at = found->end;
+    if (found->closes) {
+      if (open[tag] == 0) continue;
+      --open[tag];
+      --depth;
+    } else if (is_foreign || is_among(tag, kRawText)) {
+      const std::optional<std::size_t> end = end_of_element(html, *found);
+      if (!end) throw InputError(fmt::format("<{}> is never closed", gumbo_normalized_tagname(tag)));
+      at = *end;
+      if (is_foreign || found->closes_itself) std::fill_n(&fit[found->start], at - found->start, ' ');
+    } else if (!is_among(tag, kNeverNested)) {
       ++open[tag];
       if (++depth > kMaxNesting) {
         throw InputError(fmt::format("more elements are open at once than the limit of {}", kMaxNesting));
       }
-    } else if (open[tag] > 0) {
-      --open[tag];
-      --depth;
     }
   }
+  return fit;
 }
 
 /// The tree lives as long as the arena, so nothing has to walk it to free it.
@@ -165,9 +211,9 @@ class PageReader {
 }  // namespace
 
 WebPage read_web_page(std::string_view html) {
-  require_shallow(html);
+  const std::string fit = fit_for_gumbo(html);
   std::pmr::monotonic_buffer_resource arena;
-  return PageReader().read(parse_html(html, arena));
+  return PageReader().read(parse_html(fit, arena));
 }
 
 bool starts_as_html(std::string_view text) {

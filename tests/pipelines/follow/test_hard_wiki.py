@@ -36,12 +36,14 @@ def test_a_link_takes_the_capital_of_the_wikis_language(freshet, wiki, store, tm
     assert freshet.fingerprint(store) == freshet.fingerprint(tmp_path / "dumped")
 
 
-def test_a_page_has_the_same_tags_from_a_dump_and_from_following(freshet, wiki, store, tmp_path):
+def test_a_page_has_the_same_tags_and_address_from_a_dump_and_from_following(freshet, wiki, store, tmp_path):
     wiki.change("edit", title="Su samuru", text="Yüzer. [[Kategori:içsular]]")
     freshet.run("ingest", tmp_path / "dumped", wiki.dump(tmp_path / "dump.xml"), *SMALL, "--tag", "wiki")
     follow_once(freshet, store, wiki.api, *SMALL, "--tag", "wiki")
+    (page,) = wiki.call("query", titles="Su samuru", prop="info", inprop="url")["query"]["pages"]
     for each in (store, tmp_path / "dumped"):
         assert sorted(freshet.json("show", each, "Su samuru")["tags"]) == ["wiki", "İçsular"]
+        assert freshet.json("search", each, "Su samuru")["results"][0]["url"] == page["fullurl"]
 
 
 def test_a_stub_dump_empties_nothing(freshet, wiki, store, tmp_path):

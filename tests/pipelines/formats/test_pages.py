@@ -16,7 +16,8 @@ NOTES = {
     "site/index.html": (
         "<!DOCTYPE html><TITLE>The\n site</TITLE><meta name=keywords content='web, rivers'><style>p {}</style>"
         "<nav><a href=../README.html>Menu</a></nav><h1>Wel<b>come</b></h1><p>Caf&eacute;<p>open<!-- not -->"
-        "<script>hidden()</script><pre>a\nb</pre>"
+        "<script>hidden('<svg>')</script><script src=a.js /><pre>a\nb</pre>"
+        "<table><svg><select><title><select><tr></svg><math><th><mi><select></math></table>"
     ),
     "site/sitemap.xml": "<urlset/>",
     "site/font.ttf": b"\x00\x01\xd8\x00\xd8\x00",
@@ -103,8 +104,13 @@ def test_a_page_that_cannot_be_read_is_named_and_costs_no_other(read):
         "b.html": (b"<meta charset=windows-1252>Caf\xe9", "not UTF-8"),
         "c.html": ("<div>" * 1_000_000, "limit of 2000"),
         "d.md": (">" * 100_000 + " deep", "limit of 2000"),
+        "d2.html": ("<table><svg><foreignObject><![CDATA[a]]>b</table>", "<svg> is never closed"),
     }
     info = read({path: content for path, (content, _) in bad.items()} | {"e.md": "---\nA rule, and prose.\n---\n"})
     assert (info["articles"], info["bad"]) == (1, len(bad))
     for (path, (_, cause)), warning in zip(bad.items(), info["said"].splitlines(), strict=False):
         assert path in warning and cause in warning
+
+
+def test_a_page_whose_tree_would_not_fit_the_memory_stops_the_ingest(read):
+    assert "needs --memory" in read("<b>a</b>" * 400_000, "--memory", "128M", name="a.html", status=1)["said"]

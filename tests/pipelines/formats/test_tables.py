@@ -42,7 +42,7 @@ SAVINGS = {
         columns=COLUMNS[::-1], header=[name.upper() for name in COLUMNS[::-1]], quoting=csv.QUOTE_ALL
     ),
     "a title and empty rows": "Notes, 2026\n,,,,\n\n" + table().replace("\n2,", "\n,,,,\n2,").rstrip(),
-    "pandas": table(columns=["", *COLUMNS], listed=repr),
+    "pandas": table(columns=["", *COLUMNS], listed=repr).replace(",1,", ",1.0,"),
     "joined": "".join("\ufeff" + table([record]) for record in RECORDS),
     "gzip": gzip.compress(table().encode()),
 }
