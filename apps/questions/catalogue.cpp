@@ -225,7 +225,8 @@ Question search_question() {
 Json answer_related(const Snapshot& snapshot, const Arguments& arguments) {
   const ArticleQuery query{.count = result_count(arguments),
                            .space = choice(arguments, "space", ArticleQuery().space),
-                           .exact = arguments.flag("exact")};
+                           .exact = arguments.flag("exact"),
+                           .tags = arguments.texts("tag")};
   if (subject(arguments, {"title", "id", "text"}) == "text") {
     const auto articles = snapshot.related_to_text(arguments.text("text"), query);
     return {{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", results_json(articles)}};
@@ -242,7 +243,8 @@ Question related_question() {
                          {"text", "A text, in place of an article."},
                          kCount,
                          one_of("space", "The article vectors; graph by default.", names_of<ArticleSpace>()),
-                         kExact},
+                         kExact,
+                         kTag},
           .labels = {"id", "title"},
           .payload = "results",
           .batch = {"--titles", Rows::kLines, "Ask about each line of a file."},
@@ -253,20 +255,22 @@ Question related_question() {
 
 Json answer_concepts(const Snapshot& snapshot, const Arguments& arguments) {
   const WordSpace space = choice(arguments, "space", WordSpace::kEsa);
-  const auto concepts = snapshot.concepts(arguments.text("text"), result_count(arguments), space);
+  const auto concepts =
+      snapshot.concepts(arguments.text("text"), result_count(arguments), space, arguments.texts("tag"));
   Json results = results_json(concepts);
   for (std::size_t i = 0; i < concepts.size(); ++i) results[i]["words"] = concepts[i].words;
   return {{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", std::move(results)}};
 }
 
 Question concepts_question() {
-  return {.name = "concepts",
-          .summary = "List the articles that a text evokes, with the words behind each.",
-          .parameters = {required("text", "A word or a whole text."), kCount,
-                         one_of("space", "Without the link graph, by default, or with it.", {"esa", "esa-graph"})},
-          .payload = "results",
-          .examples = {"freshet concepts wiki 'a rocket carried astronauts to the Moon'"},
-          .answer = answer_concepts};
+  return {
+      .name = "concepts",
+      .summary = "List the articles that a text evokes, with the words behind each.",
+      .parameters = {required("text", "A word or a whole text."), kCount,
+                     one_of("space", "Without the link graph, by default, or with it.", {"esa", "esa-graph"}), kTag},
+      .payload = "results",
+      .examples = {"freshet concepts wiki 'a rocket carried astronauts to the Moon'"},
+      .answer = answer_concepts};
 }
 
 Json answer_substitute(const Snapshot& snapshot, const Arguments& arguments) {

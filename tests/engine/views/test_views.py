@@ -73,3 +73,14 @@ def test_neighbours_in_ri_have_the_cosines_of_their_rows(freshet, store):
     for result in freshet.json("neighbors", store, WORDS[20], "--space", "ri", "-n", 4)["results"]:
         cosine = freshet.json("similarity", store, WORDS[20], result["word"], "--space", "ri")["score"]
         assert result["score"] == pytest.approx(cosine, abs=1e-4)
+
+
+@pytest.mark.parametrize("question", [["related", "--space", space] for space in ("graph", "tfidf")] + [["concepts"]])
+def test_tags_filter_exactly(freshet, settled, question):
+    text = ["--text"] * (question[0] == "related") + [" ".join(WORDS[:9])]
+    ask = [question[0], settled, *question[1:], *text]
+    every = scores(freshet.json(*ask, "-n", ARTICLES))
+    expected = {title: score for title, score in every.items() if int(title.split()[1]) % 150 == 0}
+    assert expected
+    assert scores(freshet.json(*ask, "--tag", "even", "--tag", "rare")) == expected
+    assert scores(freshet.json(*ask, "--tag", "unknown")) == {}
