@@ -91,7 +91,7 @@ TEST(HandOver, ReadersSeeWholeEpochsOnPlainThreads) {
   Workspace& workspace = folder.workspace();
   SharedState exact = std::make_shared<const State>(empty_store(plain_options(), workspace));
   folder.commit(*exact);
-  Admission admission(*exact, 1 << 20);
+  Admission admission(*exact, 1 << 20, workspace.memory());
   ViewScheduler scheduler(exact, false, workspace, in_sequence);
   Meter meter("commit", "epochs");
   Committer committer(exact, folder, meter, [] {});
@@ -102,10 +102,11 @@ TEST(HandOver, ReadersSeeWholeEpochsOnPlainThreads) {
     const SequenceNumber sequence{number};
     ParsedBatch batch{{.sequence = sequence, .boundary = EpochBoundary()},
                       {Entry::of(article_of(number), false, "it")}};
-    EpochChanges changes(admission.admit_batch(tokenize_batch(batch, *exact), *exact, sequence).value(), exact);
+    EpochChanges changes(
+        admission.admit_batch(tokenize_batch(batch, *exact, workspace.memory()), *exact, sequence).value(), exact);
     auto index = std::async([&] { return index_epoch(changes, workspace, in_sequence); });
-    auto counts = std::async([&] { return count_epoch(changes, in_sequence); });
-    const LinkChanges links = link_epoch(changes);
+    auto counts = std::async([&] { return count_epoch(changes, workspace, in_sequence); });
+    const LinkChanges links = link_epoch(changes, workspace);
     index.wait();
     counts.wait();
     ExactEpoch epoch = apply_epoch(std::move(changes), index.get(), counts.get(), links, workspace, in_sequence);
