@@ -7,7 +7,7 @@ namespace freshet {
 
 /// One end of an edge.
 struct LexiconGraph::End {
-  End(Usage usage, std::size_t neighbours)
+  End(CorpusUse usage, std::size_t neighbours)
       : count(static_cast<float>(usage.count)), as_name(usage.as_name), breadth(static_cast<float>(neighbours + 1)) {}
 
   /// A rare word's vector is noisy, so it gets less of the pull on another.
@@ -67,7 +67,7 @@ void LexiconGraph::for_each_edge(const Part& part, Lexicon::Edges edges, Visit v
     Known known = part.known[edge.node].load(std::memory_order_relaxed);
     if (known.word_plus_two == 0) {
       const std::optional<WordId> found = words_.find(part.lexicon.lemma(edge.node));
-      const Usage usage = found ? words_.usage_of(*found) : Usage();
+      const CorpusUse usage = found ? words_.usage_of(*found) : CorpusUse();
       known = {raw(found.value_or(kNo<WordId>)) + 2,
                static_cast<std::uint32_t>(std::min<std::uint64_t>(usage.count, Known::kMostCount)),
                static_cast<std::uint8_t>(usage.as_name * Known::kAlwaysName)};
@@ -76,7 +76,7 @@ void LexiconGraph::for_each_edge(const Part& part, Lexicon::Edges edges, Visit v
     if (known.count == 0) continue;
     const std::uint32_t word = known.word_plus_two - 2;
     if (const auto degree = vectors_.degree_of(word)) {
-      const Usage usage{known.count, static_cast<float>(known.as_name) / Known::kAlwaysName};
+      const CorpusUse usage{known.count, static_cast<float>(known.as_name) / Known::kAlwaysName};
       visit(word, edge.weight, End(usage, part.lexicon.edges(edge.node).size()), *degree);
     }
   }
@@ -87,7 +87,7 @@ Pulls LexiconGraph::pulls(std::uint32_t word) const {
   return pulls(words_.lemma_of(WordId{word}), words_.usage_of(WordId{word}), vectors_.observed(word));
 }
 
-Pulls LexiconGraph::pulls(std::string_view lemma, Usage usage, std::span<const float> observed) const {
+Pulls LexiconGraph::pulls(std::string_view lemma, CorpusUse usage, std::span<const float> observed) const {
   Pulls pulls;
   for (const Part& part : parts_) {
     const auto node = part.lexicon.find(lemma);
@@ -112,7 +112,7 @@ Pulls LexiconGraph::pulls(std::string_view lemma, Usage usage, std::span<const f
 std::vector<Pull> LexiconGraph::dependents(std::uint32_t word) const {
   if (!knows(word)) return {};
   const std::string_view lemma = words_.lemma_of(WordId{word});
-  const Usage usage = words_.usage_of(WordId{word});
+  const CorpusUse usage = words_.usage_of(WordId{word});
   std::vector<Pull> edges;
   for (const Part& part : parts_) {
     const auto node = part.lexicon.find(lemma);

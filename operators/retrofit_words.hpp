@@ -13,7 +13,7 @@
 namespace freshet {
 
 /// How the corpus uses a word or a phrase.
-struct Usage {
+struct CorpusUse {
   std::uint64_t count = 0;
   /// The share of those occurrences that are written as a name.
   float as_name = 0;
@@ -30,7 +30,7 @@ class LexiconGraph final : public RetrofitGraph {
   struct Words {
     std::function<std::string_view(WordId)> lemma_of;
     std::function<std::optional<WordId>(std::string_view lemma)> find;
-    std::function<Usage(WordId)> usage_of;
+    std::function<CorpusUse(WordId)> usage_of;
   };
 
   /// What it needs to know of their vectors.
@@ -50,7 +50,7 @@ class LexiconGraph final : public RetrofitGraph {
   bool knows(std::uint32_t word) const;
   Pulls pulls(std::uint32_t word) const override;
   /// On something that is no node, as a phrase is: `lemma` names it in the lexicons, and `observed` is its unit vector.
-  Pulls pulls(std::string_view lemma, Usage usage, std::span<const float> observed) const;
+  Pulls pulls(std::string_view lemma, CorpusUse usage, std::span<const float> observed) const;
   std::vector<Pull> dependents(std::uint32_t word) const override;
 
  private:

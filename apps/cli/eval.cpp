@@ -32,8 +32,9 @@ bool is_of_store(const EvalArguments& arguments) {
 std::vector<TestScore> score_source(const EvalArguments& arguments) {
   if (is_of_store(arguments)) return evaluate(Snapshot::open(arguments.source), arguments.files, arguments.options);
   if (std::filesystem::exists(arguments.source) &&
-      (arguments.space || arguments.method || arguments.options.hide_sentence)) {
-    throw UsageError("--space, --method and --hide-sentence are for a store, and " + arguments.source + " is a file");
+      (arguments.space || arguments.method || arguments.options.hide_sentence || arguments.options.guess)) {
+    throw UsageError("--guess, --space, --method and --hide-sentence are for a store, and " + arguments.source +
+                     " is a file");
   }
   if (arguments.answers) return evaluate_answers(arguments.source, arguments.files);
   return evaluate(read_vectors(arguments.source), arguments.files, arguments.options);
@@ -101,6 +102,7 @@ void declare_eval(Command& program) {
       .one_of(questions::names_of<SubstitutionMethod>());
   command.option("--hide-sentence", &arguments->options.hide_sentence,
                  "Show substitution the word without its sentence.");
+  command.option("--guess", &arguments->options.guess, "Give words without a vector one, as other questions do.");
   command.option("--task", &arguments->options.task, "The task of the files, where their content leaves it open.")
       .one_of({"similarity", "choice", "analogy", "sentiment"});
   command.option("--answers", &arguments->answers, "In place of a store, take a file of another system's substitutes.");

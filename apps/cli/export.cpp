@@ -28,6 +28,7 @@ struct ExportArguments {
   std::optional<double> min_score;
   std::optional<std::uint64_t> nearest;
   bool forms = false;
+  bool phrases = false;
   bool titles = false;
   bool json = false;
 };
@@ -42,6 +43,7 @@ void check_options(const ExportArguments& arguments) {
   only_for(arguments.space.has_value(), "--space", {"words", "articles", "synonyms"});
   only_for(arguments.block.has_value(), "--block", {"words", "synonyms"});
   only_for(arguments.forms, "--forms", {"words"});
+  only_for(arguments.phrases, "--phrases", {"words", "synonyms"});
   only_for(arguments.titles, "--titles", {"articles"});
   only_for(arguments.min_score.has_value(), "--min-score", {"synonyms"});
   only_for(arguments.nearest.has_value(), "-n", {"synonyms"});
@@ -83,6 +85,7 @@ ExportOptions export_options(const ExportArguments& arguments) {
   if (arguments.block) options.blocked = read_words(*arguments.block);
   options.min_score = arguments.min_score.value_or(options.min_score);
   options.nearest = arguments.nearest.value_or(options.nearest);
+  options.phrases = arguments.phrases;
   options.on_warning = warn;
   options.on_progress = ExportProgress();
   return options;
@@ -137,6 +140,7 @@ void declare_export(Command& program) {
       command.option("--after", &arguments->after, "Only the rows changed since then, with zeros for those removed.")
           .value_name("EPOCH");
   command.option("--forms", &arguments->forms, "Give each inflected form of a word a row too.");
+  command.option("--phrases", &arguments->phrases, "Add the listed phrases and names.");
   command.option("--titles", &arguments->titles, "Label articles by title, and not by id.").excludes(after);
   command.option("--block", &arguments->block, "Leave out the words of this file.").value_name("FILE");
   command.option("--min-score", &arguments->min_score,

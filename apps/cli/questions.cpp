@@ -58,6 +58,12 @@ std::string passages_text(const Json& results, std::string_view indent) {
 }
 
 void warn_of_unknown_words(const Json& answer) {
+  if (!answer.contains("corrections")) {
+    for (const auto& [name, says] : {std::pair("unknown", "left out"), std::pair("guessed", "guessed")}) {
+      if (answer.contains(name) && !answer[name].empty()) warn(fmt::format("{}: {}", says, text_of(answer[name])));
+    }
+    return;
+  }
   const Json& corrections = answer["corrections"];
   for (const std::string& word : answer.value("unknown", std::vector<std::string>())) {
     const auto correction = std::ranges::find_if(corrections, [&](const Json& each) { return each["word"] == word; });
@@ -232,8 +238,8 @@ class QuestionCommand {
   }
 
   Json ask_vectors_file(const Arguments& given) const {
-    if (given.has("space") || given.has("pos") || batch_file_) {
-      throw UsageError("--space, --pos and --words need a store, not a vectors file");
+    if (given.has("space") || given.has("pos") || given.has("guess") || given.has("tag") || batch_file_) {
+      throw UsageError("--space, --pos, --guess, --tag and --words need a store, not a vectors file");
     }
     const WordQuery query = questions::word_query(given);
     const std::vector<ScoredWord> words = neighbors(read_vectors(store_), given.text("word"), query);
@@ -241,7 +247,7 @@ class QuestionCommand {
   }
 
   void print(const Json& answer) const {
-    if (!json_ && answer.contains("corrections")) warn_of_unknown_words(answer);
+    if (!json_) warn_of_unknown_words(answer);
     if (!json_ && answer.contains("marked")) {
       warn(fmt::format("took \"{}\" for the marked word; --plain takes brackets as text", text_of(answer["marked"])));
     }

@@ -33,13 +33,18 @@ Parameter one_of(std::string name, std::string help, std::vector<std::string> ch
   return {.name = std::move(name), .help = std::move(help), .choices = std::move(choices)};
 }
 
-const Parameter kWord = required("word", "A word, in any of its forms.");
+const Parameter kWord = required("word", "A word or a phrase, in any of its forms.");
 const Parameter kTitle{"title", "The title of an article, or of a redirect to it."};
 const Parameter kId{"id", "The id of an article."};
 const Parameter kCount{"n", "How many results; 10 by default.", Kind::kNumber};
 const Parameter kExact{"exact", "Score every vector in full, instead of shortlisting first.", Kind::kFlag};
 const Parameter kBlock{"block", "Words to keep out of the answer, in any form.", Kind::kTexts};
 const Parameter kTag{"tag", "Only articles with this tag. It repeats, and all must match.", Kind::kRepeated};
+const Parameter kGuess{"guess", "Give a word without a vector one, from its spelling, its uses and the lexicons.",
+                       Kind::kFlag};
+const Parameter kField{"tag", "Take the word as the articles with this tag use it. It repeats, and all must match.",
+                       Kind::kRepeated};
+const Parameter kNoPhrases{"no_phrases", "List single words only, and no phrases or names.", Kind::kFlag};
 const Parameter kSpace = one_of("space", "The word vectors; retrofit by default.", names_of<WordSpace>());
 const Parameter kPos = one_of("pos", "Only nouns, verbs, adjectives or adverbs.", names_of<PartOfSpeech>());
 
@@ -80,6 +85,33 @@ MarkedText marked_sentence(const Arguments& arguments) {
   }
   if (auto marked = parse_marked(text)) return *std::move(marked);
   throw UsageError("put one word of the text in brackets, as in \"a [bright] student\"");
+}
+
+/// Adds the words of the texts that the answer could not use, and those that it guessed. One word is no text.
+Json with_coverage(Json answer, const Snapshot& snapshot, const WordQuery& query,
+                   std::initializer_list<std::string_view> texts, bool are_texts = false) {
+  std::string joined;
+  for (const std::string_view text : texts) {
+    joined.append(text).append("\n");
+    are_texts = are_texts || text.find(' ') != std::string_view::npos;
+  }
+  joined.pop_back();
+  const Coverage coverage = snapshot.coverage(joined, query);
+  if (are_texts || !coverage.unknown.empty()) answer["unknown"] = coverage.unknown;
+  if (query.guess) answer["guessed"] = coverage.guessed;
+  return answer;
+}
+
+/// For a question whose text is a bag of words. A sparse space takes every word, however rare.
+Json with_unknown_words(Json answer, const Snapshot& snapshot, std::string_view text, bool is_sparse) {
+  return with_coverage(std::move(answer), snapshot, {.space = is_sparse ? WordSpace::kEsa : WordSpace::kDense}, {text},
+                       true);
+}
+
+void refuse_word_options(const Arguments& arguments) {
+  if (arguments.flag("guess") || arguments.has("tag")) {
+    throw UsageError("--guess and --tag are not for an article, or for a word in its sentence");
+  }
 }
 
 Json answer_info(const Snapshot& snapshot, const Arguments&) { return info_json(snapshot.info()); }
@@ -128,32 +160,37 @@ Question show_question() {
 }
 
 Json answer_neighbors(const Snapshot& snapshot, const Arguments& arguments) {
-  const auto words = snapshot.neighbors(arguments.text("word"), word_query(arguments));
-  return {{"epoch", snapshot.epoch()}, {"results", results_json(words)}};
+  const WordQuery query = word_query(arguments);
+  const std::string& word = arguments.text("word");
+  const auto words = snapshot.neighbors(word, query);
+  return with_coverage({{"epoch", snapshot.epoch()}, {"results", results_json(words)}}, snapshot, query, {word});
 }
 
 Question neighbors_question() {
   return {.name = "neighbors",
           .summary = "List the words nearest to a word.",
-          .parameters = {kWord, kCount, kSpace, kPos, kExact, kBlock},
+          .parameters = {kWord, kCount, kSpace, kPos, kExact, kBlock, kGuess, kField, kNoPhrases},
           .labels = {"word"},
           .payload = "results",
           .batch = {"--words", Rows::kLines, "Ask about each line of a file."},
           .examples = {"freshet neighbors wiki otter", "freshet neighbors wiki run --pos v --space dense -n 5",
+                       "freshet neighbors wiki 'New York'", "freshet neighbors wiki cell --tag Biology",
                        "freshet neighbors glove.6B.300d.txt otter"},
           .answer = answer_neighbors};
 }
 
 Json answer_similarity(const Snapshot& snapshot, const Arguments& arguments) {
-  const WordSpace space = choice(arguments, "space", WordQuery().space);
-  const float score = snapshot.similarity(arguments.text("a"), arguments.text("b"), space);
-  return {{"epoch", snapshot.epoch()}, {"score", score}};
+  const WordQuery query = word_query(arguments);
+  const std::string& a = arguments.text("a");
+  const std::string& b = arguments.text("b");
+  const float score = snapshot.similarity(a, b, query);
+  return with_coverage({{"epoch", snapshot.epoch()}, {"score", score}}, snapshot, query, {a, b});
 }
 
 Question similarity_question() {
   return {.name = "similarity",
           .summary = "Score how alike two words or texts are.",
-          .parameters = {required("a", "A word or a whole text."), required("b", "Another."), kSpace},
+          .parameters = {required("a", "A word or a whole text."), required("b", "Another."), kSpace, kGuess},
           .labels = {"a", "b"},
           .payload = "score",
           .batch = {"--pairs", Rows::kPairs, "Score the first two columns of each row of a file."},
@@ -164,9 +201,12 @@ Question similarity_question() {
 }
 
 Json answer_analogy(const Snapshot& snapshot, const Arguments& arguments) {
-  const auto words =
-      snapshot.analogy(arguments.text("a"), arguments.text("b"), arguments.text("c"), word_query(arguments));
-  return {{"epoch", snapshot.epoch()}, {"results", results_json(words)}};
+  const WordQuery query = word_query(arguments);
+  const std::string& a = arguments.text("a");
+  const std::string& b = arguments.text("b");
+  const std::string& c = arguments.text("c");
+  const auto words = snapshot.analogy(a, b, c, query);
+  return with_coverage({{"epoch", snapshot.epoch()}, {"results", results_json(words)}}, snapshot, query, {a, b, c});
 }
 
 Question analogy_question() {
@@ -174,7 +214,7 @@ Question analogy_question() {
           .summary = "Complete \"A is to B as C is to ...\".",
           .parameters = {required("a", "A word, such as man."), required("b", "What it is to, such as king."),
                          required("c", "The word to carry that over to, such as woman."), kCount, kSpace, kPos, kExact,
-                         kBlock},
+                         kBlock, kGuess},
           .labels = {"a", "b", "c"},
           .payload = "results",
           .examples = {"freshet analogy wiki France French Italy --space dense"},
@@ -229,7 +269,8 @@ Json answer_related(const Snapshot& snapshot, const Arguments& arguments) {
                            .tags = arguments.texts("tag")};
   if (subject(arguments, {"title", "id", "text"}) == "text") {
     const auto articles = snapshot.related_to_text(arguments.text("text"), query);
-    return {{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", results_json(articles)}};
+    return with_unknown_words({{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", results_json(articles)}},
+                              snapshot, arguments.text("text"), query.space == ArticleSpace::kTfidf);
   }
   const Related related = snapshot.related(article_name(arguments), query);
   return {{"epoch", snapshot.epoch()}, {"title", related.title}, {"results", results_json(related.results)}};
@@ -259,7 +300,8 @@ Json answer_concepts(const Snapshot& snapshot, const Arguments& arguments) {
       snapshot.concepts(arguments.text("text"), result_count(arguments), space, arguments.texts("tag"));
   Json results = results_json(concepts);
   for (std::size_t i = 0; i < concepts.size(); ++i) results[i]["words"] = concepts[i].words;
-  return {{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", std::move(results)}};
+  return with_unknown_words({{"epoch", snapshot.epoch()}, {"title", nullptr}, {"results", std::move(results)}},
+                            snapshot, arguments.text("text"), true);
 }
 
 Question concepts_question() {
@@ -279,11 +321,13 @@ Json answer_substitute(const Snapshot& snapshot, const Arguments& arguments) {
                               .pos = part_of_speech(arguments),
                               .lemma = arguments.has("lemma") ? arguments.text("lemma") : "",
                               .blocked = arguments.texts("block")};
+  const MarkedText marked = marked_sentence(arguments);
   Json results = Json::array();
-  for (const Substitute& substitute : snapshot.substitute(marked_sentence(arguments), query)) {
+  for (const Substitute& substitute : snapshot.substitute(marked, query)) {
     results.push_back({{"word", substitute.word}, {"lemma", substitute.lemma}, {"score", substitute.score}});
   }
-  return {{"epoch", snapshot.epoch()}, {"results", std::move(results)}};
+  return with_unknown_words({{"epoch", snapshot.epoch()}, {"results", std::move(results)}}, snapshot, marked.text,
+                            false);
 }
 
 Question substitute_question() {
@@ -314,11 +358,13 @@ std::optional<MarkedText> marked_word(const Arguments& arguments) {
 std::vector<float> vector_of(const Snapshot& snapshot, const Arguments& arguments,
                              const std::optional<MarkedText>& marked) {
   const std::string_view name = subject(arguments, {"word", "text", "title", "id"});
+  if (name == "title" || name == "id" || marked) refuse_word_options(arguments);
   if (name == "title" || name == "id") {
     return snapshot.article_vector(article_name(arguments), choice(arguments, "space", ArticleQuery().space));
   }
   const WordSpace space = choice(arguments, "space", WordQuery().space);
-  return marked ? snapshot.context_vector(*marked, space) : snapshot.text_vector(arguments.text(name), space);
+  return marked ? snapshot.context_vector(*marked, space)
+                : snapshot.text_vector(arguments.text(name), word_query(arguments));
 }
 
 std::vector<std::string> word_and_article_spaces() {
@@ -332,7 +378,10 @@ Json answer_vector(const Snapshot& snapshot, const Arguments& arguments) {
   const std::vector<float> vector = vector_of(snapshot, arguments, marked);
   Json answer{{"epoch", snapshot.epoch()}, {"basis", snapshot.info().basis}, {"vector", vector}};
   if (marked) answer["marked"] = marked->text.substr(marked->start, marked->end - marked->start);
-  return answer;
+  if (!arguments.has("text") && !arguments.has("word")) return answer;
+  const bool is_text = arguments.has("text");
+  const std::string& text = marked ? marked->text : arguments.text(is_text ? "text" : "word");
+  return with_coverage(std::move(answer), snapshot, word_query(arguments), {text}, is_text);
 }
 
 Question vector_question() {
@@ -344,7 +393,9 @@ Question vector_question() {
                          kTitle,
                          kId,
                          one_of("space", "The vectors; by default retrofit for words and graph for articles.",
-                                word_and_article_spaces())},
+                                word_and_article_spaces()),
+                         kGuess,
+                         kField},
           .labels = {"word", "id", "title"},
           .payload = "vector",
           .examples = {"freshet vector wiki otter", "freshet vector wiki --title Otter --json",
@@ -359,7 +410,10 @@ WordQuery word_query(const Arguments& arguments) {
           .space = choice(arguments, "space", WordQuery().space),
           .pos = part_of_speech(arguments),
           .exact = arguments.flag("exact"),
-          .blocked = arguments.texts("block")};
+          .blocked = arguments.texts("block"),
+          .guess = arguments.flag("guess"),
+          .tags = arguments.texts("tag"),
+          .phrases = !arguments.flag("no_phrases")};
 }
 
 std::span<const Question> all_questions() {

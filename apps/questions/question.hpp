@@ -58,7 +58,7 @@ std::span<const Question> all_questions();
 /// Null if there is none.
 const Question* find_question(std::string_view name);
 
-/// What the parameters n, space, pos, exact and block ask for.
+/// What the parameters n, space, pos, exact, block, guess, tag and no_phrases ask for.
 WordQuery word_query(const Arguments& arguments);
 
 /// Throws UsageError for arguments that the question cannot take, and NotFound.

@@ -78,6 +78,21 @@ ArticleId require_article(const State& state, const ArticleName& name) {
   return *article;
 }
 
+std::optional<std::vector<std::uint32_t>> articles_tagged(const State& state, std::span<const std::string> tags) {
+  std::optional<std::vector<std::uint32_t>> found;
+  for (const std::string& name : tags) {
+    std::vector<std::uint32_t> both;
+    if (const auto tag = state.catalogue.tags().find(name)) {
+      for (const ArticleId article : state.texts.tagged(*tag)) {
+        if (!found || std::ranges::binary_search(*found, raw(article))) both.push_back(raw(article));
+      }
+    }
+    std::ranges::sort(both);
+    found = std::move(both);
+  }
+  return found;
+}
+
 ScoredArticle describe_article(const State& state, Match match) {
   const Catalogue& catalogue = state.catalogue;
   const ArticleId id{match.id};

@@ -21,6 +21,9 @@ ArticleId require_record(const State& state, const ArticleName& name);
 /// The same, unless just one title differs from the name in letter case alone.
 ArticleId require_article(const State& state, const ArticleName& name);
 
+/// The raw ids of the articles that have all the tags, in order. None if no tag is given.
+std::optional<std::vector<std::uint32_t>> articles_tagged(const State& state, std::span<const std::string> tags);
+
 ScoredArticle describe_article(const State& state, Match match);
 
 }  // namespace freshet

@@ -7,7 +7,7 @@
 
 #include <algorithm>
 
-#include "engine/query/word_model.hpp"
+#include "engine/query/meanings.hpp"
 #include "engine/query/words.hpp"
 #include "engine/workers.hpp"
 #include "freshet/export.hpp"
@@ -24,10 +24,15 @@ namespace {
 class Embedder {
  public:
   Embedder(const State& state, WordSpace space)
-      : state_(state), model_(word_model(state, space)), vectors_(state.views.words(space)) {}
+      : state_(state), meanings_(state, {.space = space}), vectors_(state.views.words(space)) {}
 
   void embed(std::string_view text, std::span<float> row) {
     if (text.size() > kMaxTextBytes) throw InputError(fmt::format("a text has at most {} bytes", kMaxTextBytes));
+    std::ranges::fill(row, 0.0F);
+    if (is_short_enough_for_phrase(text)) {
+      if (const auto vector = meanings_.find(text)) std::ranges::copy(*vector, row.begin());
+      return;
+    }
     for (const Token& token : tokenizer_.split(text)) {
       const std::uint32_t place = summand_of(token.in(text));
       if (place == kNone || summands_[place].count++ > 0) continue;
@@ -35,7 +40,6 @@ class Embedder {
       const Bytes codes = summands_[place].stored.codes;
       for (std::size_t at = 0; at < codes.size(); at += kCacheLine) __builtin_prefetch(&codes[at]);
     }
-    std::ranges::fill(row, 0.0F);
     for (const std::uint32_t place : in_text_) add(summands_[place], row);
     in_text_.clear();
     normalize(row);
@@ -55,7 +59,7 @@ class Embedder {
   void add(Summand& summand, std::span<float> row) const {
     const float weight = term_weight(std::exchange(summand.count, 0)) * summand.idf;
     if (!summand.stored.empty()) return add_scaled(summand.stored, weight, row);
-    const std::vector<float> vector = model_->vector({{Term{summand.word, 1}}});
+    const std::vector<float> vector = meanings_.model().vector({{Term{summand.word, 1}}});
     add_scaled(vector, weight * inverse_length(vector), row);
   }
 
@@ -90,7 +94,7 @@ class Embedder {
   }
 
   const State& state_;
-  std::unique_ptr<WordModel> model_;
+  Meanings meanings_;
   VectorSpace vectors_;
   Tokenizer tokenizer_;
   std::vector<Summand> summands_;

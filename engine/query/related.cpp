@@ -6,6 +6,7 @@
 #include "engine/query/articles.hpp"
 #include "engine/query/concept_spaces.hpp"
 #include "engine/query/tfidf.hpp"
+#include "engine/query/word_model.hpp"
 #include "engine/query/words.hpp"
 #include "freshet/snapshot.hpp"
 
@@ -23,22 +24,6 @@ std::vector<ScoredArticle> describe_all(const State& state, std::span<const Matc
     return std::tie(b.score, a.title, a.id) < std::tie(a.score, b.title, b.id);
   });
   return results;
-}
-
-// The articles that have all of the tags, in order; none at all is no filter.
-std::optional<std::vector<std::uint32_t>> articles_tagged(const State& state, std::span<const std::string> tags) {
-  std::optional<std::vector<std::uint32_t>> found;
-  for (const std::string& name : tags) {
-    std::vector<std::uint32_t> both;
-    if (const auto tag = state.catalogue.tags().find(name)) {
-      for (const ArticleId article : state.texts.tagged(*tag)) {
-        if (!found || std::ranges::binary_search(*found, raw(article))) both.push_back(raw(article));
-      }
-    }
-    std::ranges::sort(both);
-    found = std::move(both);
-  }
-  return found;
 }
 
 // As many as explain a concept at a glance.
@@ -97,7 +82,9 @@ std::vector<ScoredArticle> Snapshot::related_to_text(std::string_view text, cons
     const std::vector<Term> terms = terms_of(state, text);
     return describe_all(state, nearest_by_tfidf(state, terms.empty() ? require_terms(state, text) : terms, search));
   }
-  return describe_all(state, nearest(state.views.articles(query.space), text_vector(text, WordSpace::kDense), search));
+  // As an article's vector is, the text's is the sum of its words, even if they make a phrase.
+  const std::vector<float> sum = word_model(state, WordSpace::kDense)->vector(require_terms(state, text));
+  return describe_all(state, nearest(state.views.articles(query.space), sum, search));
 }
 
 std::vector<float> Snapshot::article_vector(const ArticleName& article, ArticleSpace space) const {

@@ -2,15 +2,17 @@
 
 #include "freshet/snapshot.hpp"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 #include <set>
-#include <tuple>
 
 #include "engine/query/articles.hpp"
-#include "engine/query/word_model.hpp"
+#include "engine/query/neighbors.hpp"
 #include "engine/query/words.hpp"
 #include "engine/store/manifest.hpp"
 #include "engine/store/occurrences.hpp"
+#include "engine/store/phrases.hpp"
 #include "operators/algebra/kernels.hpp"
 
 namespace freshet {
@@ -21,38 +23,28 @@ struct Addend {
   float sign;
 };
 
-// The words nearest to a sum of unit vectors, but for those in the sum.
+// What is nearest to a sum of unit vectors, but for what is in the sum.
 std::vector<ScoredWord> words_near(const State& state, std::initializer_list<Addend> addends, const WordQuery& query) {
-  const Lemmatizer lemmatizer = state.lemmatizer();
-  if (query.pos && !lemmatizer.knows_parts_of_speech()) {
-    throw UsageError("this store knows no parts of speech; they come with English, or with --lemmas FILE");
-  }
-  const auto model = word_model(state, query.space);
-  std::set<std::optional<WordId>> left_out;
-  for (const std::string& word : query.blocked) left_out.insert(find_word(state, word));
+  const Meanings meanings(state, query);
+  std::vector<std::string_view> asked;
   std::vector<float> direction;
   for (const auto& [written, sign] : addends) {
-    const Term term{require_frequent_word(state, written), 1};
-    left_out.insert(term.word);
-    const std::vector<float> vector = model->vector({&term, 1});
-    direction.resize(vector.size());
-    add_scaled(vector, sign * inverse_length(vector), direction);
+    const std::optional<std::vector<float>> vector = meanings.find(written);
+    if (!vector) throw_without_vector(state, written);
+    asked.push_back(written);
+    direction.resize(vector->size());
+    add_scaled(*vector, sign * inverse_length(*vector), direction);
   }
   normalize(direction);
+  return neighbors_of(state, meanings, direction, asked, query);
+}
 
-  const auto accepts = [&](std::uint32_t id) {
-    const WordId word{id};
-    return !left_out.contains(word) &&
-           (!query.pos || lemmatizer.can_be(state.catalogue.words().text(word), *query.pos));
-  };
-  std::vector<ScoredWord> results;
-  for (const Match match : model->nearest(direction, {query.count, query.exact, accepts})) {
-    results.push_back({display_word(state, WordId{match.id}), match.score});
-  }
-  std::ranges::sort(results, [](const ScoredWord& a, const ScoredWord& b) {
-    return std::tie(b.score, a.word) < std::tie(a.score, b.word);
-  });
-  return results;
+WordInfo describe_phrase(const State& state, const Phrase& phrase, std::string_view written) {
+  const WordEntry entry = count_phrase(state, phrase);
+  if (entry.count == 0) throw NotFound(fmt::format("the phrase \"{}\" does not occur", written));
+  std::string lemma =
+      state.lemmatizer().stems() ? state.lemmatizer().orthography().lower(written) : lemma_of(state.catalogue, phrase);
+  return {std::string(written), std::move(lemma), entry.count, entry.articles};
 }
 
 double staleness_of(const State& state) {
@@ -135,6 +127,8 @@ WordInfo Snapshot::word(std::string_view word) const {
     return {std::string(word), std::string(state_->catalogue.words().text(*minor).substr(1)), entry.count,
             entry.articles};
   }
+  if (const Phrase phrase = find_phrase(*state_, word); phrase.size() > 1)
+    return describe_phrase(*state_, phrase, word);
   const WordId id = require_word(*state_, word);
   const WordEntry entry = state_->catalogue.word(id);
   const std::string_view lemma = state_->catalogue.words().text(id);
@@ -148,17 +142,29 @@ std::vector<ScoredWord> Snapshot::neighbors(std::string_view word, const WordQue
 
 std::vector<ScoredWord> Snapshot::analogy(std::string_view a, std::string_view b, std::string_view c,
                                           const WordQuery& query) const {
-  return words_near(*state_, {{a, -1}, {b, 1}, {c, 1}}, query);
+  WordQuery like_for_like = query;
+  like_for_like.phrases = query.phrases && !std::ranges::all_of(std::array{a, b, c}, is_one_word);
+  return words_near(*state_, {{a, -1}, {b, 1}, {c, 1}}, like_for_like);
 }
 
 float Snapshot::similarity(std::string_view a, std::string_view b, WordSpace space) const {
-  const auto model = word_model(*state_, space);
-  const std::vector<Term> first = require_terms(*state_, a);
-  return model->similarity(first, require_terms(*state_, b));
+  return similarity(a, b, WordQuery{.space = space});
+}
+
+float Snapshot::similarity(std::string_view a, std::string_view b, const WordQuery& query) const {
+  return Meanings(*state_, query).similarity(a, b);
 }
 
 std::vector<float> Snapshot::text_vector(std::string_view text, WordSpace space) const {
-  return word_model(*state_, space)->vector(require_terms(*state_, text));
+  return text_vector(text, WordQuery{.space = space});
+}
+
+std::vector<float> Snapshot::text_vector(std::string_view text, const WordQuery& query) const {
+  return Meanings(*state_, query).require(text);
+}
+
+Coverage Snapshot::coverage(std::string_view text, const WordQuery& query) const {
+  return Meanings(*state_, query).coverage(text);
 }
 
 }  // namespace freshet

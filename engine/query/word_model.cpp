@@ -125,10 +125,12 @@ class LlrModel final : public WordModel {
 
 }  // namespace
 
+float cosine_of(std::span<const float> a, std::span<const float> b) {
+  return std::clamp(dot(a, b) * inverse_length(a) * inverse_length(b), -1.0F, 1.0F);
+}
+
 float WordModel::similarity(std::span<const Term> a, std::span<const Term> b) const {
-  const std::vector<float> u = vector(a);
-  const std::vector<float> v = vector(b);
-  return std::clamp(dot(u, v) * inverse_length(u) * inverse_length(v), -1.0F, 1.0F);
+  return cosine_of(vector(a), vector(b));
 }
 
 std::unique_ptr<WordModel> word_model(const State& state, WordSpace space) {

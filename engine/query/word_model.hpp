@@ -22,6 +22,9 @@ class WordModel {
   virtual std::vector<Match> nearest(std::span<const float> query, const Search& search) const = 0;
 };
 
+/// 0 if either is zero.
+float cosine_of(std::span<const float> a, std::span<const float> b);
+
 /// The state must outlive it. Throws UsageError for a space that the store lacks.
 std::unique_ptr<WordModel> word_model(const State& state, WordSpace space);
 

@@ -6,7 +6,9 @@
 #include <map>
 #include <tuple>
 #include <unordered_map>
+#include <unordered_set>
 
+#include "engine/store/phrases.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/text/spelling.hpp"
 #include "operators/text/unicode.hpp"
@@ -21,12 +23,6 @@ std::span<const Token> tokens_of(std::string_view text) {
   if (text.size() > kMaxTextBytes) throw InputError(fmt::format("a text has at most {} bytes", kMaxTextBytes));
   thread_local Tokenizer tokenizer;
   return tokenizer.split(text);
-}
-
-// The word without the spaces or punctuation around it.
-std::string one_token(std::string_view written) {
-  const auto tokens = tokens_of(written);
-  return to_nfc(tokens.size() == 1 ? tokens[0].in(written) : written);
 }
 
 std::optional<WordId> counted(const State& state, std::string_view lemma) {
@@ -48,7 +44,8 @@ std::optional<std::string> known_lemma(const State& state, const Lemmatizer& lem
   return if_known(lemmatizer.orthography().normal_form(token));
 }
 
-std::vector<std::string> suggest_words(const State& state, std::string_view written) {
+// Those with a vector, the nearest and then the commonest first.
+std::vector<SpellingIndex::Near> words_spelt_like(const State& state, std::string_view lemma) {
   const Catalogue& catalogue = state.catalogue;
   const auto& spellings = state.memo.get<WordSpellings>([&] {
     WordSpellings all;
@@ -58,11 +55,16 @@ std::vector<std::string> suggest_words(const State& state, std::string_view writ
     return all;
   });
   const auto lemma_of = [&](std::uint32_t word) { return catalogue.words().text(WordId{word}); };
-  const std::string lemma = state.lemmatizer().lemma(written);
-  auto near = spellings.near(lemma.empty() ? written : lemma, lemma_of);
+  auto near = spellings.near(lemma, lemma_of);
   std::ranges::sort(near, {}, [&](const SpellingIndex::Near& word) {
     return std::tuple(word.distance, ~catalogue.word(WordId{word.id}).count, lemma_of(word.id));
   });
+  return near;
+}
+
+std::vector<std::string> suggest_words(const State& state, std::string_view written) {
+  const std::string lemma = state.lemmatizer().lemma(written);
+  const auto near = words_spelt_like(state, lemma.empty() ? written : lemma);
   std::vector<std::string> words;
   for (std::size_t i = 0; i < std::min(near.size(), kSuggestions); ++i) {
     words.push_back(display_word(state, WordId{near[i].id}));
@@ -71,6 +73,13 @@ std::vector<std::string> suggest_words(const State& state, std::string_view writ
 }
 
 }  // namespace
+
+bool is_one_word(std::string_view written) { return tokens_of(written).size() == 1; }
+
+std::string one_token(std::string_view written) {
+  const auto tokens = tokens_of(written);
+  return to_nfc(tokens.size() == 1 ? tokens[0].in(written) : written);
+}
 
 std::optional<WordId> find_word(const State& state, std::string_view written) {
   const auto lemma = known_lemma(state, state.lemmatizer(), one_token(written));
@@ -101,9 +110,18 @@ WordId require_word(const State& state, std::string_view written) {
 }
 
 WordId require_frequent_word(const State& state, std::string_view written) {
-  const WordId word = require_word(state, written);
-  const std::uint64_t count = state.catalogue.word(word).count;
-  if (count >= state.settings.min_count) return word;
+  const std::optional<WordId> word = find_word(state, written);
+  if (!word || !has_vector(state, *word)) throw_without_vector(state, written);
+  return *word;
+}
+
+void throw_without_vector(const State& state, std::string_view written) {
+  if (written.size() <= kMaxWordBytes && tokens_of(written).size() > 1) {
+    throw NotFound(
+        fmt::format("\"{}\" has no vector: neither it nor any of its words has the store's --min-count of {}", written,
+                    state.settings.min_count));
+  }
+  const std::uint64_t count = state.catalogue.word(require_word(state, written)).count;
   throw NotFound(fmt::format("\"{}\" has no vector: its count is {}, and the store's --min-count is {}", written, count,
                              state.settings.min_count),
                  suggest_words(state, one_token(written)));
@@ -124,6 +142,43 @@ std::vector<Term> terms_of(const State& state, std::string_view text) {
   std::vector<Term> terms;
   for (const auto& [word, count] : counts) terms.push_back({word, count});
   return terms;
+}
+
+std::vector<std::string> unusable_words(const State& state, std::string_view text, std::uint64_t least_count) {
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  std::unordered_set<std::string_view> seen;
+  std::unordered_set<std::string> lemmas;
+  std::vector<std::string> words;
+  for (const Token& written : tokens_of(text)) {
+    if (!seen.insert(written.in(text)).second) continue;
+    const std::string token = to_nfc(written.in(text));
+    std::string own = lemmatizer.lemma(token);
+    if (own.empty()) continue;
+    const auto lemma = known_lemma(state, lemmatizer, token);
+    const auto word = lemma ? counted(state, *lemma) : std::nullopt;
+    if (word && state.catalogue.word(*word).count >= least_count) continue;
+    if (lemmas.insert(std::move(own)).second) words.emplace_back(written.in(text));
+  }
+  return words;
+}
+
+Phrase find_phrase(const State& state, std::string_view written) {
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  return parse_phrase(written, [&](std::string_view form) -> std::optional<PhraseToken> {
+    const std::string token = to_nfc(form);
+    const auto lemma = lemmatizer.lemma(token).empty() ? std::nullopt : known_lemma(state, lemmatizer, token);
+    const auto word = lemma ? counted(state, *lemma) : state.catalogue.find_minor(lemmatizer.term(token));
+    return word ? std::optional(PhraseToken{*word, lemma.has_value()}) : std::nullopt;
+  });
+}
+
+bool is_short_enough_for_phrase(std::string_view written) {
+  return written.size() <= kMaxTitleBytes && tokens_of(written).size() <= kMaxPhraseTokens;
+}
+
+std::optional<WordId> commonest_one_slip_from(const State& state, std::string_view lemma) {
+  const auto near = words_spelt_like(state, lemma);
+  return !near.empty() && near[0].distance <= 1 ? std::optional(WordId{near[0].id}) : std::nullopt;
 }
 
 std::vector<Term> require_terms(const State& state, std::string_view text) {

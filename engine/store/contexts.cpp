@@ -81,6 +81,24 @@ void Contexts::accumulate(WordId word, RowAccumulator& row, Sample sample) const
   });
 }
 
+void Contexts::accumulate(std::span<const Run> runs, std::uint32_t length, RowAccumulator& row) const {
+  Reader excerpts(table_);
+  for (const auto& [text, first, weight] : runs) {
+    const std::uint32_t last = first + length - 1;
+    if (!decoded_.empty()) {
+      const std::span<const Context> words = decoded(text.segment, text.row);
+      row.add(words.first(first + 1), first, weight);
+      row.add(words.subspan(last), 0, weight);
+      continue;
+    }
+    const Segment& segment = *texts_.segments()[text.segment].segment;
+    const Excerpt excerpt = segment.excerpt(text.row, first - std::min(first, row.reach()), last + row.reach());
+    const std::span<const Context> words = excerpts.read(excerpt);
+    row.add_copy(words.first(first - excerpt.position + 1), first - excerpt.position, weight);
+    row.add_copy(words.subspan(last - excerpt.position), 0, weight);
+  }
+}
+
 std::vector<std::uint64_t> Contexts::column_totals(std::size_t columns, std::size_t step,
                                                    const Parallel& parallel) const {
   constexpr std::size_t kRowsPerTask = 1024;

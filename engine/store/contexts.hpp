@@ -37,6 +37,15 @@ class Contexts {
   /// Adds the word's occurrences to a row.
   void accumulate(WordId word, RowAccumulator& row, Sample sample = {}) const;
 
+  /// Where some content words in a row begin, and what they weigh.
+  struct Run {
+    TextPlace text;
+    std::uint32_t position;
+    std::uint16_t weight;
+  };
+  /// Adds what is before and after each run of `length` words, as if that were one word.
+  void accumulate(std::span<const Run> runs, std::uint32_t length, RowAccumulator& row) const;
+
   /// How often the texts, or one in `step` of them, have each Context::column().
   std::vector<std::uint64_t> column_totals(std::size_t columns, std::size_t step, const Parallel& parallel) const;
 

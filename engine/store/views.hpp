@@ -20,7 +20,8 @@ namespace freshet {
 /// those of an older one. Raise it for a new table, or for a change to what one holds. Readers take every version.
 ///   1. Vectors and the basis are Halves.
 ///   2. They are quantised, and an article has the length of its TF-IDF vector.
-inline constexpr std::uint32_t kViewsVersion = 2;
+///   3. Phrases and names are listed.
+inline constexpr std::uint32_t kViewsVersion = 3;
 
 /// Each table of vectors is followed by the table of its space's sketches, which has every word or article. That of a
 /// retrofitted space is empty for as long as nothing is retrofitted. A table that a layer lacks reads as empty.
@@ -38,6 +39,10 @@ enum class ViewTable : TableId {
   kRemovedArticles,  ///< ArticleId → the same
   kBacklog,          ///< (Queue, place) → an id
   kLlr,              ///< WordId → its row in the space of Pucci et al.
+  kListedVectors,
+  kListedSketches,
+  kListed,     ///< An id → its Listed phrase or name
+  kListedIds,  ///< (Hash of its words, id)
   kCount
 };
 
@@ -63,6 +68,10 @@ inline constexpr NodeKind kWordNodes{ViewTable::kWords, ViewTable::kRetrofittedW
                                      BasisPart::kWordCentre};
 inline constexpr NodeKind kArticleNodes{ViewTable::kArticles, ViewTable::kRetrofittedArticles,
                                         ViewTable::kRemovedArticles, BasisPart::kArticleCentre};
+
+/// They lie among the words, and change only all at once.
+inline constexpr NodeKind kListedNodes{ViewTable::kListedVectors, ViewTable::kListedVectors, ViewTable::kRemovedWords,
+                                       BasisPart::kWordCentre};
 
 constexpr ViewTable sketches_of(ViewTable vectors) { return ViewTable{raw(vectors) + 1}; }
 

@@ -21,6 +21,7 @@ struct FitLimits {
   std::uint64_t tokens = kAll;                  // For the slots' totals.
   std::size_t dimensions = kAll;
   std::size_t rounds;
+  bool lists_phrases = true;
 };
 
 // A basis from more words is worse: the rows of rare ones are mostly noise.
@@ -30,7 +31,8 @@ constexpr FitLimits kRoughFit{.basis_words = 1'536,
                               .occurrences = 256,
                               .tokens = 2'000'000,
                               .dimensions = 56,
-                              .rounds = 1};
+                              .rounds = 1,
+                              .lists_phrases = false};
 
 struct CountedWord {
   std::uint64_t count;
@@ -107,16 +109,23 @@ class WordFitter {
     const std::span<const CountedWord> frequent = most_frequent(words_, limits_.basis_words, state_.catalogue.words());
     fit_and_project(ids_of(frequent));
     sum_and_project(sorted(ids_of(std::span(words_).subspan(frequent.size()))));
-    return std::move(fitted_);
+    return std::move(*this).finish();
   }
 
   FittedWords project_in(Basis basis) && {
     adopt(std::move(basis));
     sum_and_project(fitted_.vectors.ids());
-    return std::move(fitted_);
+    return std::move(*this).finish();
   }
 
  private:
+  FittedWords finish() && {
+    if (limits_.lists_phrases) {
+      fitted_.listing = list_phrases(state_, contexts_, fitted_.basis.view(), workspace_, parallel_);
+    }
+    return std::move(fitted_);
+  }
+
   void fit_and_project(std::span<const std::uint32_t> words) {
     const std::vector<std::uint64_t> totals = contexts_.column_totals(
         2 * std::size_t{state_.settings.slots}, state_.totals.tokens / limits_.tokens + 1, parallel_);

@@ -3,6 +3,7 @@
 #include <cstdint>
 
 #include "engine/store/state.hpp"
+#include "engine/views/listing.hpp"
 #include "engine/views/node_vectors.hpp"
 #include "operators/word_vectors.hpp"
 
@@ -18,6 +19,7 @@ enum class Effort {
 struct FittedWords {
   Basis basis;
   NodeVectors vectors;
+  Listing listing;  ///< Empty if the effort is rough.
 };
 
 /// A basis, and in it the words that reach the store's min_count. With Effort::kFull they depend on the exact state

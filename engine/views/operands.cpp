@@ -90,15 +90,17 @@ Precision article_precision(const State& state, std::size_t width) {
   return state.totals.articles < kManyArticles ? Precision::kBytes : Precision::kSixBits;
 }
 
+CorpusUse usage_of(const State& state, WordId word) {
+  const std::uint64_t count = state.catalogue.word(word).count;
+  const bool may_be_name = count >= state.settings.min_count && capitals_mark_names(state.lemmatizer().language());
+  return {count, may_be_name ? capitalized_share(state.catalogue, word) : 0};
+}
+
 LexiconGraph lexicon_graph(const State& state, LexiconGraph::Vectors vectors) {
   const Catalogue& catalogue = state.catalogue;
-  const auto usage_of = [&, has_names = capitals_mark_names(state.settings.language)](WordId word) {
-    const std::uint64_t count = catalogue.word(word).count;
-    return Usage{count, has_names && count >= state.settings.min_count ? capitalized_share(catalogue, word) : 0};
-  };
   LexiconGraph graph({.lemma_of = [&](WordId word) { return catalogue.words().text(word); },
                       .find = [&](std::string_view lemma) { return catalogue.words().find(lemma); },
-                      .usage_of = usage_of},
+                      .usage_of = [&](WordId word) { return usage_of(state, word); }},
                      std::move(vectors));
   for (const AttachedLexicon& attached : state.lexicons) graph.add(attached.graph(), attached.weight);
   return graph;

@@ -31,6 +31,7 @@ void embed_texts(const State& state, std::span<const std::uint32_t> words, Matri
 Precision word_precision(const State& state, std::size_t width, const WordEntry& word);
 Precision article_precision(const State& state, std::size_t width);
 
+CorpusUse usage_of(const State& state, WordId word);
 LexiconGraph lexicon_graph(const State& state, LexiconGraph::Vectors vectors);
 ArticleGraph article_graph(const State& state, decltype(ArticleGraph::degree_of) degree_of);
 

@@ -100,7 +100,20 @@ class Rebuild final : public ViewUpdate {
       return VectorEncoding{{state_.epoch, static_cast<float>(entry.turnover)},
                             word_precision(state_, words.matrix().columns, entry)};
     });
+    write_listing(std::exchange(words_.listing, {}));
     return observed.size();
+  }
+
+  void write_listing(const Listing& listing) {
+    if (listing.entries.empty()) return;
+    const NodeVectors& vectors = listing.vectors;
+    const VectorEncoding encoding{{state_.epoch}, word_precision(state_, vectors.matrix().columns, {})};
+    const std::vector<float> centre = words_.vectors.mean();
+    const std::lock_guard lock(file_mutex_);
+    vectors.write(file_, kListedNodes.observed, [&](std::size_t) { return encoding; });
+    vectors.write_sketches(file_, kListedNodes.observed, centre, {});
+    listing.entries.write(file_, raw(ViewTable::kListed));
+    listing.ids.write(file_, raw(ViewTable::kListedIds));
   }
 
   std::size_t make_articles() {

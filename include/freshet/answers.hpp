@@ -63,6 +63,13 @@ struct TextToken {
   std::uint64_t count = 0;  ///< Of its lemma in the store; 0 for a stop word.
 };
 
+/// The words of a text that have no vector of their own, each once and as it is first written. Stop words and numbers
+/// are not among them.
+struct Coverage {
+  std::vector<std::string> unknown;  ///< They add nothing to an answer.
+  std::vector<std::string> guessed;
+};
+
 struct ScoredWord {
   std::string word;
   float score = 0;

@@ -23,6 +23,7 @@ struct EvaluationOptions {
   WordSpace space = WordSpace::kRetrofit;
   SubstitutionMethod method = SubstitutionMethod::kRanked;
   bool hide_sentence = false;  ///< Shows substitution the word alone.
+  bool guess = false;          ///< As WordQuery::guess.
 };
 
 struct TestScore {

@@ -33,6 +33,11 @@ struct WordQuery {
   std::optional<PartOfSpeech> pos;
   bool exact = false;                ///< Score every vector in full.
   std::vector<std::string> blocked;  ///< Words kept out of the answer, in any form.
+
+  // These are for kRetrofit and kDense.
+  bool guess = false;             ///< Gives a word without a vector one, from its spelling, uses and lexicons.
+  std::vector<std::string> tags;  ///< Takes the word as the articles with all these tags use it.
+  bool phrases = true;            ///< Lets the listed phrases and names into the answer, unless `pos` is given.
 };
 
 struct ArticleQuery {

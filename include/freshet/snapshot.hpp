@@ -42,11 +42,15 @@ class Snapshot {
   /// A title leads through redirects.
   StoredArticle show(const ArticleName& article) const;
 
-  /// Answers for any token that occurs, however rare: a number, a single letter or a stop word too.
+  /// Answers for any token or phrase that occurs, however rare: a number, a single letter or a stop word too.
   WordInfo word(std::string_view word) const;
   /// Splits a text as an article's would be.
   std::vector<TextToken> tokens(std::string_view text) const;
 
+  /// What a question about the text leaves out or guesses. Of the query, `space` and `guess` apply.
+  Coverage coverage(std::string_view text, const WordQuery& query = {}) const;
+
+  /// Here and below a word may be a phrase. "Turkey" and "turkey" are two entries if the corpus uses both.
   std::vector<ScoredWord> neighbors(std::string_view word, const WordQuery& query = {}) const;
 
   /// `a` is to `b` as `c` is to the results.
@@ -55,6 +59,8 @@ class Snapshot {
 
   /// Each side is a word or a whole text.
   float similarity(std::string_view a, std::string_view b, WordSpace space = WordSpace::kRetrofit) const;
+  /// Of the query, `space`, `guess` and `tags` apply.
+  float similarity(std::string_view a, std::string_view b, const WordQuery& query) const;
 
   Related related(const ArticleName& article, const ArticleQuery& query = {}) const;
   std::vector<ScoredArticle> related_to_text(std::string_view text, const ArticleQuery& query = {}) const;
@@ -78,6 +84,8 @@ class Snapshot {
 
   /// Of a word or a whole text. Dense vectors have unit length, or are zero.
   std::vector<float> text_vector(std::string_view text, WordSpace space = WordSpace::kRetrofit) const;
+  /// Of the query, `space`, `guess` and `tags` apply.
+  std::vector<float> text_vector(std::string_view text, const WordQuery& query) const;
   /// Of a word in its sentence. In kRetrofit and kDense it leans towards the word's occurrences in like contexts.
   std::vector<float> context_vector(const MarkedText& sentence, WordSpace space = WordSpace::kRetrofit) const;
   /// With kPucci, as in every other space, it is the word's vector plus its neighbours', weighted by distance.

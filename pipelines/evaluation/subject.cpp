@@ -9,7 +9,7 @@
 #include <unordered_map>
 #include <unordered_set>
 
-#include "engine/query/word_model.hpp"
+#include "engine/query/meanings.hpp"
 #include "engine/query/words.hpp"
 #include "engine/store/state.hpp"
 #include "engine/substitution/substitute.hpp"
@@ -31,17 +31,23 @@ class StoreSubject final : public Subject {
       : snapshot_(std::move(snapshot)),
         state_(State::of(snapshot_)),
         options_(std::move(options)),
-        model_(word_model(state_, options_.space)) {}
+        meanings_(state_, {.space = options_.space, .guess = options_.guess}) {}
 
   std::optional<float> similarity(std::string_view a, std::string_view b) const override {
+    if (meanings_.knows_phrases()) {
+      const auto first = meanings_.find(a);
+      const auto second = meanings_.find(b);
+      return first && second ? std::optional(cosine_of(*first, *second)) : std::nullopt;
+    }
     const std::vector<Term> first = known_terms(a);
     const std::vector<Term> second = known_terms(b);
     if (first.empty() || second.empty()) return std::nullopt;
-    return model_->similarity(first, second);
+    return meanings_.model().similarity(first, second);
   }
 
   std::vector<float> word_vector(std::string_view word) const override {
     const std::vector<Term> terms = known_terms(word);
+    if (terms.empty() && options_.guess) return meanings_.find(word).value_or(std::vector<float>());
     return terms.empty() ? std::vector<float>() : vector_of(terms);
   }
 
@@ -93,7 +99,7 @@ class StoreSubject final : public Subject {
   }
 
   std::vector<float> vector_of(const std::vector<Term>& terms) const {
-    std::vector<float> vector = model_->vector(terms);
+    std::vector<float> vector = meanings_.model().vector(terms);
     if (vector.size() > kMaxDimensions) {
       throw UsageError(fmt::format("this task takes up to {} dimensions, and the space has {}; try --space nesa",
                                    kMaxDimensions, vector.size()));
@@ -116,7 +122,7 @@ class StoreSubject final : public Subject {
   Snapshot snapshot_;
   const State& state_;
   EvaluationOptions options_;
-  std::unique_ptr<WordModel> model_;
+  Meanings meanings_;
 };
 
 /// The runs of letters.

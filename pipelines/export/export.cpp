@@ -3,9 +3,10 @@
 #include <fmt/core.h>
 
 #include <functional>
+#include <map>
 #include <set>
 
-#include "engine/query/word_model.hpp"
+#include "engine/query/neighbors.hpp"
 #include "pipelines/export/labels.hpp"
 #include "pipelines/export/synonyms.hpp"
 #include "pipelines/export/texts.hpp"
@@ -43,6 +44,9 @@ void check(ExportKind kind, const ExportOptions& options, std::uint64_t epoch) {
   if (kind == ExportKind::kArticles && options.article_space == ArticleSpace::kTfidf) {
     throw UsageError("tfidf is sparse; export the space graph or dense, or the tokens");
   }
+  if (kind == ExportKind::kWords && options.phrases && (options.after || !is_stored(options.word_space))) {
+    throw UsageError("--phrases needs the space retrofit or dense, and a whole export without --after");
+  }
   if (options.titles && options.after) throw UsageError("--after needs labels that last, which titles do not");
   const bool has_min_score = options.min_score != ExportOptions().min_score;
   if (has_min_score && !(options.min_score >= -1 && options.min_score <= 1))
@@ -74,6 +78,34 @@ void append(std::vector<std::string>& list, const std::vector<std::string>& more
   list.insert(list.end(), more.begin(), more.end());
 }
 
+/// The most frequent come first, and their ids follow the words'. Where a name gets a row, its word's rows become those
+/// of the word in small letters.
+void add_listed(const State& state, const ExportOptions& options, Contents& contents) {
+  const Blocklist blocked(state, options.blocked);
+  std::vector<Listed> all;
+  for_each_listed(state.views, [&](Listed listed) {
+    if (!blocked.bars(listed.phrase) && still_occurs(state, listed)) all.push_back(std::move(listed));
+  });
+  std::ranges::stable_sort(all, std::greater(), [](const Listed& listed) { return listed.facts.count; });
+
+  const std::uint32_t first_id = state.catalogue.words().size();
+  std::set<std::string> labels;
+  for (const Contents::Row& row : contents.rows) labels.insert(row.label);
+  std::map<std::uint32_t, std::uint32_t> common_words;
+  for (const Listed& listed : all) {
+    if (listed.facts.kind == ListedKind::kCommonWord) {
+      common_words[raw(listed.phrase[0].word)] = first_id + listed.id;
+    } else if (labels.insert(vectors::written_label(listed.text, VectorFormat::kText)).second) {
+      contents.rows.push_back({listed.text, first_id + listed.id});
+    }
+  }
+  const auto meanings = std::make_shared<const Meanings>(state, WordQuery{.space = options.word_space});
+  contents.vector_of = [=, &state, of_word = std::move(contents.vector_of)](std::uint32_t id) {
+    if (const auto common = common_words.find(id); common != common_words.end()) id = common->second;
+    return id < first_id ? of_word(id) : meanings->of_listed(listed_at(state.views, id - first_id));
+  };
+}
+
 Contents word_contents(const State& state, const ExportOptions& options, std::optional<Epoch> after) {
   std::vector<WordId> words = vocabulary(state, options.blocked);
   Contents contents;
@@ -99,6 +131,7 @@ Contents word_contents(const State& state, const ExportOptions& options, std::op
     for (std::string& label : labels.present) contents.rows.push_back({std::move(label), raw(word)});
     if (after) append(contents.removed, labels.former);
   }
+  if (options.phrases) add_listed(state, options, contents);
   return contents;
 }
 

@@ -1,0 +1,59 @@
+#pragma once
+
+#include <functional>
+#include <span>
+#include <vector>
+
+#include "engine/lsm/workspace.hpp"
+#include "engine/store/state.hpp"
+#include "operators/primitives/parallel.hpp"
+
+namespace freshet {
+
+/// What the search for phrases and names needs to know of a form.
+struct ScannedForm {
+  WordId word;  ///< None for a gap.
+  bool is_content;
+  bool is_capital;  ///< Of a content word, in a language whose capitals mark names.
+  bool is_hyphen;
+  bool opens;  ///< A gap after which any word may have a capital.
+};
+
+/// Reads a store's live texts, side by side. The state must outlive it.
+class TextScan {
+ public:
+  struct Text {
+    std::uint32_t number;
+    const TextRow& row;
+    std::span<const FormId> forms;
+  };
+  using Visitor = std::function<void(const Text&)>;
+  /// Reads one task's texts with a visitor.
+  using Batch = std::function<void(const Visitor&)>;
+
+  TextScan(const State& state, Workspace& workspace, const Parallel& parallel);
+
+  /// Format 1 has a break that is in no dictionary, and it gets the last place.
+  const ScannedForm& operator[](FormId form) const {
+    return forms_[std::min<std::size_t>(raw(form), forms_.size() - 1)];
+  }
+  TextPlace place(std::uint32_t text) const { return texts_[text]; }
+
+  /// Runs tasks on any thread, which between them get about one text in so many, the same in every store.
+  void run(std::uint64_t one_in, const std::function<void(const Batch&)>& task) const;
+
+  /// Whether a capital there is the word's own, and does not just open a sentence.
+  bool marks_name(std::span<const FormId> forms, std::size_t at) const {
+    return at > 0 && !(*this)[forms[at - 1]].opens;
+  }
+  /// Whether the word there is no part of a longer name, as "Bank" is of "World Bank" and "Bank of England".
+  bool stands_alone(std::span<const FormId> forms, std::size_t at) const;
+
+ private:
+  const State& state_;
+  const Parallel& parallel_;
+  Scratch<ScannedForm> forms_;
+  std::vector<TextPlace> texts_;
+};
+
+}  // namespace freshet

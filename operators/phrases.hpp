@@ -1,0 +1,43 @@
+// Phrases as runs of a store's tokens, and how much their own occurrences say about them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "operators/primitives/ids.hpp"
+
+namespace freshet {
+
+/// A longer run of words is a text, and means what its words do.
+inline constexpr std::size_t kMaxPhraseTokens = 8;
+
+/// The layout is stored.
+struct PhraseToken {
+  WordId word;  ///< Of a lemma, or of a minor token.
+  bool is_content = true;
+  /// As in "St. Louis". Any gap may then come before it, and otherwise only a space or a hyphen.
+  bool after_punctuation = false;
+  std::uint16_t unused = 0;
+};
+
+using Phrase = std::vector<PhraseToken>;
+
+/// Of the words alone, so that "St Louis" is "St. Louis".
+std::uint64_t hash_of(const Phrase& phrase);
+bool same_words(const Phrase& a, const Phrase& b);
+std::uint32_t content_words(std::span<const PhraseToken> tokens);
+
+/// How strongly words stick together, as their normalised pointwise mutual information: 0 if they meet by chance, and 1
+/// if they never part. `counts` are the words' own, out of `tokens`.
+float stickiness(std::uint64_t together, std::span<const std::uint64_t> counts, std::uint64_t tokens);
+
+/// What a phrase's own occurrences weigh in its vector, against the sum of its words. A name or an idiom is not the sum
+/// of its words, but a loose pair is, and the sum has far more text behind it.
+float own_weight(std::uint64_t occurrences, float stickiness);
+
+/// The unit vector that lies `weight` of the way from one unit vector to another. Either may be zero.
+std::vector<float> blend(std::span<const float> from, std::span<const float> to, float weight);
+
+}  // namespace freshet
