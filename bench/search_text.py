@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
 """Measures `search` beside Xapian: nDCG@10 on test collections, finding titles, and queries a second on one core.
 
-freshet's times are of the whole command, from its start to the last line of JSON. Xapian's leave out starting Python,
-opening the database and printing.
+Times are processor time. freshet's are of the whole command, from its start to the last line of JSON. Xapian's
+leave out starting Python, opening the database and printing.
 """
 
 import argparse
@@ -26,6 +26,7 @@ import harness
 # Debian's python3-xapian serves only Debian's Python.
 XAPIAN = ["/usr/bin/python3", str(harness.PEERS / "xapian_search.py")]
 WORDS_PER_ARTICLE = 60
+REPEATS = 20
 Answers = list[list[dict[str, Any]]]
 
 
@@ -43,7 +44,7 @@ class Engines:
     def ours(self, queries: Sequence[str]) -> tuple[float, Answers]:
         """Queries a second, and the answers."""
         run = harness.freshet("search", self.store, "--queries", self.saved(queries), "--json")
-        return len(queries) / run.seconds, [row["results"] for row in run.json_lines()]
+        return len(queries) / run.cpu_seconds, [row["results"] for row in run.json_lines()]
 
     def theirs(self, queries: Sequence[str], *options: str) -> tuple[float, Answers]:
         found = harness.run(*XAPIAN, "search", self.database, self.saved(queries), *options).json()
@@ -153,8 +154,11 @@ def time_common_words(articles: int, folder: Path) -> None:
     for name, words in (queries | {"The 3 commonest stop words": [w for w in common if w not in content][:3]}).items():
         runs = [harness.freshet("search", store, " ".join(words), "--json") for _ in range(9)]
         harness.require(len(runs[0].json()["results"]) == 10, f"{name} find fewer than ten articles")
-        rows.append([name, 1000 * median(run.seconds for run in runs)])
-    harness.print_table([f"{articles:,} generated articles", "One command, ms"], rows)
+        (folder / "queries.txt").write_text((" ".join(words) + "\n") * REPEATS, encoding="utf-8")
+        with one_core():
+            batch = harness.freshet("search", store, "--queries", folder / "queries.txt", "--json")
+        rows.append([name, 1000 * batch.cpu_seconds / REPEATS, 1000 * median(run.cpu_seconds for run in runs)])
+    harness.print_table([f"{articles:,} generated articles", "In a batch, ms", "A whole command, ms"], rows)
 
 
 def is_content_word(store: Path, word: str) -> bool:

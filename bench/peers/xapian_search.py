@@ -4,7 +4,7 @@
     xapian_search.py search DATABASE QUERIES [--no-snippets]
 
 It uses Xapian's own BM25 and English stemmer. The index has no positions and is compacted, which
-both make it faster.
+both make it faster. Its correction of spelling is not turned on.
 """
 
 import json
@@ -46,7 +46,7 @@ def search(database: str, queries: list[str], with_snippets: bool) -> None:
     parser.set_stemming_strategy(parser.STEM_ALL)
     enquire = xapian.Enquire(xapian.Database(database))
     answers = []
-    start = time.perf_counter()
+    start = time.process_time()
     for text in queries:
         # Punctuation would make phrases, which need positions.
         words = re.findall(r"\w+(?:'\w+)*", text.lower())
@@ -57,7 +57,7 @@ def search(database: str, queries: list[str], with_snippets: bool) -> None:
             snippet = found.snippet(body, SNIPPET_BYTES, stemmer) if with_snippets else b""
             results.append({"id": key.decode(), "title": title.decode(), "snippet": snippet.decode()})
         answers.append(results)
-    seconds = time.perf_counter() - start
+    seconds = time.process_time() - start
     json.dump({"seconds": seconds, "answers": answers, "version": xapian.version_string()}, sys.stdout)
 
 

@@ -71,12 +71,12 @@ Topics read_topics(const std::string& path) {
 
 void add_judgements(const Collection& collection, Topics& topics) {
   const tables::Table table = tables::read_table(collection.judgements);
-  const auto ends_in_number = [](const tables::Row& row) {
-    return row.fields.size() > 1 && tables::parse_number(row.fields.back());
+  const auto is_judgement = [&](const tables::Row& row) {
+    return row.fields.size() > 1 && (topics.contains(row.fields.front()) || tables::parse_number(row.fields.back()));
   };
   // A title and a header may stand above the judgements.
   const auto heading =
-      std::min<std::ptrdiff_t>(std::ranges::find_if(table.rows, ends_in_number) - table.rows.begin(), 2);
+      std::min<std::ptrdiff_t>(std::ranges::find_if(table.rows, is_judgement) - table.rows.begin(), 2);
   for (const tables::Row& row : std::span(table.rows.begin() + heading, table.rows.end())) {
     // TREC's files have a column that says nothing between the query and the document.
     const std::vector<std::string>& fields = row.fields;

@@ -175,7 +175,7 @@ def test_eval_scores_a_collection_in_either_layout(freshet, store, tmp_path):
 
 @pytest.mark.parametrize(("row", "cause"), [("c\tSky\t1", "no query with this id"), ("a\tSky\thigh", "a grade")])
 def test_eval_names_a_bad_judgement(freshet, store, tmp_path, row, cause):
-    folder = write_collection(tmp_path / "set", "id", f"a\tSky\t1\n{row}\n")
+    folder = write_collection(tmp_path / "set", "id", f"query\tdocument\tgrade\n{row}\n")
     complaint = freshet.run("eval", store, folder, status=1).stderr
     assert "qrels.tsv:2" in complaint and cause in complaint
 
