@@ -75,8 +75,7 @@ void add_judgements(const Collection& collection, Topics& topics) {
     return row.fields.size() > 1 && (topics.contains(row.fields.front()) || tables::parse_number(row.fields.back()));
   };
   // A title and a header may stand above the judgements.
-  const auto heading =
-      std::min<std::ptrdiff_t>(std::ranges::find_if(table.rows, is_judgement) - table.rows.begin(), 2);
+  const auto heading = std::min<std::ptrdiff_t>(std::ranges::find_if(table.rows, is_judgement) - table.rows.begin(), 2);
   for (const tables::Row& row : std::span(table.rows.begin() + heading, table.rows.end())) {
     // TREC's files have a column that says nothing between the query and the document.
     const std::vector<std::string>& fields = row.fields;

@@ -184,3 +184,13 @@ def test_cranfield_keeps_its_score(freshet, shared, tmp_path):
     collection = shared / "eval" / "search" / "cranfield"
     freshet.run("ingest", tmp_path / "store", collection / "corpus.jsonl")
     assert freshet.json("eval", tmp_path / "store", collection)["score"] >= 55.5
+
+
+def test_only_a_store_of_a_wiki_gives_a_url(freshet, store, tmp_path):
+    dump = """<mediawiki><siteinfo><base>https://wiki.example/wiki/Main_Page</base></siteinfo>
+      <page><title>Sea otter?</title><ns>0</ns><id>1</id><revision><id>2</id><text>Kelp.</text></revision></page>
+    </mediawiki>"""
+    freshet.run("ingest", tmp_path / "wiki", "-", stdin=dump)
+    (result,) = freshet.json("search", tmp_path / "wiki", "kelp")["results"]
+    assert result["url"] == "https://wiki.example/wiki/Sea_otter%3F"
+    assert "url" not in freshet.json("search", store, "sky")["results"][0]
