@@ -26,6 +26,8 @@ def recall(found: Answers, exact: Answers) -> float:
 def ask(command: str, store: Path, queries: Sequence[str], *options: str) -> tuple[float, Answers]:
     """Queries a second in one batch, and the answers."""
     option, field = ("--words", "word") if command == "neighbors" else ("--titles", "title")
+    if command == "neighbors":
+        options += ("--no-phrases",)  # The peer has single words only.
     with harness.scratch() as folder:
         (folder / "queries.txt").write_text("".join(f"{query}\n" for query in queries), encoding="utf-8")
         run = harness.freshet(command, store, option, folder / "queries.txt", "--json", *options)
