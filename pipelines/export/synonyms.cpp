@@ -157,18 +157,21 @@ class SenseOverlap {
   wordnet::Senses senses_;
 };
 
-/// From a lexicon that has no senses: terms that pull on each other, each edge measured against its term's strongest.
+/// From a lexicon that has no senses: terms that pull on each other, where an edge counts for less if its term
+/// has stronger ones, or many.
 void add_edge_overlaps(const Terms& terms, const Lexicon& graph, Place place, Overlaps& overlaps) {
   const auto node = graph.find(terms.node_name(place));
   if (!node) return;
   const auto strength = [&](std::uint32_t from, std::uint32_t to) {
     float weight = 0;
     float strongest = 0;
+    float total = 0;
     for (const Lexicon::Edge edge : graph.edges(from)) {
       if (edge.node == to) weight = edge.weight;
       strongest = std::max(strongest, edge.weight);
+      total += edge.weight;
     }
-    return weight == 0 ? 0 : weight / strongest;
+    return weight == 0 ? 0 : weight / strongest * std::sqrt(weight / total);
   };
   for (const Lexicon::Edge edge : graph.edges(*node)) {
     const std::optional<Place> other = terms.of_node(graph.lemma(edge.node));
@@ -253,6 +256,9 @@ class LexiconSynonyms {
 
 std::vector<Match> nearest_terms(const State& state, const Terms& terms, const ExportOptions& options, Place place) {
   constexpr double kUsualMinScore = 0.7;
+  // Rarer words have mostly names for neighbours, and would take most of the time.
+  constexpr Place kMostTerms = 20'000;
+  if (place >= kMostTerms) return {};
   // Words that are this close have close sketches too, so few need be scored.
   constexpr std::size_t kScoredPerKept = 4;
   const std::vector<float> query = terms.vector(place, options.word_space);
@@ -269,17 +275,21 @@ std::vector<Match> nearest_terms(const State& state, const Terms& terms, const E
 
 /// Siblings and opposites are named together, as in "red and blue" or "two, three", and synonyms seldom are.
 bool are_coordinated(const State& state, WordId rarer, WordId other) {
-  constexpr std::size_t kSample = 100;
-  constexpr std::size_t kReach = 4;  // In forms, as in "red, and the blue".
+  constexpr std::size_t kSample = 200;
+  constexpr std::size_t kReach = 8;  // In forms, as in "red, white and dark blue".
   constexpr std::size_t kOneIn = 50;
   const FormTable& table = form_table(state);
   std::size_t seen = 0;
   std::size_t together = 0;
   const auto follows = [&](auto forms) {
-    const auto word = std::ranges::find_if(forms, [&](FormId form) { return table.kind(form) == FormKind::kContent; });
-    const auto is_break = [&](FormId form) { return table.kind(form) == FormKind::kBreak; };
-    return word != forms.begin() && word != forms.end() && table.word(*word) == other &&
-           std::none_of(forms.begin(), word, is_break);
+    bool joined = false;  // By a comma or a stop word.
+    for (const FormId form : forms) {
+      const FormKind kind = table.kind(form);
+      if (kind == FormKind::kBreak) break;
+      if (joined && table.word(form) == other) return true;
+      joined = joined || kind != FormKind::kContent;
+    }
+    return false;
   };
   for_each_occurrence(state, rarer, kSample, kReach, [&](const Occurrence& found) {
     ++seen;

@@ -36,3 +36,9 @@ def test_a_word_is_shown_as_the_text_spells_it(freshet, shared, tmp_path, case, 
     freshet.run("export", store, "words", "-o", vectors)
     assert word in [line.split()[0] for line in vectors.read_text(encoding="utf-8").splitlines()]
     assert freshet.json("word", store, word)["lemma"] == word
+
+
+def test_a_label_that_ends_in_a_number_keeps_its_row(freshet, shared):
+    cases = shared / "formats" / "cases"
+    written = freshet.run("retrofit", cases / "label-ends-in-number.vec", cases / "cased-lexicon.txt", "-o", "-").stdout
+    assert [line.split()[0] for line in written.splitlines()] == ["4", "cat", "kitten", "Route_66", "stone"]

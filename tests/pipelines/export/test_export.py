@@ -185,3 +185,8 @@ def test_a_word_that_goes_is_removed_under_the_spelling_that_was_exported(freshe
     epoch = freshet.json("info", copy)["epoch"]
     freshet.ingest(copy, [{"id": "street", "deleted": True}], "--keep-basis")
     assert not exported(freshet, copy, "words", "--after", epoch)["straße"].any()
+
+
+def test_a_huge_export_gives_its_size_before_it_writes(freshet, wikispeedia):
+    said = freshet.run("export", wikispeedia, "words", "--space", "esa", "-o", "/dev/full", status=1).stderr
+    assert said.index("will take about 2.3 GB") < said.index("No space left")
