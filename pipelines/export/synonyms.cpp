@@ -1,5 +1,6 @@
 #include "pipelines/export/synonyms.hpp"
 
+#include <tbb/concurrent_vector.h>
 #include <tbb/parallel_for.h>
 
 #include <algorithm>
@@ -13,10 +14,12 @@
 
 #include "engine/language/built_in.hpp"
 #include "engine/query/nearest.hpp"
+#include "engine/query/neighbors.hpp"
 #include "engine/query/words.hpp"
 #include "engine/store/occurrences.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/language/languages.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/export/labels.hpp"
 
@@ -25,43 +28,56 @@ namespace {
 
 /// A term's place among the Terms.
 using Place = std::uint32_t;
+using Pair = std::pair<Place, Place>;
 
-/// What may be written as a synonym, the most frequent first.
+/// What may be written as a synonym: the words, the most frequent first, and then any phrases.
 class Terms {
  public:
   Terms(const State& state, const ExportOptions& options)
-      : state_(state), lemmatizer_(state.lemmatizer()), place_of_word_(state.catalogue.words().size(), kAbsent) {
+      : state_(state), lemmatizer_(state.lemmatizer()), senses_(built_in_senses(lemmatizer_)),
+        dense_(state, {.space = WordSpace::kDense}), retrofitted_(state, {.space = WordSpace::kRetrofit}), place_of_word_(state.catalogue.words().size(), kAbsent) {
     for (const std::string& word : stop_words_of(lemmatizer_.language())) stop_words_.insert(lemmatizer_.term(word));
-    const wordnet::Senses senses = built_in_senses(lemmatizer_);
-    for (const WordId word : vocabulary(state, options.blocked)) {
-      std::string text = display_word(state, word);
-      if (senses.is_offensive(text) || !survives_analysis(text)) continue;
-      place_of_word_[raw(word)] = size();
-      terms_.push_back({std::move(text), word});
-    }
+    for (const WordId word : vocabulary(state, options.blocked)) add_word(word);
+    if (!options.phrases) return;
+    const Blocklist blocked(state, options.blocked);
+    for_each_listed(state.views, [&](const Listed& listed) {
+      if (listed.facts.kind == ListedKind::kPhrase && !blocked.bars(listed.phrase) && still_occurs(state, listed)) {
+        add_phrase(listed);
+      }
+    });
   }
 
   Place size() const { return static_cast<Place>(terms_.size()); }
   const std::string& text(Place place) const { return terms_[place].text; }
+  std::uint64_t count(Place place) const { return terms_[place].count; }
+  bool is_phrase(Place place) const { return terms_[place].word == kNo<WordId>; }
   WordId word(Place place) const { return terms_[place].word; }
-  std::uint64_t count(Place place) const { return state_.catalogue.word(word(place)).count; }
   /// What a dictionary would list it under.
   std::string entry(Place place) const { return lemmatizer_.orthography().normal_form(text(place)); }
   /// What a lexicon's graph calls it.
-  std::string_view node_name(Place place) const { return state_.catalogue.words().text(word(place)); }
+  std::string node_name(Place place) const {
+    return is_phrase(place) ? phrase_key(lemmatizer_.orthography(), text(place)) : std::string(state_.catalogue.words().text(word(place)));
+  }
 
   std::optional<Place> of_word(std::optional<WordId> word) const {
     return word && place_of_word_[raw(*word)] != kAbsent ? std::optional(place_of_word_[raw(*word)]) : std::nullopt;
   }
-  std::optional<Place> of_node(std::string_view name) const { return of_word(state_.catalogue.words().find(name)); }
-  /// None if the term that the entry counts as is shown otherwise, as "arms" counts as "arm".
+  std::optional<Place> of_node(std::string_view name) const {
+    if (!is_phrase_key(name)) return of_word(state_.catalogue.words().find(name));
+    const auto found = place_of_phrase_.find(name);
+    return found == place_of_phrase_.end() ? std::nullopt : std::optional(found->second);
+  }
+  /// None if the word that the entry counts as is shown otherwise, as "arms" counts as "arm".
   std::optional<Place> of_entry(std::string_view entry) const {
+    if (!is_one_token(entry)) return of_node(phrase_key(lemmatizer_.orthography(), entry));
     const std::optional<Place> place = of_node(lemmatizer_.lemma(entry));
     return place && this->entry(*place) == entry ? place : std::nullopt;
   }
 
-  /// Empty if it has none yet.
+  /// Of unit length, or empty if it has none yet.
   std::vector<float> vector(Place place, WordSpace space) const {
+    const Meanings& meanings = space == WordSpace::kDense ? dense_ : retrofitted_;
+    if (is_phrase(place)) return meanings.of_listed(listed_at(state_.views, terms_[place].listed));
     const std::optional<StoredVector> stored = state_.views.words(space).find(raw(word(place)));
     return stored ? stored->floats(state_.settings.dimensions) : std::vector<float>();
   }
@@ -74,9 +90,26 @@ class Terms {
  private:
   struct Term {
     std::string text;
-    WordId word;
+    std::uint64_t count = 0;
+    WordId word = kNo<WordId>;
+    std::uint32_t listed = 0;  ///< A phrase's id.
   };
   static constexpr Place kAbsent = ~Place{0};
+
+  void add_word(WordId word) {
+    std::string text = display_word(state_, word);
+    if (senses_.is_offensive(text) || !survives_analysis(text)) return;
+    place_of_word_[raw(word)] = size();
+    terms_.push_back({std::move(text), state_.catalogue.word(word).count, word});
+  }
+
+  void add_phrase(const Listed& listed) {
+    std::string key = phrase_key(lemmatizer_.orthography(), listed.text);
+    if (senses_.is_offensive(to_lower(listed.text)) || key.find_first_of("+#") != std::string::npos) return;
+    if (place_of_phrase_.emplace(std::move(key), size()).second) {
+      terms_.push_back({.text = listed.text, .count = listed.facts.count, .listed = listed.id});
+    }
+  }
 
   /// A search engine's analyser turns "IT" into a stop word, "C++" into "c" and ".NET" into "net".
   bool survives_analysis(std::string_view text) const {
@@ -87,9 +120,13 @@ class Terms {
 
   const State& state_;
   Lemmatizer lemmatizer_;
+  wordnet::Senses senses_;
+  Meanings dense_;
+  Meanings retrofitted_;
   std::set<std::string> stop_words_;  ///< The language's, whichever the store has.
   std::vector<Term> terms_;
   std::vector<Place> place_of_word_;
+  std::map<std::string, Place, std::less<>> place_of_phrase_;  ///< By phrase_key().
 };
 
 /// How much of their meanings two terms share, from 0 to 1.
@@ -216,6 +253,7 @@ class LexiconSynonyms {
  private:
   /// WordNet's senses are those of common words, and say nothing of "Bush" or "Mars".
   bool is_name(Place place) const {
+    if (terms_.is_phrase(place)) return terms_.text(place) != to_lower(terms_.text(place));
     std::uint64_t capitalized = 0;
     for (const WrittenForm& form : written_forms(state_, terms_.word(place))) {
       capitalized += form.text == capitalize(to_lower(form.text)) ? form.count : 0;
@@ -261,7 +299,7 @@ std::vector<Match> nearest_terms(const State& state, const Terms& terms, const E
   if (place >= kMostTerms) return {};
   // Words that are this close have close sketches too, so few need be scored.
   constexpr std::size_t kScoredPerKept = 4;
-  const std::vector<float> query = terms.vector(place, options.word_space);
+  const std::vector<float> query = terms.is_phrase(place) ? std::vector<float>() : terms.vector(place, options.word_space);
   if (query.empty()) return {};
   const auto accepts = [&](std::uint32_t id) { return terms.of_word(WordId{id}).value_or(place) != place; };
   std::vector<Match> matches = nearest(state.views.words(options.word_space), query,
@@ -301,19 +339,51 @@ bool are_coordinated(const State& state, WordId rarer, WordId other) {
   return together * kOneIn >= seen && together > 0;
 }
 
-std::string escaped(std::string_view term) {
-  std::string text;
-  for (const char c : term) {
-    if (c == ',' || c == '=' || c == '\\' || (c == '#' && text.empty())) text += '\\';
-    text += c;
+/// The ways to write a phrase as one word: closed up, and by the initials of its capitalised words.
+struct ShortForms {
+  explicit ShortForms(std::string_view phrase) {
+    thread_local Tokenizer tokenizer;
+    for (const Token& token : tokenizer.split(phrase)) {
+      const std::string_view word = token.in(phrase);
+      std::size_t letter = 0;
+      next_code_point(word, letter);
+      closed_up += word;
+      all_initials += to_upper(word.substr(0, letter));
+      if (to_lower(word) != word) capitals += word.substr(0, letter);
+    }
   }
-  return text;
+
+  std::string closed_up;     ///< "website"
+  std::string all_initials;  ///< "GDP"
+  std::string capitals;      ///< "NASA"
+};
+
+/// Joins each word to the phrase that it is short for, which needs no lexicon.
+void add_short_forms(const State& state, const Terms& terms, const ExportOptions& options, std::vector<Pair>& pairs) {
+  constexpr double kLeastCosine = 0.5;  // Many phrases have the same initials.
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  std::map<Place, Match> best_phrases;
+  const auto offer = [&](Place phrase, const std::string& written) {
+    const std::optional<Place> word = written.size() > 1 ? terms.of_node(lemmatizer.lemma(written)) : std::nullopt;
+    if (!word) return;
+    // "Aids" is no acronym.
+    const std::string_view usual = written_forms(state, terms.word(*word)).front().text;
+    if (written == to_upper(written) ? usual != written : to_lower(usual) != to_lower(written)) return;
+    const float cosine = terms.cosine(*word, phrase, options.word_space);
+    if (cosine < std::max(kLeastCosine, options.min_score)) return;
+    Match& best = best_phrases.try_emplace(*word, Match{phrase, cosine}).first->second;
+    if (cosine > best.score) best = {phrase, cosine};
+  };
+  for (Place place = 0; place < terms.size(); ++place) {
+    if (!terms.is_phrase(place)) continue;
+    const ShortForms forms(terms.text(place));
+    for (const std::string& written : {forms.closed_up, forms.all_initials, forms.capitals}) offer(place, written);
+  }
+  for (const auto& [word, phrase] : best_phrases) pairs.emplace_back(word, phrase.id);
 }
 
-}  // namespace
-
-std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const ExportOptions& options) {
-  const Terms terms(state, options);
+/// The terms that are among each other's candidates, the lesser place first.
+std::vector<Pair> mutual_pairs(const State& state, const Terms& terms, const ExportOptions& options) {
   const Lemmatizer lemmatizer = state.lemmatizer();
   const bool from_lexicons = options.word_space == WordSpace::kRetrofit && !state.lexicons.empty();
   const LexiconSynonyms proposed(state, terms, options);
@@ -327,7 +397,7 @@ std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const 
   // Each pair is settled by its second term, whose turn comes in the same round as the first's or later.
   constexpr Place kRound = 1024;
   std::vector<std::vector<Match>> candidates(terms.size());
-  std::vector<std::vector<Place>> earlier(terms.size());
+  tbb::concurrent_vector<Pair> pairs;
   for (Place begin = 0; begin < terms.size(); begin += kRound) {
     const Place end = std::min(begin + kRound, terms.size());
     tbb::parallel_for(begin, end, [&](Place place) {
@@ -337,22 +407,34 @@ std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const 
       for (const Match first : candidates[second]) {
         if (first.id < second && std::ranges::count(candidates[first.id], second, &Match::id) > 0 &&
             are_alike(first.id, second)) {
-          earlier[second].push_back(first.id);
+          pairs.emplace_back(first.id, second);
         }
       }
     });
     if (options.on_progress) options.on_progress(end, terms.size());
   }
+  return {pairs.begin(), pairs.end()};
+}
 
-  std::size_t lines = 0;
-  for (Place first = 0; first < terms.size(); ++first) {
-    for (const Match second : candidates[first]) {
-      if (std::ranges::count(earlier[second.id], first) == 0) continue;
-      file.write(escaped(terms.text(first)) + ", " + escaped(terms.text(second.id)) + '\n');
-      ++lines;
-    }
+std::string escaped(std::string_view term) {
+  std::string text;
+  for (const char c : term) {
+    if (c == ',' || c == '=' || c == '\\' || (c == '#' && text.empty())) text += '\\';
+    text += c;
   }
-  return lines;
+  return text;
+}
+
+}  // namespace
+
+std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const ExportOptions& options) {
+  const Terms terms(state, options);
+  std::vector<Pair> pairs = mutual_pairs(state, terms, options);
+  add_short_forms(state, terms, options, pairs);
+  std::ranges::sort(pairs);
+  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
+  for (const auto& [first, second] : pairs) file.write(escaped(terms.text(first)) + ", " + escaped(terms.text(second)) + '\n');
+  return pairs.size();
 }
 
 }  // namespace freshet::exports

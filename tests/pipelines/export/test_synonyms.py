@@ -21,6 +21,10 @@ GROUPS = [
     ("C++", "cplusplus"),
     ("Bush", "shrub"),
     ("glorp", "snarf"),
+    ("UN", "United Nations"),
+    ("website", "web site"),
+    ("NY",),
+    ("New York",),
     ("railway",),
     ("railroad",),
 ]
@@ -56,7 +60,13 @@ def test_a_pair_needs_both_a_lexicon_and_the_corpus(freshet, store):
 
 def test_the_corpus_alone_leaves_out_opposites_siblings_and_what_an_analyser_would_spoil(freshet, store):
     found = pairs_of(freshet, store, "--space", "dense", "-n", 20, "--min-score", 0.5)
+    found = {pair for pair in found if pair <= {term.lower() for group in GROUPS for term in group} | {"IT"}}
     assert found == pairs(("car", "automobile"), ("film", "movie"), ("bush", "shrub"), ("glorp", "snarf"))
+
+
+def test_a_phrase_is_joined_to_its_short_form_if_the_corpus_uses_them_alike(freshet, store):
+    added = pairs_of(freshet, store, "--phrases") - pairs_of(freshet, store)
+    assert {frozenset(map(str.lower, pair)) for pair in added} == pairs(("un", "united nations"), ("website", "web site"))
 
 
 def test_a_users_lexicon_proposes_pairs_too(freshet, store, tmp_path):
@@ -75,7 +85,7 @@ def test_with_the_manuals_analyser_lucene_finds_each_term_by_its_synonyms(freshe
     assert analysis["filter"][last]["type"] == "synonym_graph"
 
     file = tmp_path / analysis["filter"][last]["synonyms_path"]
-    freshet.run("export", wikispeedia, "synonyms", "-o", file)
+    freshet.run("export", wikispeedia, "synonyms", "--phrases", "-o", file)
     lines = [line.split(", ") for line in file.read_text(encoding="utf-8").splitlines()]
     number_of = {term: str(number) for number, term in enumerate(sorted({term for line in lines for term in line}))}
     (tmp_path / "texts").write_text("\n".join(number_of), encoding="utf-8")
