@@ -16,6 +16,10 @@ def count(freshet, store, word):
     return freshet.json("word", store, word)["count"] if done.returncode == 0 else 0
 
 
+def counted_words(freshet, store):
+    return freshet.run("export", store, "tokens", "-o", "-").stdout.lower().split()
+
+
 def test_words_that_look_like_others_are_counted_apart(freshet, tmp_path):
     text = "James and the US wrote C++ in bed, in a building. Give us jam, an MP3 and C. They build, and built."
     store = store_of(freshet, tmp_path, text)
@@ -35,7 +39,8 @@ def test_words_that_look_like_others_are_counted_apart(freshet, tmp_path):
 )
 def test_forms_count_together_and_answers_are_real_words(freshet, tmp_path, language, text, word, stop_word):
     store = store_of(freshet, tmp_path, text, "--language", language)
-    assert (count(freshet, store, word), count(freshet, store, stop_word)) == (2, 0)
+    assert count(freshet, store, word) == 2
+    assert stop_word not in counted_words(freshet, store)
     shown = {row["word"].lower() for row in freshet.json("neighbors", store, word)["results"]}
     assert shown and shown <= set(text.lower().replace("'", " ").split())
 
@@ -49,7 +54,8 @@ def test_a_store_keeps_the_users_tables_once_the_files_are_gone(freshet, tmp_pat
     lemmas.unlink()
     stop_words.unlink()
     freshet.ingest(store, [{"id": 2, "text": "Lei andò alla casa"}])
-    assert [count(freshet, store, word) for word in ("andare", "casa", "alla")] == [2, 0, 2]
+    assert [count(freshet, store, word) for word in ("andare", "alla")] == [2, 2]
+    assert "casa" not in counted_words(freshet, store)
     freshet.run("check", store)
 
 

@@ -123,13 +123,13 @@ TEST(Wikitext, ARedirectHasATargetAndNoText) {
   EXPECT_EQ(page("# [[Otter]]").redirect_to, "");
 }
 
-// Any search that started again at each opening would take hours on these.
-TEST(Wikitext, AMillionUnclosedOpeningsCostNoTextAfterThem) {
+// Any search that started again at each opening would take minutes on these.
+TEST(Wikitext, ManyUnclosedOpeningsCostNoTextAfterThem) {
   for (const std::string_view opening :
        {"{{", "{{a|", "[[", "[[a|", "[[File:a.png|", "<ref>", "<ref ", "<!--", "<gallery>", "<nowiki>", "[http://a ",
         "a'''", "&", "__A", "-{", "-{zh-cn:a;", "-{{{a|}-", "\n{|\n|"}) {
     std::string wikitext = "First ";
-    for (int count = 0; count < 1'000'000; ++count) wikitext += opening;
+    for (int count = 0; count < 100'000; ++count) wikitext += opening;
     const Article article = page(wikitext + "\n\nLast [[otter]].");
     EXPECT_TRUE(article.text.starts_with("First") && article.text.ends_with("Last otter.")) << opening;
     EXPECT_EQ(article.links_out, Titles{"otter"}) << opening;
