@@ -34,8 +34,12 @@ using Pair = std::pair<Place, Place>;
 class Terms {
  public:
   Terms(const State& state, const ExportOptions& options)
-      : state_(state), lemmatizer_(state.lemmatizer()), senses_(built_in_senses(lemmatizer_)),
-        dense_(state, {.space = WordSpace::kDense}), retrofitted_(state, {.space = WordSpace::kRetrofit}), place_of_word_(state.catalogue.words().size(), kAbsent) {
+      : state_(state),
+        lemmatizer_(state.lemmatizer()),
+        senses_(built_in_senses(lemmatizer_)),
+        dense_(state, {.space = WordSpace::kDense}),
+        retrofitted_(state, {.space = WordSpace::kRetrofit}),
+        place_of_word_(state.catalogue.words().size(), kAbsent) {
     for (const std::string& word : stop_words_of(lemmatizer_.language())) stop_words_.insert(lemmatizer_.term(word));
     for (const WordId word : vocabulary(state, options.blocked)) add_word(word);
     if (!options.phrases) return;
@@ -56,7 +60,8 @@ class Terms {
   std::string entry(Place place) const { return lemmatizer_.orthography().normal_form(text(place)); }
   /// What a lexicon's graph calls it.
   std::string node_name(Place place) const {
-    return is_phrase(place) ? phrase_key(lemmatizer_.orthography(), text(place)) : std::string(state_.catalogue.words().text(word(place)));
+    return is_phrase(place) ? phrase_key(lemmatizer_.orthography(), text(place))
+                            : std::string(state_.catalogue.words().text(word(place)));
   }
 
   std::optional<Place> of_word(std::optional<WordId> word) const {
@@ -299,7 +304,8 @@ std::vector<Match> nearest_terms(const State& state, const Terms& terms, const E
   if (place >= kMostTerms) return {};
   // Words that are this close have close sketches too, so few need be scored.
   constexpr std::size_t kScoredPerKept = 4;
-  const std::vector<float> query = terms.is_phrase(place) ? std::vector<float>() : terms.vector(place, options.word_space);
+  const std::vector<float> query =
+      terms.is_phrase(place) ? std::vector<float>() : terms.vector(place, options.word_space);
   if (query.empty()) return {};
   const auto accepts = [&](std::uint32_t id) { return terms.of_word(WordId{id}).value_or(place) != place; };
   std::vector<Match> matches = nearest(state.views.words(options.word_space), query,
@@ -325,7 +331,7 @@ bool are_coordinated(const State& state, WordId rarer, WordId other) {
       const FormKind kind = table.kind(form);
       if (kind == FormKind::kBreak) break;
       if (joined && table.word(form) == other) return true;
-      joined = joined || kind != FormKind::kContent;
+      joined = joined || kind == FormKind::kMinor || written(state, form).starts_with(',');
     }
     return false;
   };
@@ -433,7 +439,8 @@ std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const 
   add_short_forms(state, terms, options, pairs);
   std::ranges::sort(pairs);
   pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
-  for (const auto& [first, second] : pairs) file.write(escaped(terms.text(first)) + ", " + escaped(terms.text(second)) + '\n');
+  for (const auto& [first, second] : pairs)
+    file.write(escaped(terms.text(first)) + ", " + escaped(terms.text(second)) + '\n');
   return pairs.size();
 }
 

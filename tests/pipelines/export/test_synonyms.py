@@ -66,7 +66,9 @@ def test_the_corpus_alone_leaves_out_opposites_siblings_and_what_an_analyser_wou
 
 def test_a_phrase_is_joined_to_its_short_form_if_the_corpus_uses_them_alike(freshet, store):
     added = pairs_of(freshet, store, "--phrases") - pairs_of(freshet, store)
-    assert {frozenset(map(str.lower, pair)) for pair in added} == pairs(("un", "united nations"), ("website", "web site"))
+    assert {frozenset(map(str.lower, pair)) for pair in added} == pairs(
+        ("un", "united nations"), ("website", "web site")
+    )
 
 
 def test_a_users_lexicon_proposes_pairs_too(freshet, store, tmp_path):
