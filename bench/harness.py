@@ -123,6 +123,15 @@ def freshet(*arguments: Word, stdin: IO[bytes] | None = None) -> Run:
     return run(FRESHET, *arguments, stdin=stdin)
 
 
+def changed_copy(store: Path, name: str, action: str, lexicon: Word) -> Path:
+    """A settled copy of a store, with a lexicon added or removed."""
+    copy = store.with_name(name)
+    shutil.copytree(store, copy)
+    freshet("lexicon", action, copy, lexicon)
+    freshet("settle", copy)
+    return copy
+
+
 def peer(*arguments: Word, threads: int) -> Run:
     """Runs the peer's Python, with its BLAS free to use `threads` and all of this processor's instructions."""
     environment = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}

@@ -50,6 +50,10 @@ Arguments item_fields(const Question& question, const Arguments& record) {
   for (const char* name : {"id", "text", "start", "end", "lemma", "pos"}) {
     if (record.has(name) && question.find_parameter(name)) item.add(name, *record.find(name));
   }
+  if (question.find_parameter("plain")) {  // Its items are whole texts, and an id alone would name an article.
+    item.add("plain", "true");
+    if (!item.has("text")) item.add("text", "");
+  }
   return item;
 }
 

@@ -93,15 +93,17 @@ void declare_eval(Command& program) {
   command.option("STORE", &arguments->source, "A store, or a GloVe, word2vec or fastText file.").required();
   command
       .option("FILE", &arguments->files,
-              "Test sets of word similarity, synonym choice, analogies, sentiment, document similarity or lexical "
-              "substitution, told apart by content; or folders that test search.")
+              "Test sets of word similarity, alone or in context, synonym choice, analogies, sentiment, document "
+              "similarity or lexical substitution, told apart by content; or folders that test search.")
       .required();
   command.option("--space", &arguments->space, "The store's word vectors to score; retrofit by default.")
       .one_of(questions::names_of<WordSpace>());
-  command.option("--method", &arguments->method, "How the store finds substitutes; ranked by default.")
+  command
+      .option("--method", &arguments->method,
+              "How the store finds substitutes and contextualised vectors; ranked by default.")
       .one_of(questions::names_of<SubstitutionMethod>());
   command.option("--hide-sentence", &arguments->options.hide_sentence,
-                 "Show substitution the word without its sentence.");
+                 "Show the store each word without its sentence.");
   command.option("--guess", &arguments->options.guess, "Give words without a vector one, as other questions do.");
   command.option("--task", &arguments->options.task, "The task of the files, where their content leaves it open.")
       .one_of({"similarity", "choice", "analogy", "sentiment"});

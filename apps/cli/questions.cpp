@@ -100,8 +100,18 @@ std::string article_text(const Json& article) {
   return shown;
 }
 
+std::string senses_text(const Json& senses) {
+  std::string text;
+  for (const Json& sense : senses) {
+    text += fmt::format("{:3.0f}%  {}\n      {}\n", 100 * sense["share"].get<float>(),
+                        printable(text_of(sense["words"])), printable(text_of(sense["example"])));
+  }
+  return text;
+}
+
 std::string answer_text(const Json& answer) {
   if (answer.contains("links_out")) return article_text(answer);
+  if (answer.contains("senses")) return senses_text(answer["senses"]);
   if (answer.contains("results")) return results_text(answer["results"]);
   if (answer.contains("score")) return text_of(answer["score"]) + '\n';
   if (answer.contains("vector")) {
@@ -120,6 +130,7 @@ std::string row_text(const Question& question, const Json& row) {
   for (const std::string& label : question.labels) {
     if (row.contains(label)) labels += printable(text_of(row[label])) + '\t';
   }
+  if (question.payload == "vector" && row["vector"].is_array()) return labels + answer_text(row);
   if (!row.contains("results")) return labels + text_of(row[question.payload]) + '\n';
   if (!labels.empty()) labels.pop_back();
   return labels + '\n' + results_text(row["results"], "  ");
@@ -192,7 +203,7 @@ class QuestionCommand {
   void run() const {
     const Arguments given = arguments();
     for (const Parameter& parameter : question_.parameters) {
-      if (batch_file_ || !parameter.required || given.has(parameter.name)) continue;
+      if (batch_file_ || !parameter.required || given.has(parameter.name) || given.has(parameter.alternative)) continue;
       throw UsageError(
           fmt::format("{} is required; see `freshet {} --help`", boost::to_upper_copy(parameter.name), question_.name));
     }
@@ -238,8 +249,9 @@ class QuestionCommand {
   }
 
   Json ask_vectors_file(const Arguments& given) const {
-    if (given.has("space") || given.has("pos") || given.has("guess") || given.has("tag") || batch_file_) {
-      throw UsageError("--space, --pos, --guess, --tag and --words need a store, not a vectors file");
+    if (given.has("space") || given.has("pos") || given.has("guess") || given.has("tag") || given.has("text") ||
+        batch_file_) {
+      throw UsageError("--space, --pos, --guess, --tag, --text and --words need a store, not a vectors file");
     }
     const WordQuery query = questions::word_query(given);
     const std::vector<ScoredWord> words = neighbors(read_vectors(store_), given.text("word"), query);

@@ -29,6 +29,11 @@ Parameter required(std::string name, std::string help) {
   return positional({.name = std::move(name), .help = std::move(help), .required = true});
 }
 
+Parameter replaceable_by(std::string other, Parameter parameter) {
+  parameter.alternative = std::move(other);
+  return parameter;
+}
+
 Parameter one_of(std::string name, std::string help, std::vector<std::string> choices) {
   return {.name = std::move(name), .help = std::move(help), .choices = std::move(choices)};
 }
@@ -47,6 +52,11 @@ const Parameter kField{"tag", "Take the word as the articles with this tag use i
 const Parameter kNoPhrases{"no_phrases", "List single words only, and no phrases or names.", Kind::kFlag};
 const Parameter kSpace = one_of("space", "The word vectors; retrofit by default.", names_of<WordSpace>());
 const Parameter kPos = one_of("pos", "Only nouns, verbs, adjectives or adverbs.", names_of<PartOfSpeech>());
+const Parameter kStart = in_row({"start", "In place of brackets: the first byte of the word.", Kind::kNumber});
+const Parameter kEnd = in_row({"end", "In place of brackets: the byte after the word.", Kind::kNumber});
+const Parameter kContextMethod =
+    one_of("method", "With pucci, a marked word's vector is the paper's sum of its neighbours' and its own.",
+           names_of<SubstitutionMethod>());
 
 template <class Enum>
 Enum choice(const Arguments& arguments, std::string_view name, Enum fallback) {
@@ -114,6 +124,10 @@ void refuse_word_options(const Arguments& arguments) {
   }
 }
 
+SubstitutionMethod method_of(const Arguments& arguments) {
+  return choice(arguments, "method", SubstituteQuery().method);
+}
+
 Json answer_info(const Snapshot& snapshot, const Arguments&) { return info_json(snapshot.info()); }
 
 Question info_question() {
@@ -161,6 +175,13 @@ Question show_question() {
 
 Json answer_neighbors(const Snapshot& snapshot, const Arguments& arguments) {
   const WordQuery query = word_query(arguments);
+  if (arguments.has("text") && subject(arguments, {"word", "text"}) == "text") {
+    refuse_word_options(arguments);
+    const MarkedText marked = marked_sentence(arguments);
+    const auto words = snapshot.context_neighbors(marked, query, method_of(arguments));
+    return with_unknown_words({{"epoch", snapshot.epoch()}, {"results", results_json(words)}}, snapshot, marked.text,
+                              false);
+  }
   const std::string& word = arguments.text("word");
   const auto words = snapshot.neighbors(word, query);
   return with_coverage({{"epoch", snapshot.epoch()}, {"results", results_json(words)}}, snapshot, query, {word});
@@ -169,12 +190,25 @@ Json answer_neighbors(const Snapshot& snapshot, const Arguments& arguments) {
 Question neighbors_question() {
   return {.name = "neighbors",
           .summary = "List the words nearest to a word.",
-          .parameters = {kWord, kCount, kSpace, kPos, kExact, kBlock, kGuess, kField, kNoPhrases},
+          .parameters = {replaceable_by("text", kWord),
+                         {"text", "In place of a word: a sentence with one in [brackets], as it is used there."},
+                         kStart,
+                         kEnd,
+                         kContextMethod,
+                         kCount,
+                         kSpace,
+                         kPos,
+                         kExact,
+                         kBlock,
+                         kGuess,
+                         kField,
+                         kNoPhrases},
           .labels = {"word"},
           .payload = "results",
           .batch = {"--words", Rows::kLines, "Ask about each line of a file."},
           .examples = {"freshet neighbors wiki otter", "freshet neighbors wiki run --pos v --space dense -n 5",
                        "freshet neighbors wiki 'New York'", "freshet neighbors wiki cell --tag Biology",
+                       "freshet neighbors wiki --text 'Click the left [mouse] button.'",
                        "freshet neighbors glove.6B.300d.txt otter"},
           .answer = answer_neighbors};
 }
@@ -317,14 +351,17 @@ Question concepts_question() {
 
 Json answer_substitute(const Snapshot& snapshot, const Arguments& arguments) {
   const SubstituteQuery query{.count = result_count(arguments),
-                              .method = choice(arguments, "method", SubstituteQuery().method),
+                              .method = method_of(arguments),
                               .pos = part_of_speech(arguments),
                               .lemma = arguments.has("lemma") ? arguments.text("lemma") : "",
                               .blocked = arguments.texts("block")};
   const MarkedText marked = marked_sentence(arguments);
   Json results = Json::array();
   for (const Substitute& substitute : snapshot.substitute(marked, query)) {
-    results.push_back({{"word", substitute.word}, {"lemma", substitute.lemma}, {"score", substitute.score}});
+    results.push_back({{"word", substitute.word},
+                       {"lemma", substitute.lemma},
+                       {"score", substitute.score},
+                       {"sentence", substitute.sentence}});
   }
   return with_unknown_words({{"epoch", snapshot.epoch()}, {"results", std::move(results)}}, snapshot, marked.text,
                             false);
@@ -334,9 +371,7 @@ Question substitute_question() {
   return {
       .name = "substitute",
       .summary = "List words that could stand for one word of a sentence.",
-      .parameters = {required("text", "A sentence with one word in [brackets]."),
-                     in_row({"start", "In place of brackets: the first byte of the word.", Kind::kNumber}),
-                     in_row({"end", "In place of brackets: the byte after the word.", Kind::kNumber}),
+      .parameters = {required("text", "A sentence with one word in [brackets]."), kStart, kEnd,
                      in_row({"lemma", "The word's lemma; found by default."}),
                      in_row({"id", "A label that a row of a batch repeats."}), kCount,
                      one_of("pos", "The word's part of speech; guessed by default.", names_of<PartOfSpeech>()),
@@ -351,19 +386,40 @@ Question substitute_question() {
       .answer = answer_substitute};
 }
 
+Json answer_senses(const Snapshot& snapshot, const Arguments& arguments) {
+  Json senses = Json::array();
+  for (const WordSense& sense : snapshot.senses(arguments.text("word"), word_query(arguments))) {
+    senses.push_back({{"share", sense.share}, {"words", sense.words}, {"example", sense.example}});
+  }
+  return {{"epoch", snapshot.epoch()}, {"senses", std::move(senses)}};
+}
+
+Question senses_question() {
+  return {.name = "senses",
+          .summary = "List the ways in which the articles use a word.",
+          .parameters = {kWord, {"n", "How many words for each; 10 by default.", Kind::kNumber}, kPos, kBlock},
+          .labels = {"word"},
+          .payload = "senses",
+          .examples = {"freshet senses wiki bank"},
+          .answer = answer_senses};
+}
+
 std::optional<MarkedText> marked_word(const Arguments& arguments) {
+  if (arguments.has("start") || arguments.has("end")) return marked_sentence(arguments);
   return arguments.has("text") && !arguments.flag("plain") ? parse_marked(arguments.text("text")) : std::nullopt;
 }
 
 std::vector<float> vector_of(const Snapshot& snapshot, const Arguments& arguments,
                              const std::optional<MarkedText>& marked) {
-  const std::string_view name = subject(arguments, {"word", "text", "title", "id"});
+  // Beside a text, an id is only its label.
+  const std::string_view name = arguments.has("text") ? subject(arguments, {"word", "text", "title"})
+                                                      : subject(arguments, {"word", "text", "title", "id"});
   if (name == "title" || name == "id" || marked) refuse_word_options(arguments);
   if (name == "title" || name == "id") {
     return snapshot.article_vector(article_name(arguments), choice(arguments, "space", ArticleQuery().space));
   }
   const WordSpace space = choice(arguments, "space", WordQuery().space);
-  return marked ? snapshot.context_vector(*marked, space)
+  return marked ? snapshot.context_vector(*marked, space, method_of(arguments))
                 : snapshot.text_vector(arguments.text(name), word_query(arguments));
 }
 
@@ -385,22 +441,28 @@ Json answer_vector(const Snapshot& snapshot, const Arguments& arguments) {
 }
 
 Question vector_question() {
-  return {.name = "vector",
-          .summary = "Print the vector of a word, a text or an article.",
-          .parameters = {positional({kWord.name, kWord.help}),
-                         {"text", "A text. With one word in [brackets], that word's vector in this context."},
-                         {"plain", "Take brackets as text, as in [sic] or a Markdown link.", Kind::kFlag},
-                         kTitle,
-                         kId,
-                         one_of("space", "The vectors; by default retrofit for words and graph for articles.",
-                                word_and_article_spaces()),
-                         kGuess,
-                         kField},
-          .labels = {"word", "id", "title"},
-          .payload = "vector",
-          .examples = {"freshet vector wiki otter", "freshet vector wiki --title Otter --json",
-                       "freshet vector wiki --text 'the [bank] of the river'"},
-          .answer = answer_vector};
+  return {
+      .name = "vector",
+      .summary = "Print the vector of a word, a text or an article.",
+      .parameters = {positional({kWord.name, kWord.help}),
+                     {"text", "A text. With one word in [brackets], that word's vector in this context."},
+                     {"plain", "Take brackets as text, as in [sic] or a Markdown link.", Kind::kFlag},
+                     kStart,
+                     kEnd,
+                     kContextMethod,
+                     kTitle,
+                     kId,
+                     one_of("space", "The vectors; by default retrofit for words and graph for articles.",
+                            word_and_article_spaces()),
+                     kGuess,
+                     kField},
+      .labels = {"word", "id", "title"},
+      .payload = "vector",
+      .batch = {"--items", Rows::kItems,
+                "Answer each JSON line of a file: id and text, with start and end in UTF-8 bytes for one word of it."},
+      .examples = {"freshet vector wiki otter", "freshet vector wiki --title Otter --json",
+                   "freshet vector wiki --text 'the [bank] of the river'"},
+      .answer = answer_vector};
 }
 
 }  // namespace
@@ -420,7 +482,7 @@ std::span<const Question> all_questions() {
   static const std::vector<Question> kQuestions{
       info_question(),       word_question(),   neighbors_question(), similarity_question(),
       analogy_question(),    search_question(), related_question(),   concepts_question(),
-      substitute_question(), vector_question(), show_question(),
+      substitute_question(), senses_question(), vector_question(),    show_question(),
   };
   return kQuestions;
 }

@@ -24,6 +24,7 @@ struct Parameter {
   std::vector<std::string> choices;
   bool required = false;
   Place place = Place::kOption;
+  std::string alternative;  ///< A parameter that may be given in place of this required one.
 };
 
 /// A command's option whose file has a question on each row, in place of the positional arguments.

@@ -45,7 +45,7 @@ Json get_operation(const Question& question) {
     get["parameters"].push_back({{"name", parameter.name},
                                  {"in", "query"},
                                  {"description", parameter.help},
-                                 {"required", parameter.required},
+                                 {"required", parameter.required && parameter.alternative.empty()},
                                  {"schema", schema_of(parameter)}});
   }
   return get;

@@ -1,6 +1,6 @@
-add_executable(fit-ranker fit_ranker.cpp training.cpp)
+add_executable(describe-substitutes describe_substitutes.cpp)
 add_executable(time-substitution time_substitution.cpp)
-foreach(program fit-ranker time-substitution)
+foreach(program describe-substitutes time-substitution)
   target_link_libraries(${program} PRIVATE freshet_pipelines)
   set_target_properties(${program} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR})
 endforeach()

@@ -1,58 +1,79 @@
-// Prints, as JSON, the processor time of a question to the library: substitutes for each item, and its word's
-// neighbours.
+// Prints, as JSON Lines, how long substitutes and contextualised vectors take. Each question is the first of its epoch,
+// so it finds nothing in the engine's caches.
 
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cmath>
+#include <chrono>
 #include <ctime>
 #include <functional>
 
+#include "engine/store/state.hpp"
 #include "pipelines/evaluation/substitution_items.hpp"
 
 namespace {
 
 using namespace freshet;
-using evaluation::Item;
-using evaluation::Target;
 
-constexpr int kRounds = 5;
+/// Returns the size of the answer.
+using Ask = std::function<std::size_t(const Snapshot&, const MarkedText&)>;
 
-/// `ask` returns the number of results.
-double microseconds_each(std::span<const Item> items, const std::function<std::size_t(const Target&)>& ask) {
-  const std::clock_t start = std::clock();
-  for (const Item& item : items) {
-    if (ask(item.target) == 0) throw Error("there is no answer for item " + item.id);
-  }
-  return 1e6 * static_cast<double>(std::clock() - start) / CLOCKS_PER_SEC / static_cast<double>(items.size());
+constexpr std::size_t kCommonWords = 100;
+
+double percentile(std::vector<double> values, std::size_t percent) {
+  std::ranges::sort(values);
+  return values.at(values.size() * percent / 100);
 }
 
-bool has_neighbors(const Snapshot& snapshot, const Item& item) try {
-  return !snapshot.neighbors(item.target.lemma).empty();
-} catch (const NotFound&) {
-  return false;
+void time_question(const Snapshot& snapshot, std::string_view name, const Ask& ask, std::string_view set,
+                   std::vector<MarkedText> sentences) {
+  // This pass also brings the store's pages into memory.
+  std::erase_if(sentences, [&](const MarkedText& sentence) {
+    try {
+      return ask(snapshot, sentence) == 0;
+    } catch (const NotFound&) {
+      return true;
+    }
+  });
+  std::vector<double> elapsed;
+  std::vector<double> processor;
+  for (const MarkedText& sentence : sentences) {
+    const Snapshot fresh = State::snapshot(std::make_shared<State>(State::of(snapshot)));
+    const auto start = std::chrono::steady_clock::now();
+    const std::clock_t ticks = std::clock();
+    if (ask(fresh, sentence) == 0) throw Error("an answer was lost: " + sentence.text);
+    processor.push_back(1e3 * static_cast<double>(std::clock() - ticks) / CLOCKS_PER_SEC);
+    elapsed.push_back(std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count());
+  }
+  fmt::print(R"({{"question": "{}", "of": "{}", "median": {:.2f}, "p99": {:.2f}, "cpu": {:.2f}, "cpu_p99": {:.2f}}})"
+             "\n",
+             name, set, percentile(elapsed, 50), percentile(elapsed, 99), percentile(processor, 50),
+             percentile(processor, 99));
 }
 
-void compare(const Snapshot& snapshot, std::vector<Item> items) {
-  std::erase_if(items, [&](const Item& item) { return !has_neighbors(snapshot, item); });
-  double substitute = HUGE_VAL;
-  double neighbors = HUGE_VAL;
-  for (int round = 0; round < kRounds; ++round) {
-    substitute = std::min(substitute, microseconds_each(items, [&](const Target& target) {
-                            return snapshot.substitute(target.sentence).size();
-                          }));
-    neighbors = std::min(neighbors, microseconds_each(items, [&](const Target& target) {
-                           return snapshot.neighbors(target.lemma).size();
-                         }));
+void time_all(const Snapshot& snapshot, std::span<const evaluation::Item> items) {
+  std::vector<MarkedText> sentences;
+  for (const evaluation::Item& item : items) sentences.push_back(item.target.sentence);
+  std::vector<MarkedText> common;
+  for (const std::string& word : snapshot.common_words(std::min(kCommonWords, items.size()))) {
+    MarkedText sentence = sentences[common.size()];
+    sentence.text.replace(sentence.start, sentence.end - sentence.start, word);
+    sentence.end = sentence.start + word.size();
+    common.push_back(std::move(sentence));
   }
-  fmt::print("{{\"substitute\": {:.1f}, \"neighbors\": {:.1f}}}\n", substitute, neighbors);
+  const Ask substitute = [](const Snapshot& store, const MarkedText& text) { return store.substitute(text).size(); };
+  const Ask vector = [](const Snapshot& store, const MarkedText& text) { return store.context_vector(text).size(); };
+  for (const auto& [name, ask] : {std::pair("substitute", substitute), std::pair("vector", vector)}) {
+    time_question(snapshot, name, ask, "the items", sentences);
+    time_question(snapshot, name, ask, "the commonest words", common);
+  }
 }
 
 }  // namespace
 
 int main(int argc, char** argv) try {
   if (argc != 3) throw UsageError("usage: time-substitution STORE ITEMS.jsonl");
-  compare(Snapshot::open(argv[1]), evaluation::read_json_items(tables::read_table(argv[2])));
+  time_all(Snapshot::open(argv[1]), evaluation::read_json_items(tables::read_table(argv[2])));
   return 0;
 } catch (const std::exception& error) {
   fmt::print(stderr, "{}\n", error.what());

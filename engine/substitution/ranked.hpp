@@ -1,28 +1,53 @@
 #pragma once
 
+#include <cstddef>
 #include <deque>
+#include <optional>
 #include <string>
 #include <vector>
 
-#include "engine/store/state.hpp"
+#include "engine/substitution/request.hpp"
 #include "operators/substitution/ranker.hpp"
 
 namespace freshet::substitution {
 
-/// The ranked method's candidates for one question, drawn from the store's lexicons and vectors.
-class RankedCandidates {
+/// The ranked method at work on one question. Hundreds of candidates come from the store's lexicons and vectors. A
+/// formula shortlists them, one network screens those, and another judges the best by word order too.
+class Ranking {
  public:
-  /// The state outlives this. At least `neighbors` come from the vectors, if there are that many.
-  RankedCandidates(const State& state, Sentence sentence, Usage usage, std::size_t neighbors);
-  RankedCandidates(const RankedCandidates&) = delete;
+  struct Entry {
+    std::string_view lemma;
+    std::string form;  ///< As it would stand in the sentence.
+    Traits traits;
+    float probability = 0;
+  };
 
-  /// With those that must not be offered.
-  const Candidates& candidates() const { return candidates_; }
-  Evidence evidence(const Candidate& candidate) const;
+  /// The request outlives this. The shortlist has room for `count` answers.
+  Ranking(const Request& request, std::size_t count);
+  Ranking(const Ranking&) = delete;
+
+  /// The shortlist, without the traits of word order.
+  std::vector<Entry> shortlist() const;
+  /// The shortlist, likeliest first.
+  std::vector<Entry> ranked() const;
+  /// The log odds of any lemma.
+  float score(std::string_view lemma) const;
 
  private:
-  CorpusWord look_up(std::string_view word) const;
-  float dense_cosine(WordId word) const;
+  /// A candidate as the corpus has it.
+  struct Contender {
+    Candidate candidate;
+    std::optional<WordId> word;
+    std::uint64_t count = 0;
+    UnitVector vector;
+    float rough_score = 0;
+    std::string form;
+  };
+
+  UnitVector vector_in(const VectorSpace& space, std::optional<WordId> word) const;
+  void read_sentence(std::optional<WordId> target);
+  void read_uses(WordId target);
+
   void add_listed(const AttachedLexicon& lexicon);
   /// A lexicon may hold words that the corpus lacks, but their stems cannot be shown.
   std::optional<std::string> listed_lemma(std::string_view counted) const;
@@ -30,15 +55,31 @@ class RankedCandidates {
   /// Says whether there was one to add.
   bool add(std::optional<std::string> lemma, Route route, float support);
 
+  Contender look_up(const Candidate& candidate) const;
+  void draw_shortlist(std::size_t count);
+  Traits describe(const Contender& contender) const;
+  /// On all cores, since this is most of the work.
+  void add_word_order(std::span<Entry> entries) const;
+  const Ranker& ranker() const { return has_senses_ ? kRankerWithSenses : kRankerWithoutSenses; }
+
+  const Request& request_;
   const State& state_;
-  Lemmatizer lemmatizer_;
-  wordnet::Senses dictionary_;
-  VectorSpace vectors_;
+  VectorSpace vectors_;  ///< Retrofitted, unless the target is a name.
   VectorSpace dense_;
-  std::vector<float> dense_target_;
   Question question_;
+  bool has_senses_ = false;
+  bool any_listed_ = false;
+
+  // What a candidate's vectors are compared with. Each has unit length or is zero.
+  std::vector<float> own_;
+  std::vector<float> own_dense_;
+  std::vector<float> topic_;            ///< Of the passage.
+  std::vector<float> consensus_;        ///< Of the best of the shortlist.
+  std::vector<float> dense_consensus_;  ///< The same.
+
   std::deque<std::string> texts_;  ///< Of the candidates that no table holds.
   Candidates candidates_;
+  std::vector<Contender> shortlist_;  ///< Best first.
 };
 
 }  // namespace freshet::substitution

@@ -5,17 +5,25 @@
 #include <algorithm>
 
 #include "engine/query/words.hpp"
-#include "operators/substitution/part_of_speech.hpp"
+#include "operators/language/languages.hpp"
 #include "operators/text/unicode.hpp"
 #include "operators/tokenize.hpp"
 
 namespace freshet::substitution {
 namespace {
 
+using Piece = Passage::Piece;
+
 /// Content words that count on each side. The next would weigh a tenth of the nearest.
 constexpr std::size_t kContextWords = 10;
 /// Of the text on each side, and of the target: far more than those words take, and a bound on a question's cost.
 constexpr std::size_t kContextBytes = 2000;
+
+/// Shares of a word's occurrences with a capital that make it a name: where its own capital is telling, and anywhere.
+constexpr float kOftenCapital = 0.4F;
+constexpr float kMostlyCapital = 0.85F;
+/// Other content words, all with capitals, that make a sentence a heading.
+constexpr std::size_t kHeadingWords = 3;
 
 bool starts_character(std::string_view text, std::size_t at) { return at == text.size() || !U8_IS_TRAIL(text[at]); }
 
@@ -29,46 +37,101 @@ void validate(const MarkedText& marked) {
   if (end - start > kContextBytes) throw UsageError("mark one word or a short phrase");
 }
 
-/// The marked word with at most kContextBytes on each side.
-MarkedText excerpt(const MarkedText& marked) {
+/// The bytes of the marked word, with at most kContextBytes on each side.
+std::pair<std::size_t, std::size_t> excerpt(const MarkedText& marked) {
   std::size_t first = marked.start - std::min(marked.start, kContextBytes);
   std::size_t last = std::min(marked.end + kContextBytes, marked.text.size());
   while (!starts_character(marked.text, first)) ++first;
   while (!starts_character(marked.text, last)) --last;
-  return {marked.text.substr(first, last - first), marked.start - first, marked.end - first};
+  return {first, last};
 }
 
-/// Walks away from the target's token `from`, by a `step` of 1 or -1, to the end of the sentence.
-Side read_side(std::string_view text, std::span<const Token> tokens, std::ptrdiff_t from, std::ptrdiff_t step) {
-  std::vector<std::string> words;
+/// Walks away from the target's token `from`, by a `step` of 1 or -1.
+std::vector<Piece> read_pieces(std::string_view text, std::span<const Token> tokens, std::ptrdiff_t from,
+                               std::ptrdiff_t step) {
+  std::vector<Piece> pieces;
   for (std::ptrdiff_t at = from + step; at >= 0 && at < std::ssize(tokens); at += step) {
     const Token& left = tokens[std::min(at, at - step)];
     const Token& right = tokens[std::max(at, at - step)];
-    if (right.after_break) break;
-    const std::size_t gap = left.start + left.length;
-    if (text.substr(gap, right.start - gap).find_first_of(",;:()") != std::string_view::npos) words.emplace_back();
-    words.push_back(to_nfc(tokens[at].in(text)));
+    const std::size_t left_end = left.start + left.length;
+    std::string gap(text.substr(left_end, right.start - left_end));
+    std::erase(gap, ' ');
+    if (right.after_break || !is_blank(gap)) {
+      pieces.push_back({right.after_break ? Piece::kSentenceEnd : Piece::kPunctuation, std::move(gap)});
+    }
+    pieces.push_back({Piece::kToken, to_nfc(tokens[at].in(text))});
+  }
+  return pieces;
+}
+
+Side side_of(std::span<const Piece> pieces) {
+  std::vector<std::string> words;
+  for (const auto& [kind, text] : pieces) {
+    if (kind == Piece::kSentenceEnd) break;
+    if (kind == Piece::kToken) words.push_back(text);
+    if (kind == Piece::kPunctuation && text.find_first_of(",;:()") != std::string::npos) words.emplace_back();
   }
   return Side(std::move(words));
 }
 
+std::vector<ContextWord> content_words(const State& state, const Passage& passage, WordSpace space,
+                                       bool within_sentence) {
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  std::vector<ContextWord> words;
+  for (const auto* side : {&passage.before, &passage.after}) {
+    std::size_t distance = 0;
+    for (const auto& [kind, text] : *side) {
+      if (kind == Piece::kSentenceEnd && within_sentence) break;
+      const std::string lemma = kind == Piece::kToken ? lemmatizer.lemma(text) : "";
+      if (lemma.empty()) continue;
+      const auto word = state.catalogue.words().find(lemma);
+      if (space == WordSpace::kLlr && !(word && state.views.table(ViewTable::kLlr).find(raw(*word)))) continue;
+      if (++distance > kContextWords) break;
+      if (word && state.catalogue.word(*word).count > 0) words.push_back({*word, distance});
+    }
+  }
+  return words;
+}
+
+bool capitalizes_nouns(std::string_view language) { return language == "de" || language == "lb"; }
+
+/// A capital says nothing where it opens a sentence or a quotation, in a heading, or in shouting.
+bool capital_is_telling(const Lemmatizer& lemmatizer, const Passage& passage) {
+  const std::string& target = passage.sentence.target;
+  if (passage.before.empty() || target == to_upper(target)) return false;
+  const auto& [kind, mark] = passage.before.front();
+  if (kind == Piece::kSentenceEnd || (kind == Piece::kPunctuation && !is_listed(mark, ", - ( / &"))) return false;
+  std::size_t capitals = 0;
+  for (const Side* side : {&passage.sentence.before, &passage.sentence.after}) {
+    for (const std::string& word : side->written()) {
+      if (word.empty() || lemmatizer.lemma(word).empty()) continue;
+      if (!has_capital(word)) return true;
+      ++capitals;
+    }
+  }
+  return capitals < kHeadingWords;
+}
+
 }  // namespace
 
-Sentence read_sentence(const MarkedText& marked) {
+Passage read_passage(const MarkedText& marked) {
   validate(marked);
-  const MarkedText near = excerpt(marked);
-  const std::string_view text = near.text;
+  const auto [offset, limit] = excerpt(marked);
+  const std::string_view text = std::string_view(marked.text).substr(offset, limit - offset);
+  const auto start_of = [offset = offset](const Token& token) { return offset + token.start; };
+  const auto end_of = [&](const Token& token) { return start_of(token) + token.length; };
   Tokenizer tokenizer;
   const std::span<const Token> tokens = tokenizer.split(text);
-  const auto first =
-      std::ranges::find_if(tokens, [&](const Token& token) { return token.start + token.length > near.start; });
-  const auto end = std::ranges::find_if(tokens, [&](const Token& token) { return token.start >= near.end; });
+  const auto first = std::ranges::upper_bound(tokens, marked.start, {}, end_of);
+  const auto end = std::ranges::lower_bound(tokens, marked.end, {}, start_of);
   if (first >= end) throw UsageError("the marked part of the sentence has no word");
-  const std::size_t target_start = std::max<std::size_t>(first->start, near.start);
-  const std::size_t target_end = std::min<std::size_t>((end - 1)->start + (end - 1)->length, near.end);
-  return {read_side(text, tokens, first - tokens.begin(), -1),
-          to_nfc(text.substr(target_start, target_end - target_start)),
-          read_side(text, tokens, end - 1 - tokens.begin(), 1)};
+  Passage passage{.start = std::max(start_of(*first), marked.start),
+                  .end = std::min(end_of(*(end - 1)), marked.end),
+                  .before = read_pieces(text, tokens, first - tokens.begin(), -1),
+                  .after = read_pieces(text, tokens, end - 1 - tokens.begin(), 1)};
+  passage.sentence = {side_of(passage.before), to_nfc(marked.text.substr(passage.start, passage.end - passage.start)),
+                      side_of(passage.after)};
+  return passage;
 }
 
 std::optional<WordId> find_lemma(const State& state, const Lemmatizer& lemmatizer, std::string_view word) {
@@ -88,22 +151,37 @@ std::optional<std::string> offered_lemma(const State& state, const Lemmatizer& l
   return lemma_as(lemmatizer, to_lower(display_word(state, word)), pos);
 }
 
-std::vector<ContextWord> context_words(const State& state, const Sentence& sentence, WordSpace space) {
-  const Lemmatizer lemmatizer = state.lemmatizer();
-  std::vector<ContextWord> words;
-  for (const Side* side : {&sentence.before, &sentence.after}) {
-    std::size_t distance = 0;
-    for (const std::string& written : side->written()) {
-      const std::string lemma = lemmatizer.lemma(written);
-      if (lemma.empty()) continue;
-      const auto word = state.catalogue.words().find(lemma);
-      // To Pucci et al. a content word is one of their space.
-      if (space == WordSpace::kLlr && !(word && state.views.table(ViewTable::kLlr).find(raw(*word)))) continue;
-      if (++distance > kContextWords) break;
-      if (word) words.push_back({*word, 1 / (4 * static_cast<float>(distance))});
-    }
+bool has_capital(std::string_view written) { return written != to_lower(written); }
+
+float capital_share(const State& state, WordId word) {
+  std::uint64_t capitals = 0;
+  std::uint64_t all = 0;
+  for (const auto [text, count] : written_forms(state, word)) {
+    capitals += has_capital(text) ? count : 0;
+    all += count;
   }
-  return words;
+  return all == 0 ? 0 : static_cast<float>(capitals) / static_cast<float>(all);
+}
+
+bool marks_name(const State& state, const Passage& passage) {
+  const std::string& target = passage.sentence.target;
+  const Lemmatizer lemmatizer = state.lemmatizer();
+  if (!has_capital(target) || lemmatizer.lemma(target).empty() || capitalizes_nouns(state.settings.language))
+    return false;
+  const auto word = find_word(state, target);
+  const float share = word ? capital_share(state, *word) : 0;
+  const std::string plain = normal_form(lemmatizer.bare(target));
+  const bool listed_as_name = lemmatizer.morphology().entry(plain).has(Morphology::Entry::kName);
+  if (capital_is_telling(lemmatizer, passage)) return listed_as_name || share >= kOftenCapital || !word;
+  return share >= kMostlyCapital;
+}
+
+std::vector<ContextWord> sentence_words(const State& state, const Passage& passage, WordSpace space) {
+  return content_words(state, passage, space, true);
+}
+
+std::vector<ContextWord> passage_words(const State& state, const Passage& passage) {
+  return content_words(state, passage, WordSpace::kDense, false);
 }
 
 }  // namespace freshet::substitution

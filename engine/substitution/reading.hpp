@@ -1,6 +1,8 @@
 #pragma once
 
+#include <cstddef>
 #include <optional>
+#include <string>
 #include <vector>
 
 #include "engine/store/state.hpp"
@@ -8,8 +10,26 @@
 
 namespace freshet::substitution {
 
-/// Finds the words around the marked one, as far as its sentence goes. Throws UsageError if no word is marked.
-Sentence read_sentence(const MarkedText& marked);
+/// A marked word, and the text around it as a store would hold it.
+struct Passage {
+  struct Piece {
+    enum Kind { kToken, kPunctuation, kSentenceEnd };
+
+    Kind kind;
+    std::string text;
+  };
+
+  Sentence sentence;
+  /// The target's bytes in the question's text.
+  std::size_t start;
+  std::size_t end;
+  /// Nearest first. They go on past the sentence.
+  std::vector<Piece> before;
+  std::vector<Piece> after;
+};
+
+/// Throws UsageError if no word is marked.
+Passage read_passage(const MarkedText& marked);
 
 /// The store's word for a case-folded word of the dictionary.
 std::optional<WordId> find_lemma(const State& state, const Lemmatizer& lemmatizer, std::string_view word);
@@ -18,12 +38,25 @@ std::optional<WordId> find_lemma(const State& state, const Lemmatizer& lemmatize
 std::optional<std::string> offered_lemma(const State& state, const Lemmatizer& lemmatizer, WordId word,
                                          std::optional<PartOfSpeech> pos);
 
+bool has_capital(std::string_view written);
+/// The share of a word's occurrences that have one.
+float capital_share(const State& state, WordId word);
+
+/// Whether the target is a name, by its capital, its place, and what the corpus and the dictionary know of it.
+bool marks_name(const State& state, const Passage& passage);
+
 struct ContextWord {
   WordId word;
-  float weight;
+  std::size_t distance;  ///< From the target, in content words.
 };
 
-/// The content words on both sides of the target, each weighted 1/(4d) at a distance of d content words.
-std::vector<ContextWord> context_words(const State& state, const Sentence& sentence, WordSpace space);
+/// The nearest content words on both sides of the target, in its sentence. In kLlr only the words of that space count.
+std::vector<ContextWord> sentence_words(const State& state, const Passage& passage,
+                                        WordSpace space = WordSpace::kDense);
+/// The same, from the sentences around it too.
+std::vector<ContextWord> passage_words(const State& state, const Passage& passage);
+
+/// What Pucci et al. weigh a context word by, beside the target's 1.
+inline float pucci_weight(ContextWord word) { return 1 / (4 * static_cast<float>(word.distance)); }
 
 }  // namespace freshet::substitution

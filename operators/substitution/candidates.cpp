@@ -18,12 +18,15 @@ using enum Relation;
 
 /// Log odds of a sense for each unit of cosine between its gloss and the context.
 constexpr float kGlossFitOdds = 5;
+/// The same for the cosine with the target's use.
+constexpr float kUseFitOdds = 3;
 /// For each unit of weight of a clue that is itself in the gloss.
 constexpr float kClueOdds = 8;
 /// For each side on which an example of the sense has the same class of word as the sentence.
 constexpr float kSettingOdds = 0.5F;
 /// Links of one kind past which a synset is too general to lead anywhere.
 constexpr std::size_t kWidestStep = 15;
+constexpr std::size_t kWidestSingleStep = 60;
 /// A sense less likely than this is followed no further than one step.
 constexpr float kLeastForTwoSteps = 0.1F;
 /// Keeps the logarithm of a rare sense's share finite.
@@ -45,9 +48,23 @@ constexpr Path kPaths[] = {
     {Route::kCousin, 2, {kHypernym, kHyponym}},
     {Route::kCousin, 2, {kSimilar, kSimilar}},
     {Route::kCousin, 2, {kSimilar, kAlsoSee}},
+    {Route::kCousin, 2, {kAlsoSee, kSimilar}},
+    {Route::kCousin, 2, {kHypernym, kHypernym}},
     {Route::kDerived, 2, {kDerived, kDerived}},
     {Route::kDerived, 2, {kPertainym, kPertainym}},
     {Route::kDerived, 3, {kPertainym, kSimilar, kPertainym}},
+};
+
+/// A sense of the target, and how it suits the sentence.
+struct Origin {
+  std::uint32_t synset = 0;
+  float prior = 1;
+  float probability = 1;
+  // Each above its mean over the target's senses.
+  float gloss_fit = 0;
+  float use_fit = 0;
+  float clue_fit = 0;
+  float setting_fit = 0;
 };
 
 class Proposer {
@@ -65,7 +82,7 @@ class Proposer {
 
   void propose() {
     if (const auto target = senses_.find(question_.usage.lemma)) {
-      for (const Senses::Sense& sense : senses_in_context(*target)) follow(sense);
+      for (const Origin& sense : senses_in_context(*target)) follow(sense);
       add_defined(*target);
       add_partners(*target);
     }
@@ -75,66 +92,108 @@ class Proposer {
  private:
   bool fits(std::uint32_t synset) const { return !pos_ || senses_.pos(synset) == *pos_; }
 
-  /// The cosine of the context and the words of a sense and its gloss.
-  float gloss_fit(std::uint32_t synset, std::uint32_t target) const {
+  /// The unit vector of the words of a sense and its gloss.
+  std::vector<float> gloss_vector(std::uint32_t synset, std::uint32_t target) const {
     std::vector<float> sum(question_.context.size());
     const auto add = [&](std::uint32_t word) {
       if (word == target) return;
-      const UnitVector vector = question_.look_up(senses_.word(word)).vector;
-      if (!vector.empty()) add_scaled(vector, 1, sum);
+      if (const UnitVector vector = question_.vector_of(senses_.word(word)); !vector.empty())
+        add_scaled(vector, 1, sum);
     };
     for (const std::uint32_t member : senses_.members(synset)) add(member);
     for (const Senses::Mention mention : senses_.gloss(synset)) add(mention.word);
-    return dot(sum, question_.context) * inverse_length(sum);
+    normalize(sum);
+    return sum;
   }
 
-  float log_odds_in_context(std::uint32_t synset, std::uint32_t target) const {
-    float odds = kGlossFitOdds * gloss_fit(synset, target);
-    for (const Senses::Mention mention : senses_.gloss(synset)) {
-      for (const auto& [word, weight] : clues_) odds += word == mention.word ? kClueOdds * weight : 0;
+  Origin weigh(const Senses::Sense& sense, std::uint32_t target) const {
+    const std::vector<float> gloss = gloss_vector(sense.synset, target);
+    Origin origin{.synset = sense.synset,
+                  .prior = sense.weight,
+                  .gloss_fit = dot(gloss, question_.context),
+                  .use_fit = dot(gloss, question_.use)};
+    for (const Senses::Mention mention : senses_.gloss(sense.synset)) {
+      for (const auto& [word, weight] : clues_) origin.clue_fit += word == mention.word ? weight : 0;
     }
-    const auto [before, after] = senses_.setting(synset);
-    return odds + ((before & setting_.before) != 0 ? kSettingOdds : 0) +
-           ((after & setting_.after) != 0 ? kSettingOdds : 0);
+    const auto [before, after] = senses_.setting(sense.synset);
+    origin.setting_fit =
+        ((before & setting_.before) != 0 ? 1.0F : 0.0F) + ((after & setting_.after) != 0 ? 1.0F : 0.0F);
+    origin.probability = sense.weight * std::exp(kGlossFitOdds * origin.gloss_fit + kUseFitOdds * origin.use_fit +
+                                                 kClueOdds * origin.clue_fit + kSettingOdds * origin.setting_fit);
+    return origin;
   }
 
-  /// The target's senses, each with its probability for a weight.
-  std::vector<Senses::Sense> senses_in_context(std::uint32_t target) const {
-    std::vector<Senses::Sense> likely;
-    float total = 0;
-    for (const auto& [synset, weight] : senses_.senses(target)) {
-      if (!fits(synset)) continue;
-      likely.push_back({synset, weight * std::exp(log_odds_in_context(synset, target))});
-      total += likely.back().weight;
+  std::vector<Origin> senses_in_context(std::uint32_t target) const {
+    std::vector<Origin> origins;
+    for (const Senses::Sense& sense : senses_.senses(target)) {
+      if (fits(sense.synset)) origins.push_back(weigh(sense, target));
     }
-    for (Senses::Sense& sense : likely) sense.weight /= total;
-    return likely;
+    for (float Origin::*share : {&Origin::prior, &Origin::probability}) {
+      float total = 0;
+      for (const Origin& origin : origins) total += origin.*share;
+      for (Origin& origin : origins) origin.*share /= total;
+    }
+    for (float Origin::*fit : {&Origin::gloss_fit, &Origin::use_fit, &Origin::clue_fit, &Origin::setting_fit}) {
+      float mean = 0;
+      for (const Origin& origin : origins) mean += origin.prior * origin.*fit;
+      for (Origin& origin : origins) origin.*fit -= mean;
+    }
+    return origins;
   }
 
-  void add_members(std::uint32_t synset, Route route, float support) {
+  /// `strength` is the route's support for a sense that is certain.
+  Candidate& add(std::uint32_t word, Route route, const Origin& origin, float strength) {
+    const float support = origin.probability * strength;
+    Candidate& candidate = candidates_.add(senses_.word(word), route, support);
+    candidate.prior_support += origin.prior * strength;
+    candidate.arrivals += strength;
+    candidate.from.total += support;
+    candidate.from.gloss_fit += support * origin.gloss_fit;
+    candidate.from.use_fit += support * origin.use_fit;
+    candidate.from.clue_fit += support * origin.clue_fit;
+    candidate.from.setting_fit += support * origin.setting_fit;
+    return candidate;
+  }
+
+  /// How common a word is in one sense; 0 if it is offensive there.
+  float weight_in(std::uint32_t synset, std::uint32_t word) const {
+    const auto own = senses_.senses(word);
+    const auto sense = std::ranges::find(own, synset, &Senses::Sense::synset);
+    return sense == own.end() ? 0 : sense->weight;
+  }
+
+  void add_members(std::uint32_t synset, Route route, const Origin& origin, float strength) {
     if (!fits(synset)) return;
-    for (const std::uint32_t member : senses_.members(synset)) {
-      const auto own = senses_.senses(member);
-      const auto sense = std::ranges::find(own, synset, &Senses::Sense::synset);
-      if (sense == own.end()) continue;
-      Candidate& candidate = candidates_.add(senses_.word(member), route, support);
-      candidate.sense_support += support;
-      candidate.sense_weight += support * std::log(1 + sense->weight);
-      candidate.sense_share += support * std::log(kShareFloor + sense->weight / senses_.weight(member, pos_));
+    const std::span<const std::uint32_t> members = senses_.members(synset);
+    float total = 0;
+    for (const std::uint32_t member : members) total += weight_in(synset, member);
+    for (const std::uint32_t member : members) {
+      const float weight = weight_in(synset, member);
+      if (weight == 0) continue;
+      const float share = weight / senses_.weight(member, pos_);
+      const float support = origin.probability * strength;
+      Candidate& candidate = add(member, route, origin, strength);
+      candidate.in.total += support;
+      candidate.in.log_weight += support * std::log(1 + weight);
+      candidate.in.log_share += support * std::log(kShareFloor + share);
+      candidate.in.share += support * share;
+      candidate.in.lead += support * weight / total;
+      candidate.overlap += share * std::min(1.0F, strength);
+      candidate.synonym_share += route == Route::kSynonym ? share : 0;
     }
   }
 
-  void follow(const Senses::Sense& sense) {
+  void follow(const Origin& sense) {
     for (const Path& path : kPaths) {
-      if (path.length > 1 && sense.weight < kLeastForTwoSteps) continue;
-      senses_.walk(sense.synset, std::span(path.steps).first(path.length), sense.weight, kWidestStep,
-                   [&](std::uint32_t synset, float support) {
-                     if (path.length == 0 || synset != sense.synset) add_members(synset, path.route, support);
+      if (path.length > 1 && sense.probability < kLeastForTwoSteps) continue;
+      senses_.walk(sense.synset, std::span(path.steps).first(path.length), 1,
+                   path.length > 1 ? kWidestStep : kWidestSingleStep, [&](std::uint32_t synset, float strength) {
+                     if (path.length == 0 || synset != sense.synset) add_members(synset, path.route, sense, strength);
                    });
     }
     for (const Senses::Mention mention : senses_.gloss(sense.synset)) {
       const float defines = static_cast<float>(mention.defines) / Senses::Mention::kWholeDefinition;
-      if (defines > 0) candidates_.add(senses_.word(mention.word), Route::kDefinition, sense.weight * defines);
+      if (defines > 0) add(mention.word, Route::kDefinition, sense, defines);
     }
   }
 
@@ -144,7 +203,7 @@ class Proposer {
     for (const Senses::Defined defined : all) {
       if (!fits(defined.synset)) continue;
       const float defines = static_cast<float>(defined.defines) / Senses::Mention::kWholeDefinition;
-      add_members(defined.synset, Route::kDefined, defines / std::sqrt(static_cast<float>(count)));
+      add_members(defined.synset, Route::kDefined, {}, defines / std::sqrt(static_cast<float>(count)));
     }
   }
 
@@ -171,7 +230,8 @@ class Proposer {
       const auto phrase = senses_.find(text);
       if (!phrase) continue;
       const float total = senses_.weight(*phrase, pos_);
-      for (const auto& [synset, weight] : senses_.senses(*phrase)) add_members(synset, Route::kPhrase, weight / total);
+      for (const auto& [synset, weight] : senses_.senses(*phrase))
+        add_members(synset, Route::kPhrase, {}, weight / total);
     }
   }
 

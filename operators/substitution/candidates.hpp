@@ -10,18 +10,10 @@
 #include <vector>
 
 #include "operators/algebra/matrix.hpp"
-#include "operators/primitives/ids.hpp"
 #include "operators/substitution/part_of_speech.hpp"
 #include "operators/wordnet/senses.hpp"
 
 namespace freshet::substitution {
-
-/// What the corpus knows of a word of the dictionary.
-struct CorpusWord {
-  std::uint64_t count = 0;
-  UnitVector vector;  ///< Of unit length; empty if the word has none.
-  WordId id = kNo<WordId>;
-};
 
 /// A content word near the target.
 struct Clue {
@@ -35,12 +27,11 @@ struct Question {
   Usage usage;
   std::vector<Clue> clues;
   // Each of unit length or zero, and as wide as the corpus's vectors.
-  std::vector<float> target;
   std::vector<float> context;  ///< Of the clues.
+  std::vector<float> use;      ///< What sets this use of the target apart from its others in the corpus.
 
-  std::function<CorpusWord(std::string_view word)> look_up;
-  /// Of a word and the target, before retrofitting; 0 if either has no vector.
-  std::function<float(WordId)> dense_cosine;
+  /// Of a word of the dictionary; empty if it has none.
+  std::function<UnitVector(std::string_view word)> vector_of;
 };
 
 /// A way from the target to a candidate.
@@ -66,11 +57,31 @@ struct Candidate {
   std::string_view lemma;
   /// How strongly each route leads here, counting each sense of the target by its probability in the sentence.
   std::array<float, kRoutes> support{};
-  /// Sums over the senses in which it was reached, each weighed by its support: of 1, and of how usual the sense is
-  /// for the candidate, as the logarithms of its weight and of its share of the candidate's senses.
-  float sense_support = 0;
-  float sense_weight = 0;
-  float sense_share = 0;
+  /// The support of all routes from the target's senses, if each sense counts by its frequency alone.
+  float prior_support = 0;
+  float arrivals = 0;  ///< The same, if each counts in full.
+
+  /// Sums over the target's senses that led here, each weighed by its support.
+  struct Origins {
+    float total = 0;
+    float gloss_fit = 0;    ///< Of the sense's gloss to the context,
+    float use_fit = 0;      ///< and to the target's use.
+    float clue_fit = 0;     ///< The weight of the clues that the gloss has.
+    float setting_fit = 0;  ///< Of the classes of the words beside the target, to those in the sense's examples.
+  } from;
+
+  /// Sums over the synsets in which it was reached, each weighed by its support.
+  struct Synsets {
+    float total = 0;
+    float log_weight = 0;  ///< Of how common it is in that sense,
+    float log_share = 0;   ///< and of how much of its use that is.
+    float share = 0;
+    float lead = 0;  ///< Its share of the weight of all the synset's words.
+  } in;
+  float overlap = 0;        ///< The share of its use that is in those synsets,
+  float synonym_share = 0;  ///< and in the target's own.
+
+  float support_by(Route route) const { return support[static_cast<std::size_t>(route)]; }
 };
 
 /// In order of arrival. Their texts must outlive them.

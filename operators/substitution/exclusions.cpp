@@ -52,12 +52,8 @@ bool Exclusions::contains(std::string_view lemma) const {
       plain_spelling(lemma) == spelling_ || std::ranges::count(beside_, lemma) > 0) {
     return true;
   }
-  for (std::string_view rest = lemma; !rest.empty();) {
-    const std::string_view word = rest.substr(0, rest.find_first_of(" -"));
-    if (is_barred(word) || dictionary_->is_offensive(word)) return true;
-    rest.remove_prefix(std::min(rest.size(), word.size() + 1));
-  }
-  return false;
+  return std::ranges::any_of(words_of_phrase(lemma),
+                             [&](std::string_view word) { return is_barred(word) || dictionary_->is_offensive(word); });
 }
 
 }  // namespace freshet::substitution

@@ -1,9 +1,11 @@
 #include "operators/substitution/inflector.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <tuple>
 
+#include "operators/language/english.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/text/unicode.hpp"
 
@@ -171,12 +173,37 @@ std::string inflect(const Morphology& morphology, std::string_view lemma, Form f
          std::string(lemma.substr(end));
 }
 
+bool takes_an(std::string_view word) {
+  // The longest beginning that is listed decides.
+  constexpr std::string_view kVowelSounds = "heir honest honor honour hour unid unim unin unir oner 8 11. 18.";
+  constexpr std::string_view kOtherSounds = "eu ewe once one ouija unanim uni unidi unimo";
+  word = word.substr(0, word.find_first_of(" -"));
+  const std::string lower = to_lower(word) + '.';
+  // Initials that cannot be said as a word are spelt out.
+  const bool is_short = word.size() <= 3 || lower.find_first_of("aeiou") == std::string::npos;
+  if (word == to_upper(word) && word != to_lower(word) && is_short) {
+    return std::string_view("aefhilmnorsx").find(lower.front()) != std::string_view::npos;
+  }
+  for (std::string_view start = lower; !start.empty(); start.remove_suffix(1)) {
+    if (is_listed(start, kVowelSounds)) return true;
+    if (is_listed(start, kOtherSounds)) return false;
+  }
+  // A "u" is long before one consonant and a vowel, as in "usual", unless it negates.
+  const bool long_u = lower.size() > 3 && lower[0] == 'u' && !is_vowel(lower[1]) && is_vowel(lower[2]) &&
+                      lower[1] != 'n' && lower[1] != 'p';
+  return is_vowel(lower.front()) && !long_u;
+}
+
 }  // namespace freshet::english
 
 namespace freshet {
 namespace {
 
 using english::Form;
+
+constexpr std::size_t kLongestInitials = 4;
+/// An adjective that a corpus has this often, and never with "more" or "most", has no degrees.
+constexpr std::uint64_t kUsesToShowDegrees = 200;
 
 /// Whether "have", "be" or an article comes before, with nothing but adverbs between.
 bool wants_participle(const Sentence& sentence) {
@@ -238,19 +265,131 @@ std::size_t common_ending(std::string_view a, std::string_view b) {
   return static_cast<std::size_t>(std::mismatch(a.rbegin(), a.rend(), b.rbegin(), b.rend()).first - a.rbegin());
 }
 
+/// Whether the word is itself a comparative or a superlative, as "greater" and "most" are.
+std::optional<Form> degree_of(const Morphology& morphology, std::string_view word, PartOfSpeech pos) {
+  if (is_listed(word, "more less")) return Form::kComparative;
+  if (is_listed(word, "most least")) return Form::kSuperlative;
+  for (const english::Reading& reading : english::readings(morphology, word)) {
+    if (reading.pos != pos || reading.lemma == word) continue;
+    for (const Form form : {Form::kComparative, Form::kSuperlative}) {
+      if (english::inflect(morphology, reading.lemma, form) == word) return form;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The first word in which two phrases differ, as each has it.
+std::pair<std::string_view, std::string_view> changed_word(std::string_view a, std::string_view b) {
+  const auto same = static_cast<std::size_t>(std::ranges::mismatch(a, b).in1 - a.begin());
+  const std::size_t start = same == 0 ? 0 : a.find_last_of(" -", same - 1) + 1;
+  const auto word_in = [&](std::string_view phrase) { return phrase.substr(start, phrase.find(' ', start) - start); };
+  return {word_in(a), word_in(b)};
+}
+
+/// The bytes of an indefinite article at the end of a text, with nothing but spaces and opening marks after it.
+std::optional<std::string_view> closing_article(std::string_view text, std::string_view next_word) {
+  std::size_t end = text.size();
+  for (bool trimmed = true; trimmed;) {
+    trimmed = false;
+    for (const std::string_view mark : {" ", "\t", "\n", "\r", "\u00A0", "\"", "'", "(", "*", "_", "“", "‘"}) {
+      if (!text.substr(0, end).ends_with(mark)) continue;
+      end -= mark.size();
+      trimmed = true;
+    }
+  }
+  if (end == 0 || end == text.size()) return std::nullopt;
+  const std::size_t start = text.find_last_of(" \t\n\"'(*_", end - 1) + 1;
+  std::string_view article = text.substr(start, end - start);
+  for (const std::string_view mark : {"“", "‘", "—"}) {
+    if (const std::size_t at = article.rfind(mark); at != std::string_view::npos)
+      article.remove_prefix(at + mark.size());
+  }
+  if (!is_listed(article, "a an A An AN")) return std::nullopt;
+  // After a word, as in "vitamin A helps", a capital is a letter's name, unless all the words have one.
+  const std::string_view earlier = text.substr(0, end - article.size());
+  const std::size_t last = earlier.find_last_not_of(' ');
+  const bool follows_word =
+      last != std::string_view::npos && std::isalnum(static_cast<unsigned char>(earlier[last])) != 0;
+  if (article == "A" && follows_word && next_word == to_lower(next_word)) return std::nullopt;
+  return article;
+}
+
 }  // namespace
 
-Inflector::Inflector(const Lemmatizer& lemmatizer, const Sentence& sentence, Usage usage)
-    : lemmatizer_(&lemmatizer), usage_(std::move(usage)), written_(lemmatizer.bare(sentence.target)) {
+std::string replace_word(const Lemmatizer& lemmatizer, std::string_view text, std::size_t start, std::size_t end,
+                         std::string_view word) {
+  std::string result(text.substr(0, start));
+  if (const auto article = lemmatizer.is_english() ? closing_article(result, word) : std::nullopt) {
+    const bool shouted = article->front() == 'A' && is_shouted(word) && word.size() > kLongestInitials;
+    const std::string_view ending = shouted || *article == "AN" ? "N" : "n";
+    const auto after_a = static_cast<std::size_t>(article->data() - result.data()) + 1;
+    const bool is_word = is_shouted(text.substr(start, end - start));  // Its capitals are the target's.
+    result.replace(after_a, article->size() - 1, english::takes_an(is_word ? to_lower(word) : word) ? ending : "");
+  }
+  return result.append(word).append(text.substr(end));
+}
+
+Inflector::Inflector(const Lemmatizer& lemmatizer, const Sentence& sentence, Usage usage, CorpusForms corpus)
+    : lemmatizer_(&lemmatizer),
+      usage_(std::move(usage)),
+      corpus_(std::move(corpus)),
+      written_(lemmatizer.bare(sentence.target)) {
   if (sentence.target.starts_with(written_)) possessive_ = sentence.target.substr(written_.size());
   form_ = form_of(lemmatizer.morphology(), sentence, normal_form(written_), usage_);
 }
 
-std::string Inflector::operator()(std::string_view lemma) const {
-  const std::string word = lemmatizer_->has_english_morphology()
-                               ? english::inflect(lemmatizer_->morphology(), lemma, form_)
-                               : listed_form(lemma);
-  return with_capitals_of(written_, word) + possessive_;
+std::optional<std::string> Inflector::operator()(std::string_view lemma) const {
+  const auto word = lemmatizer_->has_english_morphology() ? english_form(lemma) : listed_form(lemma);
+  return word ? std::optional(with_capitals_of(written_, *word) + possessive_) : std::nullopt;
+}
+
+std::optional<std::string> Inflector::english_form(std::string_view lemma) const {
+  if (usage_.pos == PartOfSpeech::kAdjective || usage_.pos == PartOfSpeech::kAdverb) return english_degree(lemma);
+  std::string inflected = english::inflect(lemmatizer_->morphology(), lemma, form_);
+  if (inflected == lemma) return inflected;
+  const auto [base, form] = changed_word(lemma, inflected);
+  if (is_attested(form, base) || is_regular(base)) return inflected;
+  return std::nullopt;
+}
+
+std::optional<std::string> Inflector::english_degree(std::string_view lemma) const {
+  const Morphology& morphology = lemmatizer_->morphology();
+  if (const auto own = degree_of(morphology, lemma, *usage_.pos)) {
+    const Form wanted = form_ == Form::kBase ? degree_of(morphology, usage_.lemma, *usage_.pos).value_or(form_) : form_;
+    return own == wanted ? std::optional(std::string(lemma)) : std::nullopt;
+  }
+  std::string graded = english::inflect(morphology, lemma, form_);
+  if (graded == lemma) return graded;
+  const std::string more = "more " + std::string(lemma);
+  const std::string most = "most " + std::string(lemma);
+  if (graded != more && graded != most && is_attested(graded, lemma)) return graded;
+  const bool is_ungraded =
+      corpus_.is_large && corpus_.count(lemma) >= kUsesToShowDegrees && corpus_.count(more) + corpus_.count(most) == 0;
+  if (is_ungraded) return std::nullopt;
+  return form_ == Form::kComparative ? more : most;
+}
+
+bool Inflector::is_attested(std::string_view form, std::string_view lemma) const {
+  const Morphology& morphology = lemmatizer_->morphology();
+  return corpus_.count(form) > 0 || english::is_listed_under(morphology, std::string(form), lemma) ||
+         morphology.entry(form).weight(*usage_.pos) > 0;
+}
+
+/// Whether the dictionary has the form by its rules, which it does for what it lists no exception to.
+bool Inflector::is_regular(std::string_view lemma) const {
+  const Morphology& morphology = lemmatizer_->morphology();
+  if (usage_.pos == PartOfSpeech::kVerb) {
+    const auto is_irregular_past = [&](const Morphology::Inflection& row) {
+      const std::string_view form = morphology.word(row.form);
+      return row.pos() == PartOfSpeech::kVerb && !form.ends_with("ing") && !form.ends_with('s');
+    };
+    const bool is_past = form_ == Form::kPast || form_ == Form::kPastParticiple;
+    return !is_past || std::ranges::none_of(morphology.forms_of(lemma), is_irregular_past);
+  }
+  // It does not say which nouns have a plural, so a corpus that is large enough has the last word.
+  const Morphology::Entry entry = morphology.entry(lemma);
+  return !corpus_.is_large && !lemma.ends_with("ness") &&
+         entry.weight(PartOfSpeech::kNoun) >= entry.weight(PartOfSpeech::kAdjective);
 }
 
 /// The form that a user's table tags like the target. Where tags are coarse, the ending has to tell.

@@ -104,6 +104,15 @@ std::vector<Reading> all_readings(const Lemmatizer& lemmatizer, std::string_view
 
 }  // namespace
 
+std::vector<std::string_view> words_of_phrase(std::string_view phrase) {
+  std::vector<std::string_view> words;
+  for (std::size_t begin = 0, end = 0; begin < phrase.size(); begin = end + 1) {
+    end = std::min(phrase.find_first_of(" -", begin), phrase.size());
+    words.push_back(phrase.substr(begin, end - begin));
+  }
+  return words;
+}
+
 std::optional<std::string> lemma_as(const Lemmatizer& lemmatizer, std::string_view word,
                                     std::optional<PartOfSpeech> pos) {
   const Morphology& morphology = lemmatizer.morphology();

@@ -31,6 +31,10 @@ struct Sentence {
   Side after;
 };
 
+inline bool is_phrase(std::string_view lemma) { return lemma.find_first_of(" -") != std::string_view::npos; }
+/// What its spaces and hyphens separate.
+std::vector<std::string_view> words_of_phrase(std::string_view phrase);
+
 /// How a sentence uses its target.
 struct Usage {
   std::string lemma;

@@ -1,50 +1,34 @@
 #pragma once
 
-#include <array>
 #include <cstddef>
+#include <span>
 
-#include "operators/substitution/candidates.hpp"
+#include "operators/substitution/traits.hpp"
 
 namespace freshet::substitution {
 
-/// What is measured of a candidate, besides its support. The trial set has only 30 lemmas, and more traits than these
-/// did worse on other words.
-enum class Trait {
-  kTargetCosine,
-  kDenseCosine,  ///< With the target too, but from the corpus alone.
-  kContextCosine,
-  kCorpusFrequency,  ///< A logarithm, as are the next three.
-  kRarestPart,       ///< The corpus's frequency of a phrase's rarest word.
-  kSenseWeight,      ///< How common it is in the senses that led to it,
-  kSenseShare,       ///< and how much of its use those are.
-  kPhrase,
-  kNotInDictionary,
-  kListed,
-  kCount
-};
+/// A perceptron with one hidden layer, which says how likely a person is to give a candidate.
+struct Network {
+  /// It reads this many of the traits, from the first.
+  std::size_t inputs;
+  /// The inputs' weights in the score, and then for each hidden unit its inputs' weights, its bias and its own weight.
+  std::span<const float> weights;
 
-inline constexpr auto kTraits = static_cast<std::size_t>(Trait::kCount);
-
-struct Evidence {
-  std::array<float, kRoutes> support;
-  std::array<float, kTraits> traits;
-};
-
-/// `dictionary` may be empty. `corpus_tokens` is the size of the corpus.
-Evidence gather_evidence(const Candidate& candidate, const Question& question, const wordnet::Senses& dictionary,
-                         std::uint64_t corpus_tokens);
-
-/// A log-linear model of which candidate a person would give. The routes are alternative reasons, so their support
-/// is summed before its logarithm is taken.
-struct Ranker {
-  std::array<float, kRoutes> route_weights;
-  float support_weight;
-  std::array<float, kTraits> trait_weights;
-
-  /// At least 1.
-  float support(const Evidence& evidence) const;
   /// Log odds, comparable among the candidates of one question.
-  float score(const Evidence& evidence) const;
+  float score(const Traits& traits) const;
 };
+
+/// Word order is costly to measure, so a first network picks the few candidates that get it.
+struct Ranker {
+  Network screen;
+  Network judge;
+};
+
+// These are in fitted_rankers.cpp.
+
+/// For a store that has WordNet's senses.
+extern const Ranker kRankerWithSenses;
+/// For a store that has only lists of words, or no lexicon.
+extern const Ranker kRankerWithoutSenses;
 
 }  // namespace freshet::substitution

@@ -42,6 +42,8 @@ TestScore score_set(std::span<const TestFile* const> set, const Subject& subject
   switch (key.kind) {
     case Kind::kWordPairs:
       return score_similarity(subject, key.table, key.names);
+    case Kind::kContextPairs:
+      return score_contexts(subject, key.table);
     case Kind::kChoices:
       return score_choice(subject, key.table);
     case Kind::kAnalogies:

@@ -12,6 +12,7 @@
 #include "freshet/errors.hpp"
 #include "operators/algebra/correlation.hpp"
 #include "operators/text/unicode.hpp"
+#include "pipelines/evaluation/substitution_items.hpp"
 #include "pipelines/evaluation/tasks.hpp"
 
 namespace freshet::evaluation {
@@ -39,11 +40,12 @@ struct Comparison {
   std::vector<double> covered_ratings;
 };
 
-Comparison compare(const Subject& subject, std::span<const RatedPair> pairs) {
+template <class Pairs, class Cosine>
+Comparison compare_by(const Pairs& pairs, Cosine cosine_of) {
   Comparison result;
   std::vector<double> other_ratings;
-  for (const RatedPair& pair : pairs) {
-    const std::optional<float> cosine = subject.similarity(pair.a, pair.b);
+  for (const auto& pair : pairs) {
+    const std::optional<float> cosine = cosine_of(pair);
     if (cosine) result.covered_cosines.push_back(*cosine);
     (cosine ? result.covered_ratings : other_ratings).push_back(pair.rating);
   }
@@ -52,6 +54,10 @@ Comparison compare(const Subject& subject, std::span<const RatedPair> pairs) {
   result.ratings = result.covered_ratings;
   result.ratings.insert(result.ratings.end(), other_ratings.begin(), other_ratings.end());
   return result;
+}
+
+Comparison compare(const Subject& subject, std::span<const RatedPair> pairs) {
+  return compare_by(pairs, [&](const RatedPair& pair) { return subject.similarity(pair.a, pair.b); });
 }
 
 TestScore correlate(const Comparison& comparison,
@@ -176,6 +182,17 @@ bool is_header(const tables::Row& row) {
 
 TestScore score_similarity(const Subject& subject, const Table& pairs, std::span<const std::string> names) {
   return correlate(compare(subject, word_pairs(pairs, names)), spearman);
+}
+
+TestScore score_contexts(const Subject& subject, const Table& lines) {
+  const auto cosine_of = [&](const ContextPair& pair) {
+    try {
+      return subject.similarity_in_context(pair.a, pair.b);
+    } catch (const UsageError& error) {
+      lines.fail(*pair.row, error.what());
+    }
+  };
+  return correlate(compare_by(read_context_pairs(lines), cosine_of), spearman);
 }
 
 TestScore score_documents(const Subject& subject, const Table& ratings, const Table& documents) {

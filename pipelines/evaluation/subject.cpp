@@ -25,6 +25,10 @@ namespace {
 /// article.
 constexpr std::size_t kMaxDimensions = 16'384;
 
+std::string_view marked_word(const MarkedText& marked) {
+  return std::string_view(marked.text).substr(marked.start, marked.end - marked.start);
+}
+
 class StoreSubject final : public Subject {
  public:
   StoreSubject(Snapshot snapshot, EvaluationOptions options)
@@ -43,6 +47,14 @@ class StoreSubject final : public Subject {
     const std::vector<Term> second = known_terms(b);
     if (first.empty() || second.empty()) return std::nullopt;
     return meanings_.model().similarity(first, second);
+  }
+
+  std::optional<float> similarity_in_context(const MarkedText& a, const MarkedText& b) const override try {
+    if (options_.hide_sentence) return similarity(marked_word(a), marked_word(b));
+    return vectors::cosine(snapshot_.context_vector(a, options_.space, options_.method),
+                           snapshot_.context_vector(b, options_.space, options_.method));
+  } catch (const NotFound&) {
+    return std::nullopt;
   }
 
   std::vector<float> word_vector(std::string_view word) const override {
@@ -161,6 +173,10 @@ class FileSubject final : public Subject {
     const std::vector<float> second = text_vector(b);
     if (first.empty() || second.empty()) return std::nullopt;
     return vectors::cosine(first, second);
+  }
+
+  std::optional<float> similarity_in_context(const MarkedText& a, const MarkedText& b) const override {
+    return similarity(marked_word(a), marked_word(b));
   }
 
   std::vector<float> word_vector(std::string_view word) const override {

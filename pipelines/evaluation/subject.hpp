@@ -26,6 +26,8 @@ class Subject {
 
   /// Of two words or texts. None if either has no known word.
   virtual std::optional<float> similarity(std::string_view a, std::string_view b) const = 0;
+  /// Of two words, each in its sentence. None if either is unknown.
+  virtual std::optional<float> similarity_in_context(const MarkedText& a, const MarkedText& b) const = 0;
   /// Empty if the word is unknown.
   virtual std::vector<float> word_vector(std::string_view word) const = 0;
 

@@ -67,40 +67,51 @@ Item gold_item(std::string_view text) {
   return item;
 }
 
-Item json_item(std::string_view text) {
-  const auto object = nlohmann::json::parse(text);
+MarkedText marked_text(const nlohmann::json& object) {
   const auto offset = [&](const char* name) { return input::integer_of<std::size_t>(object.at(name)); };
-  const nlohmann::json& id = object.at("id");
-  Item item{.id = id.is_number() ? id.dump() : id.get<std::string>(),
-            .target = {.lemma = object.at("lemma"),
-                       .pos = part_of_speech_of(object.at("pos").get<std::string>()),
-                       .sentence = {object.at("text"), offset("start"), offset("end")}},
-            .gold = object.at("gold")};
-  const MarkedText& sentence = item.target.sentence;
+  MarkedText sentence{object.at("text"), offset("start"), offset("end")};
   if (sentence.start >= sentence.end || sentence.end > sentence.text.size()) {
     throw InputError("start and end mark no bytes of the text");
   }
-  return item;
+  return sentence;
 }
 
-std::vector<Item> items_that_count(const Table& lines, Item (*parse)(std::string_view)) {
-  std::vector<Item> items;
+Item json_item(std::string_view text) {
+  const auto object = nlohmann::json::parse(text);
+  const nlohmann::json& id = object.at("id");
+  return {.id = id.is_number() ? id.dump() : id.get<std::string>(),
+          .target = {.lemma = object.at("lemma"),
+                     .pos = part_of_speech_of(object.at("pos").get<std::string>()),
+                     .sentence = marked_text(object)},
+          .gold = object.at("gold")};
+}
+
+/// What `read` throws gets the row's place.
+template <class Read>
+void read_rows(const Table& lines, Read read) {
   for (const Row& row : lines.rows) {
     try {
-      Item item = parse(row.text);
-      item.gold.erase(kProperName);
-      double responses = 0;
-      for (const auto& [word, count] : item.gold) {
-        if (count < 1) throw InputError(fmt::format("\"{}\" has a count below 1", word));
-        responses += count;
-      }
-      if (responses >= 2) items.push_back(std::move(item));
+      read(row);
     } catch (const Error& error) {
       lines.fail(row, error.what());
     } catch (const nlohmann::json::exception& error) {
       lines.fail(row, error.what());
     }
   }
+}
+
+std::vector<Item> items_that_count(const Table& lines, Item (*parse)(std::string_view)) {
+  std::vector<Item> items;
+  read_rows(lines, [&](const Row& row) {
+    Item item = parse(row.text);
+    item.gold.erase(kProperName);
+    double responses = 0;
+    for (const auto& [word, count] : item.gold) {
+      if (count < 1) throw InputError(fmt::format("\"{}\" has a count below 1", word));
+      responses += count;
+    }
+    if (responses >= 2) items.push_back(std::move(item));
+  });
   return items;
 }
 
@@ -127,6 +138,18 @@ MarkedText marked_head(std::string_view context) {
 std::vector<Item> read_json_items(const Table& lines) { return items_that_count(lines, json_item); }
 
 std::vector<Item> read_gold_items(const Table& lines) { return items_that_count(lines, gold_item); }
+
+std::vector<ContextPair> read_context_pairs(const Table& lines) {
+  std::vector<ContextPair> pairs;
+  read_rows(lines, [&](const Row& row) {
+    const auto object = nlohmann::json::parse(row.text);
+    const MarkedText a = marked_text(object.at("a"));
+    const MarkedText b = marked_text(object.at("b"));
+    const double rating = object.at("score");
+    pairs.push_back({a, b, rating, &row});
+  });
+  return pairs;
+}
 
 void add_xml_sentences(std::span<Item> items, const Table& xml) {
   std::string whole;

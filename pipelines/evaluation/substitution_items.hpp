@@ -34,6 +34,17 @@ std::vector<Item> read_json_items(const tables::Table& lines);
 /// From lines "lemma.pos id :: substitute count;...", which have no sentences.
 std::vector<Item> read_gold_items(const tables::Table& lines);
 
+/// Two words, each in its sentence, and how alike people found them.
+struct ContextPair {
+  MarkedText a;
+  MarkedText b;
+  double rating = 0;
+  const tables::Row* row = nullptr;
+};
+
+/// From JSON Lines with a, b and score.
+std::vector<ContextPair> read_context_pairs(const tables::Table& lines);
+
 /// Gives each item its sentence from SemEval's XML, which is not well formed.
 void add_xml_sentences(std::span<Item> items, const tables::Table& xml);
 

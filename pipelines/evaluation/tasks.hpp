@@ -12,6 +12,9 @@ namespace freshet::evaluation {
 /// Spearman's rho with people's ratings of word pairs. `names` are the columns', if the file had a header.
 TestScore score_similarity(const Subject& subject, const tables::Table& pairs, std::span<const std::string> names);
 
+/// The same for words in sentences, from JSON Lines of a score, and of a and b with text, start and end.
+TestScore score_contexts(const Subject& subject, const tables::Table& lines);
+
 /// Pearson's r with ratings of document pairs, given as rows "i j rating" or as a square matrix.
 TestScore score_documents(const Subject& subject, const tables::Table& ratings, const tables::Table& documents);
 

@@ -1,5 +1,7 @@
 #include "pipelines/evaluation/test_file.hpp"
 
+#include <nlohmann/json.hpp>
+
 #include <algorithm>
 #include <array>
 
@@ -30,7 +32,10 @@ bool most_rows(const Table& table, Predicate holds) {
 std::optional<Kind> kind_by_marks(const Table& table) {
   const auto starts_with = [](char mark) { return [=](const Row& row) { return trim(row.text)[0] == mark; }; };
   if (starts_with('<')(table.rows.front())) return Kind::kSubstitutionSentences;
-  if (starts_with('{')(table.rows.front())) return Kind::kSubstitutionItems;
+  if (starts_with('{')(table.rows.front())) {
+    const auto first = nlohmann::json::parse(table.rows.front().text, nullptr, /*allow_exceptions=*/false);
+    return first.contains("a") || first.contains("b") ? Kind::kContextPairs : Kind::kSubstitutionItems;
+  }
   if (most_rows(table, [](const Row& row) { return row.text.find(" :: ") != std::string::npos; })) {
     return Kind::kSubstitutionGold;
   }
@@ -100,6 +105,8 @@ std::string task_of(Kind kind) {
   switch (kind) {
     case Kind::kWordPairs:
       return "similarity";
+    case Kind::kContextPairs:
+      return "context";
     case Kind::kChoices:
       return "choice";
     case Kind::kAnalogies:

@@ -11,6 +11,7 @@ namespace freshet::evaluation {
 /// What a file holds. Some tasks take several files.
 enum class Kind {
   kWordPairs,
+  kContextPairs,
   kChoices,
   kAnalogies,
   kLabelledSentences,

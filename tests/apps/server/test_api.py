@@ -180,7 +180,18 @@ def test_openapi_describes_what_the_routes_answer(client):
     for kind, name in re.findall(r'"#/components/(\w+)/(\w+)"', json.dumps(description)):
         assert name in description["components"][kind]
     samples = {"word": "otter", "a": "violin", "b": "piano", "c": "moon", "text": "a [bright] student"}
-    for name in ("info", "word", "neighbors", "similarity", "analogy", "related", "concepts", "substitute", "vector"):
+    for name in (
+        "info",
+        "word",
+        "neighbors",
+        "similarity",
+        "analogy",
+        "related",
+        "concepts",
+        "substitute",
+        "senses",
+        "vector",
+    ):
         parameters = description["paths"]["/v1/" + name]["get"].get("parameters", [])
         needed = [parameter["name"] for parameter in parameters if parameter["required"]] or ["text"][: len(parameters)]
         schema = schemas[schemas[name].get("$ref", name).split("/")[-1]]

@@ -24,9 +24,9 @@ Sentence sentence_of(std::string_view text) {
           Side(tables::split_words(text.substr(close + 1)))};
 }
 
-std::string fitted(const Language& language, std::string_view text, std::string_view lemma) {
+std::string fitted(const Language& language, std::string_view text, std::string_view lemma, CorpusForms corpus = {}) {
   const Sentence sentence = sentence_of(text);
-  return Inflector(*language, sentence, guess_usage(*language, sentence, {}))(lemma);
+  return Inflector(*language, sentence, guess_usage(*language, sentence, {}), std::move(corpus))(lemma).value_or("");
 }
 
 TEST(Usage, FollowsTheWordsAround) {
@@ -75,6 +75,40 @@ TEST(Inflector, GivesTheFormAndCapitalsOfTheTarget) {
                                                          {"a [BIG] house", "large", "LARGE"}}) {
     EXPECT_EQ(fitted(english, text, lemma), expected) << text;
   }
+}
+
+TEST(Inflector, InventsNoForm) {
+  const Language english("en");
+  const CorpusForms corpus{.count = [](std::string_view form) { return form == "kids" || form == "finer" ? 9 : 0; },
+                           .is_large = true};
+  EXPECT_EQ(fitted(english, "the [children] play", "kid", corpus), "kids");
+  EXPECT_EQ(fitted(english, "the [children] play", "young", corpus), "");
+  EXPECT_EQ(fitted(english, "the [facts] show", "information", corpus), "");
+  EXPECT_EQ(fitted(english, "it is [better] than", "fine", corpus), "finer");
+  EXPECT_NE(fitted(english, "it is [better] than", "one", corpus), "oner");
+  EXPECT_EQ(fitted(english, "it is [better] than", "greater", corpus), "greater");
+  EXPECT_EQ(fitted(english, "a [big] house", "larger", corpus), "");
+}
+
+TEST(ReplaceWord, MakesTheArticleAgree) {
+  const Language english("en");
+  for (const auto& [text, word, expected] :
+       std::initializer_list<std::array<std::string_view, 3>>{{"a [big] house", "enormous", "an enormous house"},
+                                                              {"An [old] man", "grey", "A grey man"},
+                                                              {"a [fair] man", "honest", "an honest man"},
+                                                              {"an [odd] tool", "useful", "a useful tool"},
+                                                              {"an [odd] case", "unique", "a unique case"},
+                                                              {"a [rare] case", "unusual", "an unusual case"},
+                                                              {"a \"[big]\" house", "immense", "an \"immense\" house"},
+                                                              {"a [deputy] spoke", "MP", "an MP spoke"},
+                                                              {"A [BIG] HOUSE", "ENORMOUS", "AN ENORMOUS HOUSE"},
+                                                              {"vitamin A [helps] us", "aids", "vitamin A aids us"},
+                                                              {"the sea [rose]", "ascended", "the sea ascended"}}) {
+    std::string plain(text);
+    std::erase_if(plain, [](char c) { return c == '[' || c == ']'; });
+    EXPECT_EQ(replace_word(*english, plain, text.find('['), text.find(']') - 1, word), expected);
+  }
+  EXPECT_EQ(replace_word(*Language("it"), "va a casa", 5, 9, "est"), "va a est");
 }
 
 TEST(Inflector, FollowsTheTagsOfAUsersTable) {

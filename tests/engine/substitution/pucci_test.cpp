@@ -86,8 +86,8 @@ TEST_F(Pucci, AContextualisedVectorAddsNeighboursByDistanceInContentWords) {
               Pointwise(FloatNear(1e-3F), blend({{3, 1}, {2, 1 / 4.F}, {1, 1 / 8.F}, {30, 1 / 4.F}})));
 }
 
-TEST_F(Pucci, SubstitutesAreNearestToTheContextWithoutTheTarget) {
-  const std::vector<float> context = blend({{2, 1 / 4.F}, {1, 1 / 8.F}, {30, 1 / 4.F}});
+TEST_F(Pucci, SubstitutesAreNearestToTheContextualisedVector) {
+  const std::vector<float> context = blend({{3, 1}, {2, 1 / 4.F}, {1, 1 / 8.F}, {30, 1 / 4.F}});
   std::map<float, std::string, std::greater<>> expected;
   for (std::size_t number = 0; number < kWords; ++number) {
     if (number != 3) expected.emplace(dot(context, row(number)), word(number));

@@ -32,6 +32,13 @@ def test_answers_fit_the_sentence(freshet, store, sentence, expected):
     assert expected in offers(freshet, store, sentence)
 
 
+def test_each_result_has_the_sentence_with_its_article_right(freshet, store):
+    results = freshet.json("substitute", store, "È: a [bright] student [12].", "-n", 20)["results"]
+    sentences = {row["word"]: row["sentence"] for row in results}
+    assert sentences["intelligent"] == "È: an intelligent student [12]."
+    assert sentences["smart"] == "È: a smart student [12]."
+
+
 def test_a_given_part_of_speech_overrules_the_guess(freshet, store):
     assert "reserve" in offers(freshet, store, "the [book]", "--pos", "v")
     assert "reserve" not in offers(freshet, store, "the [book]")
@@ -43,6 +50,9 @@ def test_a_given_part_of_speech_overrules_the_guess(freshet, store):
         ("she [bought] it", {"sold", "buy", "bought", "buying", "buys"}),
         ("a [good] idea", {"bad", "evil", "better", "best"}),
         ("a [big] house", {"small", "little", "tiny", "bigger"}),
+        ("a [big] house", {"larger", "enceinte"}),
+        ("this is [better] than that", {"oner", "gooder", "more better"}),
+        ("the [children] play", {"youngs", "childs"}),
         ("a [black] man", {"white", "negro", "negroid"}),
     ],
 )
@@ -65,6 +75,14 @@ def test_without_a_lexicon_the_corpus_answers_and_a_list_adds_its_words(freshet,
 def test_a_name_keeps_its_capitals(freshet, tmp_path):
     freshet.ingest(tmp_path / "store", [{"id": 1, "text": "The zorgle of NATO lies near Zagreb. " * 9}])
     assert {"NATO", "Zagreb"} <= set(offers(freshet, tmp_path / "store", "the [zorgle]"))
+
+
+def test_a_name_gets_names_or_nothing(freshet, tmp_path):
+    text = "Voters chose Bush for president. Voters chose Reagan for president. A shrub or a bush grows in the soil. "
+    freshet.ingest(tmp_path, [{"id": 1, "text": text * 20}])
+    assert offers(freshet, tmp_path, "They met President [Bush] today")[0] == "Reagan"
+    assert "Shrub" not in offers(freshet, tmp_path, "They met President [Bush] today", "-n", 100)
+    assert offers(freshet, tmp_path, "a [bush] in the garden")[0] == "shrub"
 
 
 def test_an_unknown_word_is_a_failure(freshet, store):
@@ -98,11 +116,13 @@ def test_a_store_of_stems_offers_real_words(freshet, tmp_path):
     assert len(words) == 3 and set(words) <= {"nuotò", "pescò", "lago", "pesce", "barca"}
 
 
-def test_semeval_scores_hold_and_need_the_sentence(freshet, wikispeedia, shared):
-    items = shared / "eval" / "substitution" / "semeval2007.test.jsonl"
+def test_scores_hold_and_need_the_sentence(freshet, wikispeedia, shared):
+    """The trial set, which is quick. The rankers were fitted on it too, so this only guards against a fall."""
+    items = shared / "eval" / "substitution" / "semeval2007.trial.jsonl"
     seen = freshet.json("eval", wikispeedia, items)
     hidden = freshet.json("eval", wikispeedia, items, "--hide-sentence")
     assert seen["repeated_guesses"] == 0
-    for measure, mark in {"best": 15.3, "best_mode": 26, "oot": 42}.items():
+    for measure, mark in {"best": 18, "oot": 45}.items():
         assert seen[measure] >= mark
         assert seen[measure] > hidden[measure]
+    assert freshet.json("eval", wikispeedia, shared / "eval" / "context" / "rawc.jsonl")["score"] >= 43

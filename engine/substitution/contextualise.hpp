@@ -1,0 +1,18 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "engine/query/word_model.hpp"
+#include "engine/substitution/reading.hpp"
+
+namespace freshet::substitution {
+
+/// Zero if the word has no vector.
+std::vector<float> unit_vector(const WordModel& model, WordId word);
+
+/// The formula of Pucci et al.: the target's unit vector plus its neighbours', each weighted 1/(4d), at unit length.
+std::vector<float> pucci_vector(const State& state, const Passage& passage, std::optional<WordId> target,
+                                WordSpace space);
+
+}  // namespace freshet::substitution

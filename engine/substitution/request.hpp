@@ -1,0 +1,50 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "engine/substitution/reading.hpp"
+#include "engine/substitution/word_order.hpp"
+#include "operators/substitution/exclusions.hpp"
+#include "operators/substitution/inflector.hpp"
+
+namespace freshet::substitution {
+
+/// A question for substitutes as both methods see it: what is asked, and what may be answered.
+class Request {
+ public:
+  /// The state outlives this. Throws UsageError if no word is marked.
+  Request(const State& store, const MarkedText& marked, const SubstituteQuery& query);
+  Request(const Request&) = delete;
+
+  /// The store's word for a lemma of one word.
+  std::optional<WordId> word_of(std::string_view lemma) const;
+  /// How often the corpus has a lemma of one word, which may be a stop word.
+  std::uint64_t count_of(std::string_view lemma) const;
+  /// How often the corpus has a word exactly as it is written.
+  std::uint64_t count_of_form(std::string_view form) const;
+
+  /// The lemma as it would stand in the target's place. None if it must not be offered, or lacks that form.
+  std::optional<std::string> form_of(std::string_view lemma) const;
+
+  const State& state;
+  const Lemmatizer lemmatizer;
+  const wordnet::Senses dictionary;  ///< The built-in one, whichever lexicons the store has.
+  const Passage passage;
+  const bool is_name;
+  const Usage usage;
+  const WordOrder order;
+
+ private:
+  bool is_offered(std::string_view lemma) const;
+  bool is_rare(std::string_view lemma) const;
+  std::string with_own_capitals(std::string word, std::string_view lemma) const;
+
+  Exclusions exclusions_;
+  Inflector inflect_;
+  bool target_is_rare_;
+};
+
+}  // namespace freshet::substitution
