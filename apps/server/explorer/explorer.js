@@ -8,7 +8,7 @@ import { Flow } from "./flow.js";
 import { Header, endedIngest } from "./header.js";
 import { sentenceCard } from "./sentence-card.js";
 import { writeMark } from "./text.js";
-import { neighborsCard } from "./word-cards.js";
+import { neighborsCard, sensesCard } from "./word-cards.js";
 
 /** @import {Examples} from "./examples.js" */
 /** @import {Status} from "./types.js" */
@@ -20,7 +20,7 @@ const STATUS_PATIENCE_MS = 4000;
 const address = new Address();
 const header = new Header();
 const flow = new Flow();
-const cards = [neighborsCard, sentenceCard, conceptsCard, searchCard, articleCard]
+const cards = [neighborsCard, sensesCard, sentenceCard, conceptsCard, searchCard, articleCard]
   .map((make) => make(address));
 
 /** @type {Status | undefined} The last that the server gave. */

@@ -4,6 +4,7 @@ import { Card } from "./card.js";
 import { Refused, orRefusal } from "./client.js";
 import { button, choiceList, find } from "./dom.js";
 import { afterEdit, asSentence, fromBytes, interleave, readMark, toBytes, writeMark } from "./text.js";
+import { wordChoice } from "./word-cards.js";
 
 /** @import {Address} from "./address.js" */
 /** @import {Client} from "./client.js" */
@@ -11,6 +12,7 @@ import { afterEdit, asSentence, fromBytes, interleave, readMark, toBytes, writeM
 /** @import {Substitute} from "./types.js" */
 
 const SUBSTITUTES = 8;
+const NEIGHBORS = 6;
 
 /**
  * The words of a sentence as the server sees them, and which are marked: those that the mark touches, or else the
@@ -81,7 +83,7 @@ export function sentenceCard(address) {
   const section = find(document, "#substitutes");
   const box = find(section, "#sentence", HTMLTextAreaElement);
   const line = find(section, ".sentence");
-  const substituteList = choiceList(find(section, ".instead"));
+  const [substituteList, neighborList] = [".instead", ".near"].map((selector) => choiceList(find(section, selector)));
   const rewording = new Rewording(address, find(section, ".undo", HTMLButtonElement));
 
   address.bind(box, (before) => {
@@ -117,15 +119,17 @@ export function sentenceCard(address) {
       const { words, target } = await readSentence(sentence, mark, client);
       if (!target) return { words };
       const marked = { text: sentence, ...toBytes(sentence, target) };
-      const substitutes = await orRefusal(client.ask("substitute", { ...marked, n: SUBSTITUTES }));
-      for (const each of substitutes instanceof Refused ? [] : substitutes.results) {
-        each.sentence = sentence.slice(0, target.start) + each.word + sentence.slice(target.end);
-      }
-      return { words, target, substitutes };
+      const [substitutes, neighbors] = await Promise.all([
+        orRefusal(client.ask("substitute", { ...marked, n: SUBSTITUTES })),
+        orRefusal(client.ask("neighbors", { ...marked, n: NEIGHBORS })),
+      ]);
+      return { words, target, substitutes, neighbors };
     },
 
-    draw({ words, target, substitutes }, { sentence }) {
+    draw({ words, target, substitutes, neighbors }, { sentence }) {
       drawSentence(sentence, words, target);
+      const near = neighbors instanceof Refused ? [] : (neighbors?.results ?? []);
+      neighborList.show(near.map(({ word }) => wordChoice(address, word)));
       const offered = substitutes instanceof Refused ? [] : (substitutes?.results ?? []);
       substituteList.show(
         offered.map((each) => ({ label: each.word, choose: () => target && rewording.take(each, target) })));

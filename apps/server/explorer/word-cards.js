@@ -1,14 +1,18 @@
 // The cards about one word or phrase: its neighbours, and its senses.
 
 import { Card, suggesting } from "./card.js";
-import { find } from "./dom.js";
+import { KeyedList, choiceList, element, find, setText } from "./dom.js";
 import { WordMap } from "./map.js";
 import { Ranking } from "./ranking.js";
 
 /** @import {Address} from "./address.js" */
+/** @import {Sense} from "./types.js" */
 
 const MAPPED_WORDS = 44;
 const LISTED_WORDS = 14;
+const WORDS_OF_A_SENSE = 5;
+
+const percent = new Intl.NumberFormat("en", { style: "percent" });
 
 /**
  * @param {Address} address
@@ -54,6 +58,40 @@ export function neighborsCard(address) {
     explain(refusal) {
       const note = suggesting(refusal, (word) => wordChoice(address, word).choose());
       return note;
+    },
+  });
+}
+
+/** @param {Address} address */
+export function sensesCard(address) {
+  const section = find(document, "#senses");
+  /** @type {WeakMap<HTMLElement, ReturnType<typeof choiceList>>} */
+  const wordsOfRow = new WeakMap();
+  // A sense has no name, so a row stands for a place in the list.
+  /** @type {KeyedList<Sense>} */
+  const rows = new KeyedList(find(section, ".answer"), () => "", () => {
+    const words = element("div", "chips");
+    const example = element("q");
+    example.dir = "auto";
+    const row = element("li", "", element("b"), words, example);
+    wordsOfRow.set(row, choiceList(words));
+    return row;
+  });
+  address.listen(() => setText(find(section, "h2 bdi"), address.view.word.trim() || "a word"));
+
+  return new Card(section, address, {
+    hint: "The senses of the word that you ask about appear here.",
+    question: ({ word }) => word.trim() || null,
+    load: (word, client) => client.ask("senses", { word, n: WORDS_OF_A_SENSE }),
+
+    draw({ senses }) {
+      rows.show(senses).forEach((row, i) => {
+        const { share, words, example } = senses[i];
+        setText(find(row, "b"), percent.format(share));
+        setText(find(row, "q"), example);
+        wordsOfRow.get(row)?.show(words.map((word) => wordChoice(address, word)));
+      });
+      if (senses.length === 0) return { text: "The store has too few of its uses to tell senses apart." };
     },
   });
 }

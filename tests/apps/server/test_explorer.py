@@ -113,7 +113,7 @@ def test_a_failed_request_hides_the_old_answer_and_can_be_tried_again(page, prox
 
 def test_a_hanging_request_is_told_of_and_its_late_answer_changes_nothing(page, proxy):
     page.open(proxy.url, sentence="They bought a coin.")
-    old = page.find(".instead button", "purchased")
+    old = page.find(".instead button")
     proxy.faults["/v1/substitute"] = "hang"
     page.type("sentence", "A big coin.")
     page.run("arguments[0].click()", old)
@@ -153,18 +153,20 @@ def test_the_servers_words_are_the_ones_to_pick(page, server):
 
 
 def test_the_mark_stays_on_its_word_and_a_substitute_can_be_undone(page, server):
-    page.open(server.url, sentence="She is the bright student.")
+    page.open(server.url, sentence="She is a bright student.")
     page.choose(".sentence button", "student")
-    page.run("arguments[0].focus(); arguments[0].setSelectionRange(18, 18)", page.find("#sentence"))
+    page.run("arguments[0].focus(); arguments[0].setSelectionRange(16, 16)", page.find("#sentence"))
     page.press("shy ")
-    page.wait_for(".sentence", ["She is the bright shy student."])
+    page.wait_for(".sentence", ["She is a bright shy student."])
     assert page.texts(PICKED) == ["student"]
 
     page.choose(".sentence button", "bright")
-    page.choose(".instead button", "intelligent")
-    assert page.value("sentence") == "She is the intelligent shy student." and page.texts(PICKED) == ["intelligent"]
+    assert all_of("School")(page.texts(".near button"))
+    after_an = next(each for each in page.texts(".instead button") if each[0] in "aei")
+    page.choose(".instead button", after_an)
+    assert page.value("sentence") == f"She is an {after_an} shy student." and page.texts(PICKED) == [after_an]
     page.choose(".undo")
-    assert page.value("sentence") == "She is the bright shy student." and page.texts(PICKED) == ["bright"]
+    assert page.value("sentence") == "She is a bright shy student." and page.texts(PICKED) == ["bright"]
 
 
 def test_a_substitute_of_two_words_is_replaced_whole(page, server):
@@ -190,6 +192,14 @@ def test_an_empty_box_has_a_hint_and_a_word_without_a_vector_has_plain_words(pag
     assert page.texts(".sentence") == []
 
 
+def test_a_word_has_senses_with_examples(page, server):
+    page.open(server.url, word="otter")
+    senses = server.client().ask("/v1/senses?word=otter&n=5")["senses"]
+    assert page.texts("#senses q") == [sense["example"].strip() for sense in senses] != []
+    page.choose("#senses li button", senses[0]["words"][0])
+    assert page.value("word") == senses[0]["words"][0]
+
+
 def test_a_search_marks_its_matches_and_leads_to_an_article_and_its_tags(page, server):
     page.open(server.url, search="walrus gâteau")
     assert page.texts("#hits li:first-child mark") == ["gâteau", "walrus"]
@@ -212,7 +222,7 @@ def test_a_concept_leads_to_its_article_even_without_a_title(page, server):
 
 def test_markup_shows_as_text_and_nothing_is_loaded_from_elsewhere(page, server):
     page.open(server.url, word=MARKUP, sentence=MARKUP, text="axolotl", search="axolotl", title=MARKUP)
-    for part in (".sentence", "#concepts li button", "#hits li button", ".reading h3", ".tags button"):
+    for part in (".sentence", "#concepts li button", "#hits li button", ".reading h3", ".tags button", "#senses bdi"):
         assert page.texts(part)[0] == MARKUP
     assert page.texts("main img, .card b:not(#senses li > b)") == [] and page.driver.title == "freshet"
     loaded = page.run("return performance.getEntriesByType('resource').map(entry => entry.name)")
@@ -221,7 +231,7 @@ def test_markup_shows_as_text_and_nothing_is_loaded_from_elsewhere(page, server)
 
 def test_the_examples_are_all_answered_and_typing_replaces_one(page, server):
     page.load(server.url)
-    page.wait_for("[data-status=answered]", lambda cards: len(cards) == 5)
+    page.wait_for("[data-status=answered]", lambda cards: len(cards) == 6)
     assert page.texts(".instead button") and page.texts("#concepts li") and page.texts(".comparison li")
     page.click("#word")
     page.press("coin")
