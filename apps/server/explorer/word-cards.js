@@ -48,15 +48,19 @@ export function neighborsCard(address) {
       return { results, guessed, placed };
     },
 
-    draw({ results, placed }) {
+    draw({ results, guessed, placed }) {
       const listed = results.slice(0, LISTED_WORDS);
       ranking.show(listed.map(({ word, score }) => ({ ...wordChoice(address, word), key: word, score })));
       map.show(placed);
       if (results.length === 0) return { text: "No other word is frequent enough to lie near it yet." };
+      if (guessed.length > 0) return { text: "This is a guess, from the spelling and what little the store has seen." };
     },
 
-    explain(refusal) {
+    explain(refusal, { guess }) {
       const note = suggesting(refusal, (word) => wordChoice(address, word).choose());
+      if (refusal.unknown && !guess) {
+        note.choices.push({ label: "Guess its meaning", choose: () => address.choose({ guess: "1" }) });
+      }
       return note;
     },
   });
@@ -93,5 +97,8 @@ export function sensesCard(address) {
       });
       if (senses.length === 0) return { text: "The store has too few of its uses to tell senses apart." };
     },
+
+    // The card beside this one says why, and what to do.
+    explain: () => ({ text: "Senses are found for single words that the articles use often enough." }),
   });
 }

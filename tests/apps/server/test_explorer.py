@@ -183,6 +183,13 @@ def test_an_empty_box_has_a_hint_and_a_word_without_a_vector_has_plain_words(pag
     page.open(server.url, sentence="A bright student.", word="narwhal")
     [note] = page.texts("#neighbors .note span")
     assert "occurs only 2 times" in note and "--" not in "".join(page.texts(".note"))
+    page.choose("#neighbors .note button", "Guess its meaning")
+    assert page.texts(CENTRE) == ["narwhal"] and saying("a guess")(page.texts("#neighbors .note"))
+
+    page.type("word", "violin concert")
+    page.wait_for(CENTRE, ["violin concert"])
+    assert set(" ".join(page.texts(NEIGHBORS)[:3]).split()) <= set(topics.WORDS["Music"])
+
     page.type("word", "violim")
     page.choose("#neighbors .note button", "violin")
     assert page.texts(CENTRE) == ["violin"]
