@@ -98,7 +98,9 @@ const Site& Sites::of(std::string_view wiki) const {
 }
 
 void read_row(const JsonValue& row, const IngestOptions& options, ParsedRecords& parsed) {
-  Article article{.id = label_at(row, or_default(options.id_field, "id")),
+  // BEIR's corpora have "_id", and titles that are missing or repeat.
+  const bool is_beir = !row["id"] && row["_id"].is_string();
+  Article article{.id = label_at(row, or_default(options.id_field, is_beir ? "_id" : "id")),
                   .revision = row["revision"].whole_number(),
                   .title = label_at(row, or_default(options.title_field, "title")),
                   .redirect_to = row["redirect_to"].label(),

@@ -194,3 +194,9 @@ def test_only_a_store_of_a_wiki_gives_a_url(freshet, store, tmp_path):
     (result,) = freshet.json("search", tmp_path / "wiki", "kelp")["results"]
     assert result["url"] == "https://wiki.example/wiki/Sea_otter%3F"
     assert "url" not in freshet.json("search", store, "sky")["results"][0]
+
+
+def test_a_corpus_of_beir_is_keyed_by_its_own_ids(freshet, tmp_path):
+    rows = [{"_id": "d1", "title": "", "text": "Otters swim."}, {"_id": "d2", "title": "", "text": "Herons wade."}]
+    freshet.ingest(tmp_path / "store", rows)
+    assert [found["id"] for found in freshet.json("search", tmp_path / "store", "herons")["results"]] == ["d2"]
