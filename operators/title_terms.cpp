@@ -8,8 +8,8 @@
 #include "operators/language/languages.hpp"
 #include "operators/primitives/hash.hpp"
 #include "operators/primitives/sort.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {

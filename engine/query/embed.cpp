@@ -14,8 +14,8 @@
 #include "operators/algebra/kernels.hpp"
 #include "operators/primitives/hash.hpp"
 #include "operators/text/limits.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/tfidf.hpp"
-#include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {

@@ -3,7 +3,7 @@
 #include "engine/query/words.hpp"
 #include "freshet/snapshot.hpp"
 #include "operators/text/limits.hpp"
-#include "operators/tokenize.hpp"
+#include "operators/text/tokenizer.hpp"
 
 namespace freshet {
 

@@ -11,8 +11,8 @@
 #include "engine/store/phrases.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/text/spelling.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 
 namespace freshet {
 namespace {

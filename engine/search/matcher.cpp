@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 
 namespace freshet {
 

@@ -5,8 +5,8 @@
 
 #include "operators/primitives/sort.hpp"
 #include "operators/text/scanning.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 #include "operators/word_variants.hpp"
 
 namespace freshet {

@@ -6,8 +6,8 @@
 
 #include "engine/query/words.hpp"
 #include "operators/language/languages.hpp"
+#include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
-#include "operators/tokenize.hpp"
 
 namespace freshet::substitution {
 namespace {
