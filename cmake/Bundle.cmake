@@ -22,6 +22,7 @@ endfunction()
 function(bundle source destination search_path)
   execute_process(COMMAND ${strip} --strip-unneeded -o ${destination} ${source} COMMAND_ERROR_IS_FATAL ANY)
   patch(${renamings} ${destination})
+  # Unlike a RUNPATH, an RPATH leaves Python's own in force, so a conda environment still gets its newer libstdc++.
   patch(--force-rpath --set-rpath ${search_path} ${destination})
 endfunction()
 
