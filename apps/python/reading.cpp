@@ -160,7 +160,7 @@ py::list score_source(const py::object& source, const std::vector<std::string>& 
   std::vector<TestScore> scores;
   if (py::isinstance<Snapshot>(source)) {
     keywords.take("space", options.space).take("method", options.method);
-    keywords.take("hide_sentence", options.hide_sentence).finish();
+    keywords.take("guess", options.guess).take("hide_sentence", options.hide_sentence).finish();
     scores = without_gil([&, snapshot = source.cast<Snapshot>()] { return evaluate(snapshot, files, options); });
   } else {
     keywords.take("answers", is_answers).finish();

@@ -29,11 +29,12 @@ class Embedder {
   void embed(std::string_view text, std::span<float> row) {
     if (text.size() > kMaxTextBytes) throw InputError(fmt::format("a text has at most {} bytes", kMaxTextBytes));
     std::ranges::fill(row, 0.0F);
-    if (is_short_enough_for_phrase(text)) {
+    const std::span<const Token> tokens = tokenizer_.split(text);
+    if (tokens.size() <= kMostTokensOfName) {
       if (const auto vector = meanings_.find(text)) std::ranges::copy(*vector, row.begin());
       return;
     }
-    for (const Token& token : tokenizer_.split(text)) {
+    for (const Token& token : tokens) {
       const std::uint32_t place = summand_of(token.in(text));
       if (place == kNone || summands_[place].count++ > 0) continue;
       in_text_.push_back(place);
@@ -46,6 +47,8 @@ class Embedder {
   }
 
  private:
+  /// Looking a text up as a phrase costs many times its sum, and few phrases are longer than this.
+  static constexpr std::size_t kMostTokensOfName = 3;
   static constexpr std::uint32_t kNone = ~std::uint32_t{0};
 
   /// A word that has a vector.

@@ -21,6 +21,7 @@ from freshet._results import (
     ScoredArticle,
     ScoredWord,
     SearchResult,
+    Sense,
     Substitute,
     WordInfo,
 )
@@ -43,6 +44,7 @@ __all__ = [
     "ScoredArticle",
     "ScoredWord",
     "SearchResult",
+    "Sense",
     "Snapshot",
     "StoreError",
     "Substitute",

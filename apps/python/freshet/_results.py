@@ -58,6 +58,8 @@ class Results(list[Row], Generic[Row]):
     title: str | None
     #: Of a question about a text: the words that added nothing.
     unknown: list[str]
+    #: With `guess`: the words whose vectors were guessed.
+    guessed: list[str]
     #: Of search(): what was searched for in place of an unknown `word`, as `to`.
     corrections: list[dict[str, str]]
 
@@ -126,6 +128,13 @@ class ScoredWord(Result):
 
 class Substitute(ScoredWord):
     lemma: str
+    sentence: str
+
+
+class Sense(Result):
+    share: float
+    words: list[str]
+    example: str
 
 
 class ScoredArticle(Result):

@@ -22,6 +22,7 @@ from freshet._results import (
     ScoredArticle,
     ScoredWord,
     SearchResult,
+    Sense,
     Substitute,
     WordInfo,
 )
@@ -48,7 +49,8 @@ class Snapshot:
     """One epoch of a store. It never changes, and any number of threads may ask it at once.
 
     Scores are cosines. An unknown word or article raises NotFound, which is a KeyError. Of the options, `n` is the
-    number of results, `block` has words to keep out of them, and `exact` scores every vector in full.
+    number of results, `block` has words to keep out of them, and `exact` scores every vector in full. A word
+    may be a phrase. `guess` gives a word without a vector one, and `tag` keeps to the articles with all those tags.
     """
 
     #: What became of the records, in the snapshot that an ingest returns.
@@ -123,16 +125,25 @@ class Snapshot:
 
     def neighbors(
         self,
-        word: str,
+        word: str | None = None,
         n: int = 10,
         *,
+        text: str | None = None,
+        start: int | None = None,
+        end: int | None = None,
+        method: Method | None = None,
         space: WordSpace = "retrofit",
         pos: PartOfSpeech | None = None,
         exact: bool = False,
         block: Texts = (),
+        guess: bool = False,
+        tag: Texts = (),
+        no_phrases: bool = False,
     ) -> Results[ScoredWord]:
-        """The words nearest to a word."""
-        return self._rows(ScoredWord, "neighbors", word=word, n=n, space=space, pos=pos, exact=exact, block=block)
+        """The words nearest to a word, or to the marked word of a `text` as it is used there."""
+        marked = {"text": text, "start": start, "end": end, "method": method}
+        choice = {"n": n, "space": space, "pos": pos, "exact": exact, "block": block, "no_phrases": no_phrases}
+        return self._rows(ScoredWord, "neighbors", word=word, guess=guess, tag=tag, **marked, **choice)
 
     def analogy(
         self,
@@ -145,13 +156,15 @@ class Snapshot:
         pos: PartOfSpeech | None = None,
         exact: bool = False,
         block: Texts = (),
+        guess: bool = False,
     ) -> Results[ScoredWord]:
         """Completes "a is to b as c is to ..."."""
-        return self._rows(ScoredWord, "analogy", a=a, b=b, c=c, n=n, space=space, pos=pos, exact=exact, block=block)
+        choice = {"n": n, "space": space, "pos": pos, "exact": exact, "block": block}
+        return self._rows(ScoredWord, "analogy", a=a, b=b, c=c, guess=guess, **choice)
 
-    def similarity(self, a: str, b: str, *, space: WordSpace = "retrofit") -> float:
+    def similarity(self, a: str, b: str, *, space: WordSpace = "retrofit", guess: bool = False) -> float:
         """How alike two words or texts are."""
-        return float(self.ask("similarity", a=a, b=b, space=space)["score"])
+        return float(self.ask("similarity", a=a, b=b, space=space, guess=guess)["score"])
 
     def search(
         self, text: str, n: int = 10, *, offset: int = 0, tag: Texts = (), passage_words: int | None = None
@@ -168,13 +181,17 @@ class Snapshot:
         text: str | None = None,
         space: ArticleSpace = "graph",
         exact: bool = False,
+        tag: Texts = (),
     ) -> Results[ScoredArticle]:
         """The articles nearest to an article, named by its title or its id, or to a text."""
-        return self._rows(ScoredArticle, "related", title=title, id=id, text=text, n=n, space=space, exact=exact)
+        subject = {"title": title, "id": id, "text": text}
+        return self._rows(ScoredArticle, "related", n=n, space=space, exact=exact, tag=tag, **subject)
 
-    def concepts(self, text: str, n: int = 10, *, space: Literal["esa", "esa-graph"] = "esa") -> Results[Concept]:
+    def concepts(
+        self, text: str, n: int = 10, *, space: Literal["esa", "esa-graph"] = "esa", tag: Texts = ()
+    ) -> Results[Concept]:
         """The articles that a text evokes, with the words behind each."""
-        return self._rows(Concept, "concepts", text=text, n=n, space=space)
+        return self._rows(Concept, "concepts", text=text, n=n, space=space, tag=tag)
 
     def substitute(
         self,
@@ -192,6 +209,11 @@ class Snapshot:
         word = {"start": start, "end": end, "lemma": lemma, "pos": pos}
         return self._rows(Substitute, "substitute", text=text, n=n, method=method, block=block, **word)
 
+    def senses(self, word: str, n: int = 10, *, pos: PartOfSpeech | None = None, block: Texts = ()) -> Results[Sense]:
+        """The ways in which the articles use a word, the commonest first, with `n` words for each."""
+        answer = self._core.ask("senses", {"word": word, "n": n, "pos": pos, "block": block})
+        return Results(map(Sense, answer.pop("senses")), answer)
+
     def vector(
         self,
         word: str | None = None,
@@ -200,15 +222,20 @@ class Snapshot:
         title: str | None = None,
         id: Id | None = None,
         space: WordSpace | ArticleSpace | None = None,
+        guess: bool = False,
+        tag: Texts = (),
         plain: bool = False,
+        start: int | None = None,
+        end: int | None = None,
+        method: Method | None = None,
     ) -> NDArray[np.float32]:
         """The vector of a word, a text or an article.
 
         For a text with one word in [brackets] it is that word's in this context, unless `plain` is set.
         """
-        return np.asarray(
-            self.ask("vector", word=word, text=text, title=title, id=id, space=space, plain=plain)["vector"]
-        )
+        subject = {"word": word, "text": text, "title": title, "id": id}
+        marking = {"plain": plain, "start": start, "end": end, "method": method}
+        return np.asarray(self.ask("vector", space=space, guess=guess, tag=tag, **subject, **marking)["vector"])
 
     def embed(self, texts: Texts, *, space: Literal["dense", "retrofit"] = "dense") -> NDArray[np.float32]:
         """A row of unit length for each text, computed on all cores, or one vector for one str.

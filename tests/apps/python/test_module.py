@@ -21,7 +21,7 @@ import pytest
 import topics
 
 COMMAND = os.environ.get("FRESHET", Path(sys.executable).with_name("freshet"))
-RECORDS = topics.articles(100)
+RECORDS = [record | {"tags": record["title"].split()[:1]} for record in topics.articles(100)]
 
 
 def command_json(*arguments):
@@ -48,9 +48,12 @@ CALLS = [
     ("analogy", ["otter", "river", "rocket"], {"n": 4}),
     ("similarity", ["otter", "a flood in the river"], {"space": "esa"}),
     ("related", ["Music 1"], {"space": "tfidf"}),
-    ("related", [], {"id": 2}),
+    ("related", [], {"id": 2, "tag": "River"}),
     ("related", [], {"text": "violin and piano", "n": 2}),
     ("search", ["violin ottter"], {"n": 3, "offset": 1, "passage_words": 5}),
+    ("neighbors", [], {"text": "the [bank] of the river"}),
+    ("senses", ["bank"], {"n": 3}),
+    ("neighbors", ["ottter"], {"guess": True, "no_phrases": True}),
     ("concepts", ["a rocket to the moon"], {}),
     ("substitute", ["a [bright] student"], {"pos": "a"}),
     ("vector", ["otter"], {}),
@@ -62,11 +65,8 @@ CALLS = [
 
 @pytest.mark.parametrize(("question", "arguments", "options"), CALLS)
 def test_a_question_is_answered_as_the_command_answers_it(store, folder, question, arguments, options):
-    words = [
-        word
-        for name, value in options.items()
-        for word in ["-n" if name == "n" else f"--{name}".replace("_", "-"), value]
-    ]
+    flags = {name: "-n" if name == "n" else "--" + name.replace("_", "-") for name in options}
+    words = [word for name, value in options.items() for word in (flags[name], value)]
     expected = command_json(question, folder, *arguments, *(word for word in words if word is not True))
     answer = getattr(store, question)(*arguments, **options)
     if isinstance(answer, list):
@@ -127,7 +127,8 @@ def test_errors_are_of_pythons_own_kinds(store, tmp_path):
 
 @pytest.mark.parametrize("space", ["dense", "retrofit"])
 def test_embed_gives_each_text_its_vector(store, space):
-    texts = [record["text"][:length] for record in RECORDS for length in (30, 500)] + ["Otters [sic], OTTER, moon"]
+    texts = [record["text"][:length] for record in RECORDS for length in (120, 500)]
+    texts += ["Otters [sic], OTTER, moon", "otters", "river bank"]
     rows = store.embed([*texts, "", "xqzzy of the"], space=space)
     assert rows.dtype == np.float32 and not rows[-2:].any()
     assert np.allclose(rows[:-2], [store.vector(text=text, plain=True, space=space) for text in texts], atol=1e-3)
