@@ -206,7 +206,7 @@ std::optional<std::vector<float>> Meanings::guess(std::string_view written) cons
 std::vector<float> Meanings::in_field(const Phrase& phrase, std::string_view written,
                                       std::vector<float> elsewhere) const {
   // With this many occurrences in the field, they weigh as much as all the others.
-  constexpr float kHalfTrustedCount = 5;
+  constexpr float kHalfTrustedCount = 3;
   const std::vector<std::uint32_t> field = articles_tagged(state_, tags_).value();
   const auto is_in_field = [&](ArticleId article) { return std::ranges::binary_search(field, raw(article)); };
   const Use use = phrase.empty() ? Use() : use_of(phrase, is_in_field);
@@ -215,10 +215,9 @@ std::vector<float> Meanings::in_field(const Phrase& phrase, std::string_view wri
     throw NotFound(field.empty() ? "no article is " + tagged
                                  : fmt::format("\"{}\" is in no article {}", written, tagged));
   }
-  std::vector<float> vector = use.vector;
-  if (phrase.size() == 1) retrofit_use(phrase[0].word, {use.count, usage_of(state_, phrase[0].word).as_name}, vector);
+  // No lexicon pulls on it, since that would lead back to the sense that most fields have.
   const auto count = static_cast<float>(use.count);
-  return blend(elsewhere, vector, count / (count + kHalfTrustedCount));
+  return blend(elsewhere, use.vector, count / (count + kHalfTrustedCount));
 }
 
 Meanings::Use Meanings::use_of(const Phrase& phrase, const std::function<bool(ArticleId)>& within) const {

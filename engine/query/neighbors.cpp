@@ -107,21 +107,28 @@ class NeighborSearch {
     }
   }
 
-  // They are shortlisted by their own occurrences, which must bear out most of a score. Otherwise every rare phrase
-  // would come up beside its words, as "Ladies Man" would beside "woman".
+  // They are shortlisted by their own occurrences, to which their words, articles and lexicons add.
   void add_listed(float least_score, std::size_t wanted, std::vector<Neighbor>& pool) const {
-    constexpr float kLeastOwnShare = 0.7F;
+    constexpr float kMostGain = 0.3F;
     constexpr std::size_t kTimesMore = 2;
     constexpr std::size_t kTimesMoreIfExact = 50;
     const Search search{wanted * (query_.exact ? kTimesMoreIfExact : kTimesMore), query_.exact};
     for (const Match match : nearest(state_.views.space(kListedNodes), direction_, search)) {
-      if (least_score > 0 && match.score < kLeastOwnShare * least_score) break;
+      if (match.score + kMostGain < least_score) break;
       Listed listed = listed_at(state_.views, match.id);
       if (exclusions_.bars(listed.phrase)) continue;
       const float score = cosine_of(direction_, meanings_.of_listed(listed));
-      if (score < least_score || (score > 0 && match.score < kLeastOwnShare * score)) continue;
+      if (score < least_score || rides_on_its_words(listed.phrase, match.score, score)) continue;
       pool.push_back({{display_listed(state_, listed), score}, listed.phrase, listed});
     }
+  }
+
+  // Otherwise every rare phrase would come up beside its words, as "Ladies Man" would beside "woman".
+  bool rides_on_its_words(const Phrase& phrase, float own_score, float score) const {
+    constexpr float kLeastOwnShare = 0.7F;
+    if (phrase.size() == 1 || score <= 0 || own_score >= kLeastOwnShare * score) return false;
+    const float of_words = cosine_of(direction_, meanings_.model().vector(terms_in(phrase)));
+    return own_score < kLeastOwnShare * of_words && of_words >= kLeastOwnShare * score;
   }
 
   std::vector<ScoredWord> pick(std::vector<Neighbor>& pool) const {

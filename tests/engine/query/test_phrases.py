@@ -164,16 +164,17 @@ def test_phrases_follow_edits_at_once_and_settle_as_in_a_fresh_store(freshet, st
     chance = random.Random(14)
     edited = tmp_path / "edited"
     drafts = [article(number, 1) for number in chance.sample(range(1, 161), 160)]
+    drafts.sort(key=lambda draft: draft["tags"][0] != "River")
     for draft in drafts[:8]:
-        draft["text"] += " the flood plain"
-    drafts[0]["title"] = "Flood plain"
+        draft["text"] = draft["text"].replace("wading", "marsh lily")
+    drafts[0]["title"] = "Marsh lily"
     freshet.ingest(edited, drafts)
-    assert "flood plain" in neighbors(freshet, edited, "otter", "-n", 1000)
+    assert "marsh lily" in neighbors(freshet, edited, "otter", "-n", 1000)
 
     freshet.ingest(edited, [article(draft["id"], 1) for draft in drafts[1:6]])
     assert not freshet.json("info", edited)["settled"]
-    assert freshet.json("word", edited, "flood plain")["count"] == 3
-    assert "flood plain" not in neighbors(freshet, edited, "otter", "-n", 1000)
+    assert freshet.json("word", edited, "marsh lily")["count"] == 3
+    assert "marsh lily" not in neighbors(freshet, edited, "otter", "-n", 1000)
 
     freshet.ingest(edited, [*ARTICLES, *({"id": number, "deleted": True} for number in range(101, 161))])
     freshet.run("settle", edited)
