@@ -14,13 +14,14 @@ struct DrawnOccurrence {
   std::uint32_t position;
 };
 
-// The occurrences that draw the lowest lots, in order.
-std::vector<DrawnOccurrence> draw_occurrences(const Texts& texts, WordId word, std::size_t limit,
-                                              const std::function<bool(ArticleId)>& within) {
+constexpr std::uint64_t kHighestLot = ~std::uint64_t{0};
+
+// The occurrences that draw the lowest lots, up to `highest`, in order.
+std::vector<DrawnOccurrence> draw_up_to(std::uint64_t highest, const Texts& texts, WordId word, std::size_t limit,
+                                        const std::function<bool(ArticleId)>& within) {
   constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;  // Spreads any run of numbers evenly.
   constexpr std::uint64_t kSeedMixer = 0xD6E8FEB86659FD93;
   std::vector<DrawnOccurrence> drawn;
-  std::uint64_t highest = ~std::uint64_t{0};
   const auto keep_lowest = [&] {
     if (drawn.size() <= limit) return;
     std::ranges::nth_element(drawn, drawn.begin() + static_cast<std::ptrdiff_t>(limit), {}, &DrawnOccurrence::lot);
@@ -47,6 +48,18 @@ std::vector<DrawnOccurrence> draw_occurrences(const Texts& texts, WordId word, s
   keep_lowest();
   std::ranges::sort(drawn, {}, &DrawnOccurrence::lot);
   return drawn;
+}
+
+// A frequent word's count tells how low a lot has to be, which spares reading most of its positions.
+std::vector<DrawnOccurrence> draw_occurrences(const State& state, WordId word, std::size_t limit,
+                                              const std::function<bool(ArticleId)>& within) {
+  constexpr std::size_t kMargin = 32;
+  if (const std::uint64_t count = state.catalogue.word(word).count;
+      !within && count / 2 > limit && count / 4 > kMargin) {
+    auto drawn = draw_up_to(kHighestLot / count * (limit + limit / 8 + kMargin), state.texts, word, limit, within);
+    if (drawn.size() == limit) return drawn;
+  }
+  return draw_up_to(kHighestLot, state.texts, word, limit, within);
 }
 
 // As many content words on each side are at least as many forms.
@@ -83,7 +96,7 @@ void for_each_occurrence(const State& state, WordId word, std::size_t limit, std
                          const std::function<bool(ArticleId)>& within) {
   constexpr std::size_t kAhead = 8;
   const FormTable& table = form_table(state);
-  const std::vector<DrawnOccurrence> drawn = draw_occurrences(state.texts, word, limit, within);
+  const std::vector<DrawnOccurrence> drawn = draw_occurrences(state, word, limit, within);
   std::vector<Excerpt> excerpts;
   excerpts.reserve(drawn.size());
   for (const DrawnOccurrence& each : drawn) excerpts.push_back(excerpt_around(each, reach));

@@ -68,14 +68,15 @@ class Anchors {
 class Census {
  public:
   Census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
-         std::span<const NameCandidate> names, Workspace& workspace)
+         std::span<const NameCandidate> names, Workspace& workspace, std::pmr::memory_resource* samples)
       : scan_(scan),
         phrases_(phrases),
         reader_(state),
         anchors_(state, phrases),
         watched_(workspace.scratch<std::uint8_t>(2 * std::size_t{state.catalogue.words().size() + 1})),
-        tallies_(phrases.size() + 2 * names.size()),
-        sample_size_(std::clamp(kMostHits / (tallies_.size() + 1), kLeastSample, kMostSample)) {
+        sample_size_(std::clamp(kMostHits / (phrases.size() + 2 * names.size() + 1), kLeastSample, kMostSample)) {
+    tallies_.reserve(phrases.size() + 2 * names.size());
+    while (tallies_.size() < phrases.size() + 2 * names.size()) tallies_.emplace_back(samples);
     for (std::size_t i = 0; i < names.size(); ++i) {
       const WordId word = names[i].word;
       name_tallies_[raw(word)] = static_cast<std::uint32_t>(phrases.size() + 2 * i);
@@ -199,8 +200,9 @@ class Census {
 }  // namespace
 
 std::vector<Tally> take_census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
-                               std::span<const NameCandidate> names, Workspace& workspace) {
-  return Census(state, scan, phrases, names, workspace).take();
+                               std::span<const NameCandidate> names, Workspace& workspace,
+                               std::pmr::memory_resource* samples) {
+  return Census(state, scan, phrases, names, workspace, samples).take();
 }
 
 }  // namespace freshet

@@ -13,7 +13,7 @@ namespace {
 
 struct Chosen {
   Listed listed;
-  std::vector<Tally::Hit> sample;
+  std::pmr::vector<Tally::Hit> sample;
 };
 
 Chosen chosen_from(const State& state, Phrase phrase, Listed::Facts facts, Tally& tally) {
@@ -58,7 +58,8 @@ bool may_be_chance(const PhraseCandidate& candidate) {
          phrase[0].word != phrase[1].word;
 }
 
-std::vector<Chosen> choose(const State& state, const TextScan& scan, Workspace& workspace, const Parallel& parallel) {
+std::vector<Chosen> choose(const State& state, const TextScan& scan, Workspace& workspace,
+                           std::pmr::memory_resource* samples, const Parallel& parallel) {
   constexpr std::uint64_t kLeastTimesReversed = 3;
   std::vector<PhraseCandidate> phrases = phrase_candidates(state, scan, parallel);
   const std::vector<NameCandidate> names = name_candidates(state, scan, workspace);
@@ -68,7 +69,7 @@ std::vector<Chosen> choose(const State& state, const TextScan& scan, Workspace& 
   for (std::size_t i = 0; i < proposed; ++i) {
     if (may_be_chance(phrases[i])) phrases.push_back({{{phrases[i].phrase[1].word}, {phrases[i].phrase[0].word}}});
   }
-  std::vector<Tally> tallies = take_census(state, scan, phrases, names, workspace);
+  std::vector<Tally> tallies = take_census(state, scan, phrases, names, workspace, samples);
   for (std::size_t i = 0, reversal = proposed; i < proposed; ++i) {
     const std::uint64_t reversed = may_be_chance(phrases[i]) ? tallies[reversal++].count : 0;
     if (tallies[i].count >= kLeastTimesReversed * reversed) choose_phrase(state, phrases[i], tallies[i], chosen);
@@ -133,7 +134,7 @@ class ListedEmbedder {
 
  private:
   void accumulate(Chosen& chosen, RowAccumulator& row) const {
-    std::vector<Tally::Hit> sample = std::move(chosen.sample);
+    std::pmr::vector<Tally::Hit> sample = std::move(chosen.sample);
     std::ranges::sort(sample, {}, &Tally::Hit::text);
     std::vector<Contexts::Run> runs;
     for (std::size_t begin = 0, end = 0; begin < sample.size(); begin = end) {
@@ -156,7 +157,11 @@ class ListedEmbedder {
 Listing list_phrases(const State& state, const Contexts& contexts, const BasisView& basis, Workspace& workspace,
                      const Parallel& parallel) {
   const TextScan scan(state, workspace, parallel);
-  std::vector<Chosen> chosen = choose(state, scan, workspace, parallel);
+  // The samples are many and small. In a pool they count against the bound on memory.
+  constexpr std::size_t kLargestSampleBytes = 16 << 10;
+  std::pmr::synchronized_pool_resource samples({.largest_required_pool_block = kLargestSampleBytes},
+                                               workspace.memory());
+  std::vector<Chosen> chosen = choose(state, scan, workspace, &samples, parallel);
   parallel(chosen.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
     spell(state, scan, std::span(chosen).subspan(begin, end - begin));
   });
