@@ -16,7 +16,7 @@ constexpr std::size_t kCandidatesPerTask = 2048;
 // Gathers candidates from any thread, to the same result in any order.
 class CandidateSet {
  public:
-  explicit CandidateSet(const State& state) : state_(state) {}
+  CandidateSet(const State& state, Workspace& workspace) : state_(state), all_(workspace.memory()) {}
 
   void add(PhraseCandidate candidate) {
     if (!is_listable(candidate.phrase)) return;
@@ -29,7 +29,7 @@ class CandidateSet {
     }
   }
 
-  std::vector<PhraseCandidate> take() && { return std::move(all_); }
+  std::pmr::vector<PhraseCandidate> take() && { return std::move(all_); }
 
  private:
   // "The Wall" and "in fact" would only be their one word again.
@@ -54,7 +54,7 @@ class CandidateSet {
   const State& state_;
   std::mutex mutex_;
   boost::unordered_flat_map<std::uint64_t, std::size_t> places_;
-  std::vector<PhraseCandidate> all_;
+  std::pmr::vector<PhraseCandidate> all_;
 };
 
 // Most tokens are known as they are written, which saves lemmatising them.
@@ -116,9 +116,9 @@ std::uint64_t collocation_sampling(std::uint64_t tokens) {
   return std::max(std::min(tokens / kLeastWords, kUsualOneIn), tokens / kMostWords) + 1;
 }
 
-void add_collocations(const State& state, const TextScan& scan, CandidateSet& candidates) {
+void add_collocations(const State& state, const TextScan& scan, Workspace& workspace, CandidateSet& candidates) {
   const std::uint64_t one_in = collocation_sampling(state.totals.tokens);
-  std::vector<Key> pairs;
+  std::pmr::vector<Key> pairs(workspace.memory());
   std::mutex mutex;
   scan.run(one_in, [&](const TextScan::Batch& batch) {
     std::vector<Key> found;
@@ -139,11 +139,12 @@ void add_collocations(const State& state, const TextScan& scan, CandidateSet& ca
 
 }  // namespace
 
-std::vector<PhraseCandidate> phrase_candidates(const State& state, const TextScan& scan, const Parallel& parallel) {
-  CandidateSet candidates(state);
+std::pmr::vector<PhraseCandidate> phrase_candidates(const State& state, const TextScan& scan, Workspace& workspace,
+                                                    const Parallel& parallel) {
+  CandidateSet candidates(state, workspace);
   add_titles(state, parallel, candidates);
   for (const AttachedLexicon& lexicon : state.lexicons) add_entries(state, lexicon.graph(), parallel, candidates);
-  add_collocations(state, scan, candidates);
+  add_collocations(state, scan, workspace, candidates);
   return std::move(candidates).take();
 }
 

@@ -19,7 +19,8 @@ struct PhraseCandidate {
 
 /// The titles, the lexicons' phrases, and the pairs of words that stick together in a sample of the texts. Each comes
 /// once, and none has a word that is too rare for a vector.
-std::vector<PhraseCandidate> phrase_candidates(const State& state, const TextScan& scan, const Parallel& parallel);
+std::pmr::vector<PhraseCandidate> phrase_candidates(const State& state, const TextScan& scan, Workspace& workspace,
+                                                    const Parallel& parallel);
 
 /// A word that is written both with a capital and without.
 struct NameCandidate {

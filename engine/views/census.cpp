@@ -74,6 +74,7 @@ class Census {
         reader_(state),
         anchors_(state, phrases),
         watched_(workspace.scratch<std::uint8_t>(2 * std::size_t{state.catalogue.words().size() + 1})),
+        tallies_(workspace.memory()),
         sample_size_(std::clamp(kMostHits / (phrases.size() + 2 * names.size() + 1), kLeastSample, kMostSample)) {
     tallies_.reserve(phrases.size() + 2 * names.size());
     while (tallies_.size() < phrases.size() + 2 * names.size()) tallies_.emplace_back(samples);
@@ -85,7 +86,7 @@ class Census {
     }
   }
 
-  std::vector<Tally> take() && {
+  std::pmr::vector<Tally> take() && {
     scan_.run(1, [&](const TextScan::Batch& batch) {
       std::vector<Mark> marks;
       std::vector<Found> found;
@@ -193,15 +194,15 @@ class Census {
   Scratch<std::uint8_t> watched_;
   boost::unordered_flat_map<std::uint32_t, std::uint32_t> name_tallies_;
   std::mutex mutex_;
-  std::vector<Tally> tallies_;
+  std::pmr::vector<Tally> tallies_;
   std::size_t sample_size_;
 };
 
 }  // namespace
 
-std::vector<Tally> take_census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
-                               std::span<const NameCandidate> names, Workspace& workspace,
-                               std::pmr::memory_resource* samples) {
+std::pmr::vector<Tally> take_census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
+                                    std::span<const NameCandidate> names, Workspace& workspace,
+                                    std::pmr::memory_resource* samples) {
   return Census(state, scan, phrases, names, workspace, samples).take();
 }
 

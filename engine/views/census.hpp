@@ -28,9 +28,9 @@ struct Tally {
 
 /// A tally for each phrase, and then two for each name: with its capital, and without. The second is left empty where
 /// capitals are too few to matter to it.
-std::vector<Tally> take_census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
-                               std::span<const NameCandidate> names, Workspace& workspace,
-                               std::pmr::memory_resource* samples);
+std::pmr::vector<Tally> take_census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
+                                    std::span<const NameCandidate> names, Workspace& workspace,
+                                    std::pmr::memory_resource* samples);
 
 /// Whether a name that occurs that often takes the word's vector away from its use in small letters.
 inline bool rivals(std::uint64_t name, const NameCandidate& candidate) { return 4 * name >= candidate.small; }

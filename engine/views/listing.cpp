@@ -28,7 +28,7 @@ Chosen chosen_from(const State& state, Phrase phrase, Listed::Facts facts, Tally
   return {{.facts = facts, .phrase = std::move(phrase)}, std::move(tally.sample)};
 }
 
-void choose_phrase(const State& state, PhraseCandidate& candidate, Tally& tally, std::vector<Chosen>& chosen) {
+void choose_phrase(const State& state, PhraseCandidate& candidate, Tally& tally, std::pmr::vector<Chosen>& chosen) {
   if (tally.count < state.settings.min_count) return;
   const float sticks = stickiness(state, candidate.phrase, tally.count);
   if (!candidate.is_known && sticks < kStrongCollocation) return;
@@ -39,7 +39,7 @@ void choose_phrase(const State& state, PhraseCandidate& candidate, Tally& tally,
 
 // A use that is nearly all of the word keeps the word's vector, which has every occurrence behind it.
 void choose_name(const State& state, const NameCandidate& candidate, Tally& name, Tally& common,
-                 std::vector<Chosen>& chosen) {
+                 std::pmr::vector<Chosen>& chosen) {
   constexpr std::uint64_t kTimesCommonerIfAll = 8;
   if (!is_also_name(state, candidate, name.alone)) return;
   const Listed::Facts of_name{.kind = ListedKind::kName,
@@ -58,18 +58,18 @@ bool may_be_chance(const PhraseCandidate& candidate) {
          phrase[0].word != phrase[1].word;
 }
 
-std::vector<Chosen> choose(const State& state, const TextScan& scan, Workspace& workspace,
-                           std::pmr::memory_resource* samples, const Parallel& parallel) {
+std::pmr::vector<Chosen> choose(const State& state, const TextScan& scan, Workspace& workspace,
+                                std::pmr::memory_resource* samples, const Parallel& parallel) {
   constexpr std::uint64_t kLeastTimesReversed = 3;
-  std::vector<PhraseCandidate> phrases = phrase_candidates(state, scan, parallel);
+  std::pmr::vector<PhraseCandidate> phrases = phrase_candidates(state, scan, workspace, parallel);
   const std::vector<NameCandidate> names = name_candidates(state, scan, workspace);
-  std::vector<Chosen> chosen;
+  std::pmr::vector<Chosen> chosen(workspace.memory());
   if (phrases.empty() && names.empty()) return chosen;
   const std::size_t proposed = phrases.size();
   for (std::size_t i = 0; i < proposed; ++i) {
     if (may_be_chance(phrases[i])) phrases.push_back({{{phrases[i].phrase[1].word}, {phrases[i].phrase[0].word}}});
   }
-  std::vector<Tally> tallies = take_census(state, scan, phrases, names, workspace, samples);
+  std::pmr::vector<Tally> tallies = take_census(state, scan, phrases, names, workspace, samples);
   for (std::size_t i = 0, reversal = proposed; i < proposed; ++i) {
     const std::uint64_t reversed = may_be_chance(phrases[i]) ? tallies[reversal++].count : 0;
     if (tallies[i].count >= kLeastTimesReversed * reversed) choose_phrase(state, phrases[i], tallies[i], chosen);
@@ -161,7 +161,7 @@ Listing list_phrases(const State& state, const Contexts& contexts, const BasisVi
   constexpr std::size_t kLargestSampleBytes = 16 << 10;
   std::pmr::synchronized_pool_resource samples({.largest_required_pool_block = kLargestSampleBytes},
                                                workspace.memory());
-  std::vector<Chosen> chosen = choose(state, scan, workspace, &samples, parallel);
+  std::pmr::vector<Chosen> chosen = choose(state, scan, workspace, &samples, parallel);
   parallel(chosen.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
     spell(state, scan, std::span(chosen).subspan(begin, end - begin));
   });

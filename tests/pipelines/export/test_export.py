@@ -91,7 +91,7 @@ def test_gensim_loads_the_words_and_agrees(freshet, store, tmp_path, name):
 vectors = gensim.models.KeyedVectors.load_word2vec_format("{name}", binary={name.endswith(".bin")})
 print(__import__("json").dumps(dict(vectors.most_similar("otter", topn=5))))"""
     theirs = subprocess.check_output([os.environ["FRESHET_PEER_PYTHON"], "-c", script], cwd=tmp_path)
-    ours = freshet.json("neighbors", store, "otter", "-n", 5, "--exact")["results"]
+    ours = freshet.json("neighbors", store, "otter", "-n", 5, "--exact", "--no-phrases")["results"]
     assert json.loads(theirs) == pytest.approx({result["word"]: result["score"] for result in ours}, abs=1e-3)
 
 
