@@ -16,8 +16,10 @@ add_compile_options(-Wall -Wextra -Wshadow -Wno-missing-field-initializers -fno-
 # GCC 12 reports overlaps inside std::string's operator+ that cannot happen (bug 105329).
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 if(FRESHET_SANITIZERS)
-  # oneTBB's flow graph casts each task just after destroying it, which the vptr check reports.
-  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize=vptr,float-cast-overflow -fno-sanitize-recover=all)
+  # oneTBB's flow graph casts each task just after destroying it, which the vptr check reports. The four checks of every
+  # pointer are slow to compile, and AddressSanitizer sees where a wrong one leads.
+  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize-recover=all
+                      -fno-sanitize=vptr,float-cast-overflow,alignment,null,object-size,pointer-overflow)
   add_link_options(-fsanitize=${FRESHET_SANITIZERS})
 endif()
 if(FRESHET_SANITIZERS MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)

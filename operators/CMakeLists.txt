@@ -13,5 +13,5 @@ target_include_directories(freshet_operators PRIVATE ${CMAKE_CURRENT_BINARY_DIR}
 # Unless they are inlined and their sums stay in registers, the kernels are too slow to test. Reads and writes of memory
 # are still checked.
 target_compile_options(freshet_operators PRIVATE $<$<CONFIG:Sanitize>:-O2>)
-set_source_files_properties(algebra/kernels.cpp PROPERTIES COMPILE_OPTIONS
-  "$<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope;-fno-sanitize=alignment,null,object-size,pointer-overflow>")
+set_source_files_properties(algebra/byte_product.cpp algebra/kernels.cpp algebra/pmi.cpp algebra/sketch.cpp PROPERTIES COMPILE_OPTIONS
+  "$<$<CONFIG:Sanitize>:-fno-sanitize-address-use-after-scope>")

@@ -163,8 +163,7 @@ void declare_ingest(Command& program) {
   command.examples({"freshet ingest wiki corpus.jsonl",
                     "freshet ingest simple simplewiki-latest-pages-articles-multistream.xml.bz2 --serve 8080",
                     "freshet ingest simple newer-dump/ --prune", "freshet ingest notes ~/notes --tag mine",
-                    "freshet ingest tickets export.json --id-field key --text-field fields.summary --text-field "
-                    "fields.description"});
+                    "freshet ingest tickets export.json --id-field key --text-field summary --text-field body"});
   command.run([call] { call->run(); });
 }
 

@@ -138,8 +138,11 @@ template <class Kernel>
 void add_tiles(Tile tile) {
   for (std::size_t left = tile.stride / kCacheLine; left > 0;) {
     const std::size_t lines = left >= Kernel::kMostLines ? Kernel::kMostLines : 1;
-    const auto add = lines > 1 ? Kernel::template add<Kernel::kMostLines> : Kernel::template add<1>;
-    add(tile);
+    if (lines > 1) {
+      Kernel::template add<Kernel::kMostLines>(tile);
+    } else {
+      Kernel::template add<1>(tile);
+    }
     tile.dense += lines * kCacheLine;
     tile.sums += lines * kCacheLine;
     left -= lines;
