@@ -52,7 +52,7 @@ Engine& Destination::engine() {
 
 Workers Destination::workers() {
   return {resources_.threads,
-          [this](std::function<void()> task) { language_is_settled_ ? engine().enqueue(std::move(task)) : task(); }};
+          [this](const std::function<void()>& task) { language_is_settled_ ? engine().enqueue(task) : task(); }};
 }
 
 bool Destination::discard_if_empty() {
