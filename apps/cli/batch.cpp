@@ -83,7 +83,8 @@ std::vector<BatchRow> rows_of_items(const Question& question, const ListFile& fi
 std::vector<BatchRow> read_batch(const Question& question, const std::string& path) {
   using Rows = questions::BatchOption::Rows;
   if (question.batch.rows == Rows::kPairs) return rows_of_pairs(question, read_columns(path));
-  return (question.batch.rows == Rows::kLines ? rows_of_lines : rows_of_items)(question, read_lines(path));
+  if (question.batch.rows == Rows::kLines) return rows_of_lines(question, read_lines(path));
+  return rows_of_items(question, read_lines(path));
 }
 
 }  // namespace freshet::cli

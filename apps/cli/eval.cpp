@@ -50,8 +50,9 @@ std::string score_line(const std::string& file, const std::string& space, const 
   add("score", score.score);
   add("covered", score.covered);
   add("total", score.total);
-  for (const TestScore::Detail& detail : score.details)
+  for (const TestScore::Detail& detail : score.details) {
     std::visit([&](auto number) { add(detail.first, number); }, detail.second);
+  }
   return line + "}\n";
 }
 

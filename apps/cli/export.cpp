@@ -75,8 +75,9 @@ class ExportProgress {
 
 ExportOptions export_options(const ExportArguments& arguments) {
   ExportOptions options{.after = arguments.after, .forms = arguments.forms, .titles = arguments.titles};
-  if (arguments.format && arguments.format != "solr")
+  if (arguments.format && arguments.format != "solr") {
     options.format = questions::named<VectorFormat>(*arguments.format);
+  }
   if (arguments.what == "articles") {
     options.article_space = questions::named<ArticleSpace>(arguments.space.value_or("graph"));
   } else {

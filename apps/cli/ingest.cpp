@@ -43,8 +43,9 @@ struct FillCall {
     std::istringstream list(namespaces.empty() ? "0" : namespaces + ',');
     for (std::string item; std::getline(list, item, ',');) {
       const auto id = questions::number_in<int>(questions::trimmed(item));
-      if (!id || *id < 0)
+      if (!id || *id < 0) {
         throw UsageError(fmt::format("--namespaces: \"{}\" is not a whole number of at least 0", item));
+      }
       ids.insert(*id);
     }
     return {ids.begin(), ids.end()};

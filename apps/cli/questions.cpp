@@ -236,8 +236,9 @@ class QuestionCommand {
     for (const auto& [parameter, value] : values_) {
       if (!value) continue;
       const bool is_list = parameter->kind == Parameter::Kind::kTexts;
-      for (const std::string& text : is_list ? read_words(*value) : std::vector{*value})
+      for (const std::string& text : is_list ? read_words(*value) : std::vector{*value}) {
         given.add(parameter->name, text);
+      }
     }
     for (const auto& [parameter, texts] : repeated_) {
       for (const std::string& text : texts) given.add(parameter->name, text);

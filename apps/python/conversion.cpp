@@ -93,8 +93,9 @@ void Keywords::assign(py::handle value, std::string& field) {
 
 void Keywords::assign(py::handle value, std::vector<std::string>& field) {
   field.clear();
-  if (py::isinstance<py::str>(value) || !py::isinstance<py::iterable>(value))
+  if (py::isinstance<py::str>(value) || !py::isinstance<py::iterable>(value)) {
     return assign(value, field.emplace_back());
+  }
   for (const py::handle item : value) assign(item, field.emplace_back());
 }
 

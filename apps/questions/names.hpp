@@ -42,8 +42,9 @@ template <class Enum>
 Enum named(std::string_view name) {
   const auto [kind, all] = names_for(Enum());
   const auto found = std::ranges::find(all, name);
-  if (found == all.end())
+  if (found == all.end()) {
     throw UsageError(fmt::format("\"{}\" is no {}; choose from {}", name, kind, fmt::join(all, ", ")));
+  }
   return static_cast<Enum>(found - all.begin());
 }
 

@@ -193,7 +193,10 @@ class Connection : public std::enable_shared_from_this<Connection> {
     if (!error) http::async_read(socket_, buffer_, *parser_, next(&Connection::on_body));
   }
 
-  void on_body(ErrorCode error, std::size_t) { error ? refuse_unread(error) : run_job(); }
+  void on_body(ErrorCode error, std::size_t) {
+    if (error) return refuse_unread(error);
+    run_job();
+  }
 
   void refuse_unread(ErrorCode error) {
     if (timed_out_) return refuse(Status::kRequestTimeout, "the request took too long to arrive");

@@ -58,7 +58,9 @@ Json one_or_batch(const Json& one) {
 Json post_operation(const Question& question) {
   Json row{{"type", "object"}, {"properties", Json::object()}, {"additionalProperties", false}};
   for (const Parameter& parameter : question.parameters) {
-    (row["properties"][parameter.name] = schema_of(parameter))["description"] = parameter.help;
+    Json schema = schema_of(parameter);
+    schema["description"] = parameter.help;
+    row["properties"][parameter.name] = std::move(schema);
   }
   Json post = operation(question, "post", one_or_batch(reference("schemas", question.name)));
   post["requestBody"] = {{"description", "The parameters of GET, or an array of them for a batch."},

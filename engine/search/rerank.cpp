@@ -98,8 +98,9 @@ void add_likeness(const State& state, const ParsedQuery& query, std::span<FoundA
     vectors.push_back(stored ? stored->unit : UnitVector());
   }
   const auto add_products = [&](std::span<const float> direction, float share) {
-    for (std::size_t i = 0; i < found.size(); ++i)
+    for (std::size_t i = 0; i < found.size(); ++i) {
       found[i].score += share * unit * std::max(0.F, dot(direction, vectors[i]));
+    }
   };
   add_products(query_vector(state, query), kQueryVectorShare);
 

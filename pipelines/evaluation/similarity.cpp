@@ -46,8 +46,12 @@ Comparison compare_by(const Pairs& pairs, Cosine cosine_of) {
   std::vector<double> other_ratings;
   for (const auto& pair : pairs) {
     const std::optional<float> cosine = cosine_of(pair);
-    if (cosine) result.covered_cosines.push_back(*cosine);
-    (cosine ? result.covered_ratings : other_ratings).push_back(pair.rating);
+    if (cosine) {
+      result.covered_cosines.push_back(*cosine);
+      result.covered_ratings.push_back(pair.rating);
+    } else {
+      other_ratings.push_back(pair.rating);
+    }
   }
   result.cosines = result.covered_cosines;
   result.cosines.resize(pairs.size(), median(result.covered_cosines));

@@ -49,8 +49,9 @@ void check(ExportKind kind, const ExportOptions& options, std::uint64_t epoch) {
   }
   if (options.titles && options.after) throw UsageError("--after needs labels that last, which titles do not");
   const bool has_min_score = options.min_score != ExportOptions().min_score;
-  if (has_min_score && !(options.min_score >= -1 && options.min_score <= 1))
+  if (has_min_score && !(options.min_score >= -1 && options.min_score <= 1)) {
     throw UsageError("--min-score is a cosine, from -1 to 1");
+  }
   if (options.nearest == 0 || options.nearest > kMaxNearest) {
     throw UsageError(fmt::format("-n is from 1 to {}", kMaxNearest));
   }
@@ -150,10 +151,11 @@ Contents article_contents(const State& state, const ExportOptions& options, std:
   for (ArticleRow& row : rows) {
     if (!row.changed) continue;
     unused.erase(row.label);
-    if (row.gone)
+    if (row.gone) {
       contents.removed.push_back(std::move(row.label));
-    else
+    } else {
       contents.rows.push_back({std::move(row.label), raw(row.article)});
+    }
   }
   if (after) contents.removed.insert(contents.removed.end(), unused.begin(), unused.end());
   return contents;

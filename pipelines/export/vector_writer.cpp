@@ -145,8 +145,9 @@ VectorFormat format_of(std::string_view path, VectorFormat usual) {
 
 void write_vectors(const std::string& path, VectorFormat format, std::size_t rows, std::size_t dimensions,
                    const std::function<LabelledVector(std::size_t row)>& row_at) {
-  if (format == VectorFormat::kNpy && path == "-")
+  if (format == VectorFormat::kNpy && path == "-") {
     throw UsageError("npy comes with a file of labels, so it needs -o FILE");
+  }
   OutputFile file(path);
   std::optional<OutputFile> labels;
   if (format == VectorFormat::kNpy) {

@@ -95,8 +95,9 @@ ActionApi::Outcome ActionApi::call(Parameters parameters, const std::string& pos
 
 ActionApi::Outcome ActionApi::read_reply() {
   json reply = json::parse(client_.read_all(kMaxReplyBytes), nullptr, /*allow_exceptions=*/false);
-  if (!reply.is_object())
+  if (!reply.is_object()) {
     return Failure{"the reply is not JSON; give the address of the wiki's api.php", Failure::Kind::kDoubtful};
+  }
   if (reply.contains("error")) return failure_of(reply["error"]);
   if (reply.contains("errors")) return failure_of(reply["errors"].at(0));
   time_ = reply.contains("curtimestamp") ? parse_time(reply["curtimestamp"].get<std::string>()) : own_time();

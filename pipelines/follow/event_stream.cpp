@@ -135,7 +135,11 @@ News EventStream::next() {
     // Wikimedia cuts every connection after 15 minutes, which is no news.
     const bool routine = connection_ && connection_->has_delivered;
     connection_.reset();
-    routine ? session_.sleep(kReconnectPause) : backoff_.wait(*failure_, session_);
+    if (routine) {
+      session_.sleep(kReconnectPause);
+    } else {
+      backoff_.wait(*failure_, session_);
+    }
     failure_.reset();
   }
 
@@ -164,8 +168,9 @@ std::optional<Failure> EventStream::connect() {
   const int status = client_.send(request);
   if (status != http::kOk) return http_failure(status, client_.retry_after());
   const auto type = client_.header("Content-Type");
-  if (type && !type->starts_with("text/event-stream"))
+  if (type && !type->starts_with("text/event-stream")) {
     return Failure{"the reply is " + *type + ", not events", Failure::Kind::kDoubtful};
+  }
   connection_.emplace();
   return std::nullopt;
 }

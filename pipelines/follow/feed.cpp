@@ -96,8 +96,9 @@ Notice read_event(std::string_view data) try {
   const json& meta = event.at("meta");
   const Time time = parse_time(meta.at("dt").get<std::string>());
   Notice notice{.time = time, .is_canary = member(meta, "domain") == "canary"};
-  if (!notice.is_canary)
+  if (!notice.is_canary) {
     notice = event.contains("page") ? read_page_change(event, time) : read_recent_change(event, time);
+  }
   notice.topic = meta.value("topic", "");
   return notice;
 } catch (const json::exception& error) {

@@ -87,8 +87,9 @@ Parameters Wiki::read_pages(const Parameters& selection, Parameters from, std::v
     for (const json& page : listed(reply, "pages")) {
       const json id = page.value("pageid", json());
       if (page.value("redirect", false)) redirects.insert(id);
-      if (std::optional<Article> record = record_of(page, redirects.contains(id)))
+      if (std::optional<Article> record = record_of(page, redirects.contains(id))) {
         records.push_back(std::move(*record));
+      }
     }
     Parameters rest = continuation(reply);
     if (!rest.contains("rvcontinue")) return rest;

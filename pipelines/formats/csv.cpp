@@ -34,8 +34,9 @@ Extent first_cell(std::string_view text, char separator) {
     const std::size_t closing = end_of_quote(text, opening);
     if (closing == kNowhere) return {.end = kNowhere};
     const std::size_t end = kBlanks.skip(text, closing + 1);
-    if (end == text.size() || ends_cell(text[end]))
+    if (end == text.size() || ends_cell(text[end])) {
       return {{text.substr(opening + 1, closing - opening - 1), true}, end};
+    }
   }
   const auto end = static_cast<std::size_t>(std::ranges::find_if(text, ends_cell) - text.begin());
   return {{text.substr(0, end)}, end, starts_quoted};

@@ -95,7 +95,10 @@ std::size_t json_value_end(std::string_view text) {
   static constexpr ByteSet kAfterScalar(",]\n{");
   std::size_t at = json_value_start(text);
   if (at == text.size()) return kNowhere;
-  if (text[at] != '{' && text[at] != '"') return (at = kAfterScalar.find(text, at)) < text.size() ? at : kNowhere;
+  if (text[at] != '{' && text[at] != '"') {
+    const std::size_t end = kAfterScalar.find(text, at);
+    return end < text.size() ? end : kNowhere;
+  }
   for (std::size_t depth = 0; (at = kInObject.find(text, at)) < text.size(); ++at) {
     if (text[at] != '"') {
       depth = text[at] == '{' ? depth + 1 : depth - 1;

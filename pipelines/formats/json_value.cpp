@@ -74,7 +74,10 @@ void JsonValue::each_field(const Visitor& visit) const {
 
 void JsonValue::each_at(std::string_view path, const Visitor& visit) const {
   if (path.empty()) {
-    return each([&](const JsonValue& value) { value.is_array() ? value.each_at({}, visit) : visit(value); });
+    return each([&](const JsonValue& value) {
+      if (value.is_array()) return value.each_at({}, visit);
+      visit(value);
+    });
   }
   // A key may itself hold dots, as in a flattened table.
   if (const JsonValue whole = (*this)[path]) return whole.each_at({}, visit);

@@ -107,7 +107,10 @@ class Client::Impl {
     if (!has_unread()) throw_if_failed();
     const std::size_t size = reply_.body.copy(into.data(), into.size(), reply_.consumed);
     reply_.consumed += size;
-    if (!has_unread()) reply_.body.resize(reply_.consumed = 0);
+    if (!has_unread()) {
+      reply_.body.clear();
+      reply_.consumed = 0;
+    }
     return size;
   }
 

@@ -51,8 +51,14 @@ Engine& Destination::engine() {
 }
 
 Workers Destination::workers() {
-  return {resources_.threads,
-          [this](const std::function<void()>& task) { language_is_settled_ ? engine().enqueue(task) : task(); }};
+  const auto run = [this](const std::function<void()>& task) {
+    if (language_is_settled_) {
+      engine().enqueue(task);
+    } else {
+      task();
+    }
+  };
+  return {resources_.threads, run};
 }
 
 bool Destination::discard_if_empty() {

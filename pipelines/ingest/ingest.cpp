@@ -56,8 +56,9 @@ class Ingest {
     engine.publish();
     if (options_.prune) prune(engine);
     judge();
-    if (!failure_.empty() && tally_.pages + tally_.deletions == 0 && destination_.discard_if_empty())
+    if (!failure_.empty() && tally_.pages + tally_.deletions == 0 && destination_.discard_if_empty()) {
       throw InputError(failure_);
+    }
     const Snapshot finished =
         options_.settle && !options_.stop.stop_requested() ? engine.finish(options_.stop) : engine.publish();
     if (failure_.empty() && options_.stop.stop_requested()) failure_ = kInterrupted;
@@ -127,8 +128,9 @@ class Ingest {
 
   std::string reason_not_to_prune() const {
     // Ctrl-C also ends the program that feeds a pipe, which then looks whole.
-    if (!failure_.empty() || tally_.halted || options_.stop.stop_requested())
+    if (!failure_.empty() || tally_.halted || options_.stop.stop_requested()) {
       return "the input was not read to its end";
+    }
     if (tally_.bad > 0) return "the input has bad records, which may be articles that should stay";
     if (!reader_.barren_file().empty()) return reader_.barren_file() + " is empty";
     return tally_.pages == 0 ? "the input has no articles" : "";

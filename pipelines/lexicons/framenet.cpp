@@ -29,8 +29,9 @@ Frames parse_frames(ByteSource& xml) {
   std::string text;
   for (std::array<char, 1 << 16> buffer; const std::size_t size = xml.read(buffer);) {
     text.append(buffer.data(), size);
-    if (text.size() > kMaxFrameNetBytes)
+    if (text.size() > kMaxFrameNetBytes) {
       xml.fail(fmt::format("it is past the limit of {} MiB", kMaxFrameNetBytes >> 20));
+    }
   }
   pugi::xml_document document;
   if (const auto result = document.load_buffer(text.data(), text.size()); !result) {

@@ -215,8 +215,9 @@ std::optional<Link> read_link(std::string_view text, const Site& site) {
   link.size = end + kBrackets;
   if (has_label) link.label = text.substr(target_end + 1, end - target_end - 1);
   if (is_picture) link.label = caption_among(link.label, site);
-  if (link.role == Link::Role::kCategory)
+  if (link.role == Link::Role::kCategory) {
     link.title = target.title.substr(site.prefix_of(Site::kCategoryNamespace).size());
+  }
   if (link.role == Link::Role::kText) {
     if (link.label.empty()) link.label = written.substr(forced_inline ? 1 : 0);
     link.title = std::move(target.title);

@@ -34,9 +34,13 @@ function exampleQuery(parameters, examples) {
   for (const { name, description } of subjects) {
     const marked = sentence && bracketed(sentence.text, sentence.mark);
     const value = description?.includes("[brackets]") ? marked : { word, a: word, b, c, text }[name];
-    if (name === "title") Object.assign(query, queryFor(article));
-    else if (value) query[name] = value;
-    else return undefined;
+    if (name === "title") {
+      Object.assign(query, queryFor(article));
+    } else if (value) {
+      query[name] = value;
+    } else {
+      return undefined;
+    }
   }
   if (parameters.some(({ name }) => name === "n")) query.n = `${EXAMPLE_RESULTS}`;
   return query;

@@ -82,8 +82,11 @@ export class Card {
 
   /** For a new epoch. One request is made at a time, so that a slow server is not swamped. */
   refresh() {
-    if (this.busy) this.#askAgain = true;
-    else this.#ask();
+    if (this.busy) {
+      this.#askAgain = true;
+    } else {
+      this.#ask();
+    }
   }
 
   /**

@@ -140,8 +140,11 @@ export class KeyedList {
     });
     for (const [key, entry] of before) {
       entry.child.classList.add("gone");
-      if (entry.child.matches(":focus-visible, :has(:focus-visible)")) this.#entries.set(key, entry);
-      else entry.child.remove();
+      if (entry.child.matches(":focus-visible, :has(:focus-visible)")) {
+        this.#entries.set(key, entry);
+      } else {
+        entry.child.remove();
+      }
     }
     this.#arrange([...this.#entries.values()].map(({ child }) => child));
     return children;
