@@ -8,6 +8,7 @@
 #include <chrono>
 #include <iostream>
 #include <memory>
+#include <optional>
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/terminal.hpp"
@@ -58,10 +59,15 @@ class ExportProgress {
  public:
   void operator()(std::uint64_t done, std::uint64_t total) {
     const Clock::time_point now = Clock::now();
-    if (now - said_ < kInterval || done == 0) return;
+    // The work before the first report, such as sorting the labels, says nothing of the pace of the rows.
+    if (!first_done_) {
+      first_done_ = done;
+      start_ = said_ = now;
+    }
+    if (now - said_ < kInterval || done == *first_done_) return;
     said_ = now;
     const std::chrono::duration<double> left =
-        (now - start_) * (static_cast<double>(total - done) / static_cast<double>(done));
+        (now - start_) * (static_cast<double>(total - done) / static_cast<double>(done - *first_done_));
     warn(fmt::format("exported {}%, about {:.0f} s left", 100 * done / total, left.count()));
   }
 
@@ -69,8 +75,9 @@ class ExportProgress {
   using Clock = std::chrono::steady_clock;
   static constexpr std::chrono::seconds kInterval{3};
 
-  Clock::time_point start_ = Clock::now();
-  Clock::time_point said_ = start_;
+  std::optional<std::uint64_t> first_done_;
+  Clock::time_point start_;
+  Clock::time_point said_;
 };
 
 ExportOptions export_options(const ExportArguments& arguments) {

@@ -5,6 +5,7 @@ import os
 import random
 import shutil
 import subprocess
+import time
 
 import numpy as np
 import pytest
@@ -190,3 +191,13 @@ def test_a_word_that_goes_is_removed_under_the_spelling_that_was_exported(freshe
 def test_a_huge_export_gives_its_size_before_it_writes(freshet, wikispeedia):
     said = freshet.run("export", wikispeedia, "words", "--space", "esa", "-o", "/dev/full", status=1).stderr
     assert said.index("will take about 2.3 GB") < said.index("No space left")
+
+
+def test_the_time_before_the_first_row_is_no_part_of_the_pace(freshet, store, tmp_path):
+    os.mkfifo(tmp_path / "pipe")
+    with freshet.start("export", store, "words", "-o", tmp_path / "pipe", stderr=subprocess.PIPE, text=True) as export:
+        time.sleep(3.5)  # It waits to open the pipe, for longer than it leaves between two lines of progress.
+        subprocess.run(["cat", tmp_path / "pipe"], stdout=subprocess.DEVNULL, check=True, timeout=60)
+        said = export.communicate()[1]
+    assert export.returncode == 0
+    assert "s left" not in said
