@@ -44,7 +44,7 @@ class Server {
   std::string url() const;
 
  private:
-  class Impl;
+  struct Impl;
   std::unique_ptr<Impl> impl_;
 };
 

@@ -19,16 +19,6 @@ constexpr std::size_t kReadBytes = 128 << 10;
 
 }  // namespace
 
-std::size_t ByteSource::read_fully(std::span<char> into) {
-  std::size_t filled = 0;
-  while (filled < into.size()) {
-    const std::size_t size = read(into.subspan(filled));
-    if (size == 0) break;
-    filled += size;
-  }
-  return filled;
-}
-
 void ByteSource::discard(std::uint64_t size) {
   std::string scrap(std::min<std::uint64_t>(size, kReadBytes), '\0');
   while (size > 0) {

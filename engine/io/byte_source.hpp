@@ -25,8 +25,6 @@ class ByteSource {
   /// False if read() is known to have to wait for a pipe or the network.
   virtual bool ready() { return true; }
 
-  /// Fills all of `into`, or less at the end.
-  std::size_t read_fully(std::span<char> into);
   /// Reads past that many bytes, or to the end.
   void discard(std::uint64_t size);
 

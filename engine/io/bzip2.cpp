@@ -107,7 +107,6 @@ std::optional<std::string_view> Bzip2Piece::after_trailer() const {
 void Bzip2Piece::join(const Bzip2Piece& next) {
   bytes.resize(next.first_bit / 8 - first_bit / 8);
   bytes += next.bytes;
-  end_bit = next.end_bit;
 }
 
 std::optional<Bzip2Piece> Bzip2Splitter::next() {
@@ -142,7 +141,7 @@ std::optional<std::uint64_t> Bzip2Splitter::find_magic() {
 
 std::optional<Bzip2Piece> Bzip2Splitter::cut(std::uint64_t end_bit) {
   std::optional<Bzip2Piece> piece;
-  if (first_bit_) piece = {*first_bit_, end_bit, data_.substr(0, (end_bit + 7) / 8 - dropped_)};
+  if (first_bit_) piece = {*first_bit_, data_.substr(0, (end_bit + 7) / 8 - dropped_)};
   const std::size_t passed = end_bit / 8 - dropped_;
   data_.erase(0, passed);
   dropped_ += passed;

@@ -22,8 +22,7 @@ bool is_bzip2(std::string_view head);
 /// The bits from one magic number up to the next.
 struct Bzip2Piece {
   std::uint64_t first_bit = 0;  ///< Counted from the start of the data.
-  std::uint64_t end_bit = 0;
-  std::string bytes;  ///< Every byte that holds one of its bits.
+  std::string bytes;            ///< Every byte that holds one of its bits.
 
   bool is_block() const;
   /// The text of a block; empty if it is incomplete or its checksum is wrong.

@@ -6,7 +6,6 @@
 
 #include <algorithm>
 #include <limits>
-#include <tuple>
 
 #include "engine/search/rerank.hpp"
 #include "engine/search/snippet.hpp"

@@ -37,8 +37,6 @@ class Orthography {
   /// Whether a word in normal form is one letter of the Latin alphabet, or of the language's own.
   bool is_one_letter(std::string_view word) const;
 
-  bool is_format_1() const { return rules_.format_1; }
-
  private:
   // The layout is stored.
   struct Rules {

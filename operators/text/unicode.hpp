@@ -9,7 +9,7 @@
 
 namespace freshet {
 
-// ICU's operations on UTF-8, each behind a fast path for ASCII.
+// ICU's operations on UTF-8, the commonest behind a fast path for ASCII.
 
 bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);

@@ -7,7 +7,6 @@
 
 #include "freshet/lists.hpp"
 #include "operators/language/languages.hpp"
-#include "pipelines/formats/detection.hpp"
 #include "pipelines/formats/file_names.hpp"
 #include "pipelines/formats/timestamp.hpp"
 #include "pipelines/ingest/tar.hpp"

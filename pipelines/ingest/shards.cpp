@@ -4,7 +4,6 @@
 
 #include "operators/primitives/hash.hpp"
 #include "operators/text/titles.hpp"
-#include "pipelines/formats/detection.hpp"
 #include "pipelines/ingest/input_text.hpp"
 #include "pipelines/ingest/tar.hpp"
 
