@@ -12,6 +12,7 @@
 #include <limits>
 
 #include "engine/io/byte_source.hpp"
+#include "operators/text/scanning.hpp"
 
 namespace freshet {
 namespace {
@@ -229,8 +230,7 @@ std::unique_ptr<Lookahead> decompressed(std::unique_ptr<ByteSource> source, cons
 }
 
 std::unique_ptr<Lookahead> as_utf8(std::unique_ptr<Lookahead> source) {
-  constexpr std::string_view kUtf8Mark = "\xEF\xBB\xBF";
-  const std::string_view head = source->peek(kUtf8Mark.size());
+  const std::string_view head = source->peek(kByteOrderMark.size());
   if (head.starts_with("\xFF\xFE") || head.starts_with("\xFE\xFF")) {
     return layer<Utf16Source>(std::move(source), "UTF-16");
   }
@@ -238,7 +238,7 @@ std::unique_ptr<Lookahead> as_utf8(std::unique_ptr<Lookahead> source) {
   if (head.size() >= 2 && (head[0] == '\0') != (head[1] == '\0')) {
     return layer<Utf16Source>(std::move(source), head[0] == '\0' ? "UTF-16BE" : "UTF-16LE");
   }
-  if (head.starts_with(kUtf8Mark)) source->skip(kUtf8Mark.size());
+  if (head.starts_with(kByteOrderMark)) source->skip(kByteOrderMark.size());
   return source;
 }
 

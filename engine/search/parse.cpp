@@ -104,7 +104,7 @@ class QueryParser {
     const std::vector<TypedWord> typed = words_;
     respell_words();
     if (!query_.corrections.empty()) query_.titles = titles_named(state_, joined_words(words_));
-    if (!query_.titles.empty() || std::ranges::all_of(query_.unknown, is_number)) return;
+    if (!query_.titles.empty() || std::ranges::all_of(query_.unknown, is_digits)) return;
     const std::string text = joined_words(typed);
     if (query_.corrections.size() == query_.unknown.size() && count_code_points(text) <= kLettersOfALongName) return;
     query_.titles = titles_one_slip_from(state_, text);
@@ -113,8 +113,6 @@ class QueryParser {
     query_.titles.resize(1);
     take_title();
   }
-
-  static bool is_number(std::string_view word) { return kDigits.skip(word) == word.size(); }
 
   void respell_words() {
     for (const std::string& unknown :

@@ -34,11 +34,6 @@ bool has_inner_capital(std::string_view written) {
   return false;
 }
 
-bool starts_with_capital(std::string_view written) {
-  std::size_t at = 0;
-  return is_capital(next_code_point(written, at));
-}
-
 /// Such as "e.g.", "d.h." and "т.д.", which stand for function words in every language.
 bool is_small_abbreviation(std::string_view written) {
   std::size_t at = 0;

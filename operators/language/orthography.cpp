@@ -60,8 +60,7 @@ void replace_all(std::string& word, std::string_view from, std::string_view to) 
 
 void apply_replacements(std::string_view replacements, std::string& word) {
   while (!replacements.empty()) {
-    const std::string_view rule = replacements.substr(0, replacements.find(' '));
-    replacements.remove_prefix(std::min(replacements.size(), rule.size() + 1));
+    const std::string_view rule = take_until(replacements, " ");
     const std::string_view from = rule.substr(0, rule.find('>'));
     const std::string_view to = rule.substr(from.size() + 1);
     if (!from.starts_with('^')) {
@@ -133,11 +132,6 @@ std::string with_small_i(std::string_view word, bool dotless_i) {
   return text;
 }
 
-bool starts_with_capital_letter(std::string_view text) {
-  std::size_t at = 0;
-  return !text.empty() && u_isupper(static_cast<UChar32>(next_code_point(text, at))) != 0;
-}
-
 bool is_one_code_point(std::string_view text) {
   std::size_t at = 0;
   if (!text.empty()) next_code_point(text, at);
@@ -150,7 +144,7 @@ std::size_t suffix_start(std::string_view word) {
     const std::size_t start = at;
     const char32_t c = next_code_point(word, at);
     if (start == 0 || (c != '\'' && c != U'’' && c != U'‘' && c != U'ʼ')) continue;
-    if (!is_one_code_point(word.substr(0, start)) || !starts_with_capital_letter(word.substr(at))) return start;
+    if (!is_one_code_point(word.substr(0, start)) || !starts_with_capital(word.substr(at))) return start;
   }
   return word.size();
 }
@@ -203,7 +197,7 @@ std::string_view Orthography::without_affixes(std::string_view word) const {
   word = word.substr(0, rules_.format_1 ? kNowhere : word.find(':', 1));
   if (rules_.mutations) {
     const std::size_t size = word.starts_with("bh") ? 2 : 1;
-    if (is_listed(word.substr(0, size), kMutations) && starts_with_capital_letter(word.substr(size))) {
+    if (is_listed(word.substr(0, size), kMutations) && starts_with_capital(word.substr(size))) {
       word.remove_prefix(size);
     }
   }

@@ -13,6 +13,8 @@ namespace freshet {
 /// What a search of text returns when it finds nothing.
 inline constexpr std::size_t kNowhere = std::string_view::npos;
 
+inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
 /// A set of bytes that text is searched for with one look-up a byte.
 class ByteSet {
  public:
@@ -48,6 +50,16 @@ constexpr std::string_view trim(std::string_view text) {
   while (!text.empty() && kSpaces.has(text.back())) text.remove_suffix(1);
   return text;
 }
+
+/// Takes what comes before the next separator, and the separator, off the text. Without one it takes all.
+constexpr std::string_view take_until(std::string_view& text, std::string_view separator) {
+  const std::string_view part = text.substr(0, text.find(separator));
+  text.remove_prefix(std::min(text.size(), part.size() + separator.size()));
+  return part;
+}
+
+/// Whether the text is one or more ASCII digits.
+constexpr bool is_digits(std::string_view text) { return !text.empty() && kDigits.skip(text) == text.size(); }
 
 /// How often the first byte repeats at the front of the text.
 constexpr std::size_t run_length(std::string_view text) {

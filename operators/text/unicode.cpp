@@ -63,6 +63,11 @@ bool is_blank(std::string_view text) {
   return true;
 }
 
+bool starts_with_capital(std::string_view text) {
+  std::size_t at = 0;
+  return !text.empty() && u_isupper(static_cast<UChar32>(next_code_point(text, at))) != 0;
+}
+
 std::string to_nfc(std::string_view text) {
   return is_ascii(text) ? std::string(text) : normalize(text, icu::Normalizer2::getNFCInstance);
 }

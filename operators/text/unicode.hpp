@@ -15,6 +15,7 @@ bool is_ascii(std::string_view text);
 bool is_utf8(std::string_view text);
 /// Whether there is nothing but white space.
 bool is_blank(std::string_view text);
+bool starts_with_capital(std::string_view text);
 
 std::string to_nfc(std::string_view text);
 std::string to_nfd(std::string_view text);

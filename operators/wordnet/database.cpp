@@ -131,8 +131,7 @@ class Parser {
 
   static void each_line(const std::string& name, std::string_view text, const LineHandler& handle) {
     for (std::size_t number = 1; !text.empty(); ++number) {
-      std::string_view line = text.substr(0, text.find('\n'));
-      text.remove_prefix(std::min(line.size() + 1, text.size()));
+      std::string_view line = take_until(text, "\n");
       if (line.ends_with('\r')) line.remove_suffix(1);
       try {
         if (!line.empty() && line.front() != ' ') handle(line);  // The lines of the licence are indented.

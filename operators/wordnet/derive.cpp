@@ -9,6 +9,7 @@
 #include "operators/language/lexicon.hpp"
 #include "operators/language/morphology.hpp"
 #include "operators/language/orthography.hpp"
+#include "operators/primitives/sort.hpp"
 
 namespace freshet::wordnet {
 namespace {
@@ -61,8 +62,7 @@ Nodes related_nodes(const Database::Synset& synset, const std::vector<Nodes>& me
 /// A large group pulls harder than a small one, but each of its words less.
 void add_group(LexiconBuilder& graph, std::uint32_t word, Nodes group, float weight) {
   std::erase(group, word);
-  std::ranges::sort(group);
-  group.erase(std::unique(group.begin(), group.end()), group.end());
+  sort_distinct(group);
   for (const std::uint32_t other : group) graph.add(word, other, weight / std::sqrt(static_cast<float>(group.size())));
 }
 

@@ -6,6 +6,7 @@
 
 #include "operators/language/english.hpp"
 #include "operators/language/lemmatizer.hpp"
+#include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
 #include "operators/wordnet/derive.hpp"
 #include "operators/wordnet/senses.hpp"
@@ -218,9 +219,7 @@ class SensesBuilder {
   void add_gloss(const Database::Synset& synset, std::uint32_t number) {
     std::map<std::uint32_t, float> words;
     for (std::string_view rest = definition_in(synset.gloss); !rest.empty();) {
-      const std::string_view definition = rest.substr(0, rest.find(';'));
-      add_defining_words(definition, synset.pos, words);
-      rest.remove_prefix(std::min(rest.size(), definition.size() + 1));
+      add_defining_words(take_until(rest, ";"), synset.pos, words);
     }
     // The topic only serves to tell a word's senses apart.
     if (std::ranges::any_of(members_[number], [&](std::uint32_t word) { return senses_[word].size() > 1; })) {

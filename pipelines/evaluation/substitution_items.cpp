@@ -43,11 +43,7 @@ std::optional<TaskLine> parse_task_line(std::string_view text) {
   if (head.size() != 2) return std::nullopt;
   TaskLine line{head[0], head[1], text.substr(colons).starts_with(" :::")};
   text.remove_prefix(std::min(text.find_first_not_of(": ", colons), text.size()));
-  while (!trim(text).empty()) {
-    const std::string_view entry = text.substr(0, text.find(';'));
-    line.entries.emplace_back(entry);
-    text.remove_prefix(std::min(entry.size() + 1, text.size()));
-  }
+  while (!trim(text).empty()) line.entries.emplace_back(take_until(text, ";"));
   return line;
 }
 
@@ -117,11 +113,8 @@ std::vector<Item> items_that_count(const Table& lines, Item (*parse)(std::string
 
 /// What lies between the next `open` and the `close` after it. Moves `text` past that, or to its end.
 std::string_view take_between(std::string_view& text, std::string_view open, std::string_view close) {
-  const std::size_t start = text.find(open);
-  text.remove_prefix(start == text.npos ? text.size() : start + open.size());
-  const std::string_view inside = text.substr(0, text.find(close));
-  text.remove_prefix(std::min(inside.size() + close.size(), text.size()));
-  return inside;
+  take_until(text, open);
+  return take_until(text, close);
 }
 
 MarkedText marked_head(std::string_view context) {

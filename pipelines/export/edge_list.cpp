@@ -65,11 +65,7 @@ class Lines {
 std::vector<std::string> split_names(std::string_view line, char separator) {
   if (separator != '\t') return tables::split_fields(line, separator);
   std::vector<std::string> names;
-  while (!trim(line).empty()) {
-    const std::string_view name = line.substr(0, line.find(separator));
-    names.emplace_back(trim(name));
-    line.remove_prefix(std::min(name.size() + 1, line.size()));
-  }
+  while (!trim(line).empty()) names.emplace_back(trim(take_until(line, "\t")));
   return names;
 }
 
@@ -98,8 +94,6 @@ struct Layout {
   std::array<std::size_t, kColumns.size()> columns{0, 1, 2, 3};
 };
 
-bool is_id(std::string_view field) { return !field.empty() && field.find_first_not_of("0123456789") == field.npos; }
-
 std::optional<Layout> layout_of_header(std::string_view line, std::size_t place) {
   for (const char separator : {'\t', ',', ';', '|'}) {
     const std::vector<std::string> names = tables::split_fields(to_lower(line), separator);
@@ -120,8 +114,8 @@ std::optional<Layout> layout_of(std::span<const std::string> sample) {
   bool has_titles = false;
   for (const std::string& line : sample) {
     const std::vector<std::string> fields = split_names(line, '\t');
-    if (fields.size() != kColumns.size() || !is_id(fields[0]) || !is_id(fields[2])) return std::nullopt;
-    has_titles = has_titles || (!is_id(fields[1]) && !is_id(fields[3]));
+    if (fields.size() != kColumns.size() || !is_digits(fields[0]) || !is_digits(fields[2])) return std::nullopt;
+    has_titles = has_titles || (!is_digits(fields[1]) && !is_digits(fields[3]));
   }
   return has_titles ? std::optional(Layout()) : std::nullopt;
 }
@@ -185,7 +179,7 @@ EdgeList read_wikilinkgraphs(Lines& lines, const Layout& layout, const Finder& f
   Page from;
   while (const std::optional<std::string_view> line = lines.next()) {
     const std::vector<std::string> row = split(*line, layout.separator);
-    if (row.size() <= std::ranges::max(layout.columns) || !is_id(row[from_id]) || !is_id(row[to_id])) {
+    if (row.size() <= std::ranges::max(layout.columns) || !is_digits(row[from_id]) || !is_digits(row[to_id])) {
       lines.fail("expected the id and title of a page, and those of the page that it links to");
     }
     ++listed;

@@ -10,6 +10,7 @@
 #include <future>
 #include <optional>
 
+#include "operators/primitives/sort.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/export/keyed_vectors.hpp"
 #include "pipelines/export/vector_reader.hpp"
@@ -48,8 +49,7 @@ void add_lexicon(const WordLists& lexicon, const RowIndex& index, Neighbours& ne
     for (const std::string& word : last_lists[head]) {
       if (const std::optional<std::uint32_t> row = row_of(index, word)) rows.push_back(*row);
     }
-    std::ranges::sort(rows);
-    rows.erase(std::unique(rows.begin(), rows.end()), rows.end());
+    sort_distinct(rows);
   });
 }
 

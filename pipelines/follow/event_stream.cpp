@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "freshet/errors.hpp"
+#include "operators/text/scanning.hpp"
 #include "pipelines/follow/feed.hpp"
 
 namespace freshet::mediawiki {
@@ -60,7 +61,6 @@ std::vector<Event> EventParser::feed(std::string_view bytes) {
 }
 
 void EventParser::end_line(std::vector<Event>& events) {
-  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
   std::string_view line = line_;
   if (std::exchange(first_line_, false) && line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
 

@@ -48,10 +48,6 @@ NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE(Reading, began, space, rest)
 
 std::string decimal(Time time) { return std::to_string(time.time_since_epoch().count()); }
 
-bool is_page_id(const std::string& id) {
-  return !id.empty() && id.find_first_not_of("0123456789") == std::string::npos;
-}
-
 /// Says that the store reflects the wiki up to exactly that moment.
 Bookmarks position_at(Time time, Bookmarks others) {
   others[kSourceTimeBookmark] = decimal(time);
@@ -215,7 +211,7 @@ std::vector<Article> Follower::present_state(const std::vector<Change>& changes)
       // Redirects that a dump listed with an article would go with it, so they become records of their own.
       titles.insert(page.redirects.begin(), page.redirects.end());
       titles.insert(page.title);
-      if (is_page_id(page.id)) {
+      if (is_digits(page.id)) {
         displaced.insert(page.id);
       } else {
         records.push_back({.id = page.id, .title = page.title, .deleted = true, .case_sensitive_titles = true});

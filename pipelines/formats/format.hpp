@@ -83,8 +83,6 @@ struct RawRecord {
   std::uint64_t line = 0;
 };
 
-inline constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
-
 /// The text without white space around it, nor the byte order mark that joining files leaves in front.
 std::string_view trim_record(std::string_view text);
 

@@ -293,9 +293,8 @@ std::vector<freshet::Article> freshet::parse_json_lines(std::string_view text) {
   std::vector<RawRecord> records;
   std::string_view rest(padded.data(), text.size());
   for (std::uint64_t number = 1; !rest.empty(); ++number) {
-    const std::string_view line = rest.substr(0, rest.find('\n'));
-    if (const std::string_view record = trim_record(line); !record.empty()) records.push_back({record, number});
-    rest.remove_prefix(std::min(line.size() + 1, rest.size()));
+    const std::string_view record = trim_record(take_until(rest, "\n"));
+    if (!record.empty()) records.push_back({record, number});
   }
   ParsedRecords parsed =
       parse_records(JsonFormat({.format = "jsonl"}, JsonLayout::kLines), records, OnBadRecord::kStop);

@@ -63,9 +63,8 @@ void append_mended_string(std::string& json, std::string_view string) {
 std::string mended_token(std::string_view token) {
   const std::string_view magnitude = token.substr(token.starts_with('-') ? 1 : 0);
   if (magnitude == "NaN" || magnitude == "Infinity") return "null";
-  const bool is_integer = !magnitude.empty() && kDigits.skip(magnitude) == magnitude.size();
   const bool fits = to_number<std::uint64_t>(token) || to_number<std::int64_t>(token);
-  return is_integer && !fits ? fmt::format("\"{}\"", token) : std::string(token);
+  return is_digits(magnitude) && !fits ? fmt::format("\"{}\"", token) : std::string(token);
 }
 
 std::string mended(std::string_view text) {

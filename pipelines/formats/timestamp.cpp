@@ -6,6 +6,7 @@
 #include <string>
 
 #include "operators/text/scanning.hpp"
+#include "pipelines/formats/file_names.hpp"
 
 namespace freshet::input {
 
@@ -33,7 +34,7 @@ std::optional<std::int64_t> parse_timestamp(std::string_view text) {
 }
 
 std::optional<std::int64_t> date_in_name(std::string_view path) {
-  const std::string_view name = path.substr(path.rfind('/') + 1);
+  const std::string_view name = file_name(path);
   const std::size_t dash = name.find("-20", name.find("wik"));
   if (dash == std::string_view::npos) return std::nullopt;
   const std::string_view date = name.substr(dash + 1);

@@ -20,10 +20,8 @@ constexpr std::string_view kDelimiters = "\t,;|";
 /// Each head of a line gets all of its neighbours, so this bounds the work of a line by its length.
 constexpr std::size_t kMaxHeads = 100;
 
-bool is_digit(char c) { return c >= '0' && c <= '9'; }
-
 bool is_comment(std::string_view line) {
-  return (line.starts_with('#') && (line.size() == 1 || !is_digit(line[1]))) || line.starts_with("sep=");
+  return (line.starts_with('#') && (line.size() == 1 || !kDigits.has(line[1]))) || line.starts_with("sep=");
 }
 
 /// What is pasted from a web page or a word processor may have no-break spaces.
@@ -41,7 +39,8 @@ std::string with_plain_spaces(std::string_view line) {
 /// The comma of "1,800" is none.
 bool has_delimiter(std::string_view line) {
   for (std::size_t at = 1; at + 1 < line.size(); ++at) {
-    if (kDelimiters.find(line[at]) != std::string_view::npos && !(is_digit(line[at - 1]) && is_digit(line[at + 1]))) {
+    if (kDelimiters.find(line[at]) != std::string_view::npos &&
+        !(kDigits.has(line[at - 1]) && kDigits.has(line[at + 1]))) {
       return true;
     }
   }

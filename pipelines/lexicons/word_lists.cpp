@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <filesystem>
 
 #include "engine/io/decoding.hpp"
@@ -42,22 +43,15 @@ constexpr std::size_t kSampleBytes = 16 << 10;
 constexpr std::string_view kPpdbSeparator = " ||| ";
 
 bool starts_with_any(std::string_view text, std::initializer_list<std::string_view> starts) {
-  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
-  for (const std::string_view start : starts) {
-    if (text.starts_with(start)) return true;
-  }
-  return false;
+  text.remove_prefix(kSpaces.skip(text));
+  return std::ranges::any_of(starts, [&](std::string_view start) { return text.starts_with(start); });
 }
 
 /// From lines "[NN] ||| phrase ||| paraphrase ||| features ||| alignment ||| entailment", less the antonyms.
 Neighbors read_ppdb(LineReader& lines) {
   Neighbors lexicon;
   while (auto line = lines.next()) {
-    const auto next_field = [&] {
-      const std::string_view field = line->substr(0, line->find(kPpdbSeparator));
-      line->remove_prefix(std::min(field.size() + kPpdbSeparator.size(), line->size()));
-      return trim(field);
-    };
+    const auto next_field = [&] { return trim(take_until(*line, kPpdbSeparator)); };
     if (next_field().empty() && line->empty()) continue;
     const std::string_view phrase = next_field();
     const std::string_view paraphrase = next_field();

@@ -192,8 +192,7 @@ class Preprocessor {
 
   void gallery(std::string_view lines) {
     while (!lines.empty()) {
-      const std::string_view line = lines.substr(0, lines.find('\n'));
-      lines.remove_prefix(std::min(line.size() + 1, lines.size()));
+      const std::string_view line = take_until(lines, "\n");
       if (const std::size_t bar = line.find('|'); bar != std::string_view::npos) {
         out_.append("[[File:-").append(line.substr(bar)).append(" ]]");
       }

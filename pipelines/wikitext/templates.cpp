@@ -23,13 +23,6 @@ constexpr std::string_view kBuiltInRules =
 /// Of a template's name, with the spaces that editors put around it.
 constexpr std::size_t kMaxNameBytes = 96;
 
-/// Takes what comes before the next separator, and the separator, off the text.
-std::string_view take_until(std::string_view& text, std::string_view separator) {
-  const std::string_view part = text.substr(0, text.find(separator));
-  text.remove_prefix(std::min(text.size(), part.size() + separator.size()));
-  return part;
-}
-
 std::string template_key(std::string_view name) {
   std::string key = fold_case(trim(name));
   std::ranges::replace(key, '_', ' ');
