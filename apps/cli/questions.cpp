@@ -1,10 +1,11 @@
 // A command for each question, and how its answers are printed.
 
-#include <boost/algorithm/string/replace.hpp>
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 #include <oneapi/tbb/parallel_for.h>
 
+#include <algorithm>
+#include <cctype>
 #include <filesystem>
 #include <iostream>
 #include <map>
@@ -13,7 +14,6 @@
 #include "apps/cli/batch.hpp"
 #include "apps/cli/command.hpp"
 #include "apps/cli/terminal.hpp"
-#include "apps/questions/text.hpp"
 #include "freshet/lists.hpp"
 #include "freshet/vectors.hpp"
 
@@ -180,6 +180,13 @@ void print_batch(const Question& question, const Snapshot& snapshot, std::span<c
   if (unanswered == rows.size()) throw_shared_cause(question, snapshot, rows.back(), defaults);
 }
 
+/// What `--help` calls the parameter's value.
+std::string placeholder_of(const Parameter& parameter) {
+  std::string name = parameter.name;
+  for (char& c : name) c = static_cast<char>(std::toupper(static_cast<unsigned char>(c)));
+  return name;
+}
+
 class QuestionCommand {
  public:
   QuestionCommand(Command command, const Question& question) : question_(question) {
@@ -193,7 +200,7 @@ class QuestionCommand {
     for (const Parameter& parameter : question.parameters) {
       if (parameter.place == Parameter::Place::kOption) declare_option(command, parameter);
       if (parameter.place != Parameter::Place::kPositional) continue;
-      Argument argument = command.option(boost::to_upper_copy(parameter.name), &values_[&parameter], parameter.help);
+      Argument argument = command.option(placeholder_of(parameter), &values_[&parameter], parameter.help);
       argument.required(parameter.required && !batch);
       if (batch) batch->excludes(argument);
     }
@@ -205,7 +212,7 @@ class QuestionCommand {
     for (const Parameter& parameter : question_.parameters) {
       if (batch_file_ || !parameter.required || given.has(parameter.name) || given.has(parameter.alternative)) continue;
       throw UsageError(
-          fmt::format("{} is required; see `freshet {} --help`", boost::to_upper_copy(parameter.name), question_.name));
+          fmt::format("{} is required; see `freshet {} --help`", placeholder_of(parameter), question_.name));
     }
     const bool is_file = store_ == "-" || (std::filesystem::exists(store_) && !std::filesystem::is_directory(store_));
     if (takes_vectors() && is_file) return print(ask_vectors_file(given));
@@ -218,15 +225,15 @@ class QuestionCommand {
   bool takes_vectors() const { return question_.name == "neighbors"; }
 
   void declare_option(Command& command, const Parameter& parameter) {
-    const std::string option =
-        (parameter.name.size() == 1 ? "-" : "--") + boost::replace_all_copy(parameter.name, "_", "-");
+    std::string option = (parameter.name.size() == 1 ? "-" : "--") + parameter.name;
+    std::ranges::replace(option, '_', '-');
     if (parameter.kind == Parameter::Kind::kFlag) {
       command.option(option, &flags_[&parameter], parameter.help);
     } else if (parameter.kind == Parameter::Kind::kRepeated) {
-      command.option(option, &repeated_[&parameter], parameter.help).value_name(boost::to_upper_copy(parameter.name));
+      command.option(option, &repeated_[&parameter], parameter.help).value_name(placeholder_of(parameter));
     } else {
       command.option(option, &values_[&parameter], parameter.help)
-          .value_name(parameter.kind == Parameter::Kind::kTexts ? "FILE" : boost::to_upper_copy(parameter.name))
+          .value_name(parameter.kind == Parameter::Kind::kTexts ? "FILE" : placeholder_of(parameter))
           .one_of(parameter.choices);
     }
   }

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <boost/algorithm/string/case_conv.hpp>
 #include <unicode/utf8.h>
 
 #include <array>
@@ -26,7 +25,11 @@ inline std::string_view trimmed(std::string_view text) {
   return text.substr(text.empty() ? 0 : text.find_first_not_of(kBlanks));
 }
 
-inline std::string ascii_lower(std::string_view text) { return boost::to_lower_copy(std::string(text)); }
+inline std::string ascii_lower(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
 
 /// Seconds since 1970, in a format of strftime().
 inline std::string utc_text(std::time_t time, const char* format) {

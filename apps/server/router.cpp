@@ -18,8 +18,7 @@ constexpr const char* kPagePolicy =
     "default-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; "
     "require-trusted-types-for 'script'";
 
-template <class Respond>
-auto without_body(Respond respond) {
+std::function<Dispatch(const RequestHead&)> without_body(const std::function<Response()>& respond) {
   return [respond](const RequestHead&) { return Job{.run = [respond](const std::string&) { return respond(); }}; };
 }
 

@@ -23,8 +23,7 @@ constexpr std::array kForcibleKinds = {Kind::kWordPairs, Kind::kChoices, Kind::k
 /// More words than this on a line are prose, and no question.
 constexpr std::size_t kMaxQuestionWords = 8;
 
-template <class Predicate>
-bool most_rows(const Table& table, Predicate holds) {
+bool most_rows(const Table& table, bool (*holds)(const Row&)) {
   return 2 * static_cast<std::size_t>(std::ranges::count_if(table.rows, holds)) > table.rows.size();
 }
 
