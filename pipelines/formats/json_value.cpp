@@ -6,6 +6,7 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
+#include "pipelines/formats/format.hpp"
 
 namespace freshet::input {
 namespace {
