@@ -12,37 +12,41 @@ ArticleEmbedder::ArticleEmbedder(Matrix<const Half> word_vectors, std::uint64_t 
     : vectors_(word_vectors),
       articles_(articles),
       other_idf_(inverse_document_frequency(most_with_other, articles)),
-      early_(2 * word_vectors.rows) {}
+      early_(8 * word_vectors.rows) {}
 
 void ArticleEmbedder::set_word(std::uint32_t row, WordId word, std::uint64_t articles) {
   Word& entry = raw(word) < early_.size() ? early_[raw(word)] : late_[raw(word)];
   entry = {row, summand_idf(articles, articles_)};
 }
 
-ArticleEmbedder::Word ArticleEmbedder::find(WordId word) const {
+inline ArticleEmbedder::Word ArticleEmbedder::find(WordId word) const {
   if (raw(word) < early_.size()) return early_[raw(word)];
   const auto entry = late_.find(raw(word));
   return entry == late_.end() ? Word() : entry->second;
 }
 
 float ArticleEmbedder::embed(std::span<const Term> terms, std::span<float> unit) const {
-  std::vector<std::uint32_t> rows;
-  std::vector<float> weights;
-  rows.reserve(terms.size());
-  weights.reserve(terms.size());
+  std::vector<std::uint32_t> rows(terms.size());
+  std::vector<float> weights(terms.size());
+  // A loop of look-ups alone lets many wait for memory at once.
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const Word word = find(terms[i].word);
+    rows[i] = word.row;
+    weights[i] = word.root_idf;
+  }
+  std::size_t kept = 0;
   double squares = 0;
-  for (const Term term : terms) {
-    const float weight = term_weight(term.count);
-    float idf = other_idf_;
-    if (const Word word = find(term.word); word.root_idf != 0) {
-      rows.push_back(word.row);
-      weights.push_back(weight * word.root_idf);
-      idf = word.root_idf * word.root_idf;
-    }
+  for (std::size_t i = 0; i < terms.size(); ++i) {
+    const float weight = term_weight(terms[i].count);
+    const float root_idf = weights[i];
+    const float idf = root_idf == 0 ? other_idf_ : root_idf * root_idf;
     squares += weight * idf * weight * idf;
+    rows[kept] = rows[i];
+    weights[kept] = weight * root_idf;
+    kept += root_idf == 0 ? 0 : 1;
   }
   std::ranges::fill(unit, 0.0F);
-  add_rows({rows, weights}, vectors_, unit);
+  add_rows(SparseRow{rows, weights}.slice(0, kept), vectors_, unit);
   normalize(unit);
   return static_cast<float>(std::sqrt(squares));
 }

@@ -66,19 +66,14 @@ FormClass class_of(std::string_view form, const Lemmatizer& lemmatizer, std::uin
 /// position can be decoded without the rest.
 inline constexpr std::uint32_t kCheckpointInterval = 16;
 
-/// Each form is the varint of its id plus one. `forms` has room for one in each byte; returns the part that is filled.
-std::span<FormId> decode_forms(Bytes encoded, std::span<FormId> forms);
-
-/// Decodes one run of forms after another in the same memory.
+/// Decodes one run of forms after another in the same memory. Each form is the varint of its id plus one.
 class FormDecoder {
  public:
   /// They last until the next call.
-  std::span<const FormId> operator()(Bytes encoded) {
-    if (forms_.size() < encoded.size()) forms_.resize(encoded.size());
-    return decode_forms(encoded, forms_);
-  }
+  std::span<const FormId> operator()(Bytes encoded);
 
  private:
+  Blob bytes_;
   std::vector<FormId> forms_;
 };
 

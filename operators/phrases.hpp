@@ -6,6 +6,7 @@
 #include <span>
 #include <vector>
 
+#include "operators/primitives/hash.hpp"
 #include "operators/primitives/ids.hpp"
 
 namespace freshet {
@@ -26,6 +27,10 @@ using Phrase = std::vector<PhraseToken>;
 
 /// Of the words alone, so that "St Louis" is "St. Louis".
 std::uint64_t hash_of(const Phrase& phrase);
+/// The hash of a phrase that is one word longer, starting from 0. The values are stored.
+constexpr std::uint64_t extend_hash(std::uint64_t hash, WordId word) {
+  return ((hash ^ hash >> 32) + raw(word) + 1) * kGoldenRatio;
+}
 bool same_words(const Phrase& a, const Phrase& b);
 std::uint32_t content_words(std::span<const PhraseToken> tokens);
 

@@ -27,7 +27,7 @@ void PostingWriter::take(Blob& out) {
   positions_.clear();
 }
 
-void PostingWriter::Buffer::append(Bytes bytes) { end_ = std::ranges::copy(bytes, room_for(bytes.size())).out; }
+void PostingWriter::Buffer::append(Bytes bytes) { end_ = copy_items(bytes, room_for(bytes.size())); }
 
 void PostingWriter::Buffer::grow(std::size_t bytes) {
   const std::size_t size = written().size();

@@ -95,7 +95,7 @@ void RowAccumulator::add_copy(std::span<const Context> text, std::uint32_t posit
   const std::uint32_t before = std::min(position, reach());
   const auto window = text.subspan(position - before).first(before + std::min(text.size() - position, reach_ + 1));
   Context* const copy = &copies_[waiting_.size() * width];
-  std::ranges::copy(window, copy);
+  copy_items(window, copy);
   add({copy, window.size()}, before, weight);
 }
 

@@ -143,6 +143,7 @@ class Indexer {
 
   // Turns the counts into where each rank starts, and then moves each start to its end while filling in.
   void sort_by_word() {
+    constexpr std::size_t kAhead = 16;
     ends_.resize(words_.size() + 1);
     for (const PreparedForm& form : forms_) ends_[form.rank + 1] += form.is_content * form.count;
     for (const MinorHit& minor : minor_hits_) ++ends_[minor.rank + 1];
@@ -152,6 +153,7 @@ class Indexer {
       const std::span content(&content_[index_.rows[row].positions], &content_[index_.rows[row + 1].positions]);
       const std::uint32_t removed_before = ends_[kUncountedRank];
       for (std::uint32_t position = 0; position < content.size(); ++position) {
+        if (position + kAhead < content.size()) __builtin_prefetch(&hits_[ends_[content[position + kAhead]]], 1);
         hits_[ends_[content[position]]++] = {row, position};
       }
       index_.rows[row].tokens = static_cast<std::uint32_t>(content.size()) - (ends_[kUncountedRank] - removed_before);

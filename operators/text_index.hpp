@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "operators/forms.hpp"
+#include "operators/primitives/hash.hpp"
 
 namespace freshet {
 
@@ -18,6 +19,12 @@ struct TextRow {
   std::uint32_t seed;       ///< For sampling. It depends on the record alone, and so is the same in every store.
   std::uint64_t positions;  ///< The content words of all texts before it, removed ones too.
 };
+
+/// What a place in a text draws for a sample, which takes the lowest. It is the same in every store with that record.
+inline std::uint64_t lot_of(const TextRow& row, std::uint32_t position) {
+  constexpr std::uint64_t kSeedMixer = 0xD6E8FEB86659FD93;
+  return (std::uint64_t{row.seed} + row.tokens) * kSeedMixer + position * kGoldenRatio;
+}
 
 /// The arrays of an index that go by text.
 struct TextIndexView {

@@ -4,6 +4,8 @@
 
 #include <bit>
 
+#include "operators/primitives/hash.hpp"
+
 namespace freshet {
 
 TermCounts count_terms(std::span<const TextToIndex> texts, std::span<const IndexedForm> forms) {
@@ -53,7 +55,6 @@ TermCounts count_terms(std::span<const TextToIndex> texts, std::span<const Index
 
 std::vector<Term> count_distinct(std::span<const WordId> words) {
   // An open hash table of places among the terms, at most half full. Place 0 marks a free slot.
-  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
   std::vector<std::uint32_t> places(std::bit_ceil(2 * words.size() + 2));
   const int shift = std::countl_zero(places.size() - 1);
   std::vector<Term> terms(words.size() + 1);

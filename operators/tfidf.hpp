@@ -31,7 +31,11 @@ TermCounts count_terms(std::span<const TextToIndex> texts, std::span<const Index
 /// In order of their first occurrence.
 std::vector<Term> count_distinct(std::span<const WordId> words);
 
-inline float term_weight(std::uint32_t count) { return count == 1 ? 1 : 1 + std::log(static_cast<float>(count)); }
+/// 1 + ln count
+inline float term_weight(std::uint32_t count) {
+  static constexpr float kFirst[] = {0, 1, 1.6931472F, 2.0986123F, 2.3862944F, 2.6094379F, 2.7917595F, 2.9459102F};
+  return count < std::size(kFirst) ? kFirst[count] : 1 + std::log(static_cast<float>(count));
+}
 
 /// Never quite zero, so that a text whose every word is in every article still has a direction.
 inline float inverse_document_frequency(std::uint64_t with_word, std::uint64_t articles) {

@@ -21,7 +21,7 @@ class Interner {
         index_(0, memory),
         values_(memory) {}
 
-  void prefetch(const StringIndex::Probe& probe) const { index_.prefetch(probe); }
+  [[gnu::always_inline]] void prefetch(const StringIndex::Probe& probe) const { index_.prefetch(probe); }
 
   /// The place of the text's value, which `make(id, is_new)` makes the first time.
   template <class Make>

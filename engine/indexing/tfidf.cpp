@@ -14,26 +14,43 @@ namespace {
 // The forms on each side of an edit that count as disturbed: about the default window.
 constexpr std::size_t kMargin = 24;
 
+// Frequent words were as a rule met early and have low ids, so an array serves most look-ups.
 template <class Value>
-using IdMap = boost::unordered_flat_map<std::uint32_t, Value, boost::hash<std::uint32_t>, std::equal_to<>,
-                                        std::pmr::polymorphic_allocator<std::pair<const std::uint32_t, Value>>>;
+class IdMap {
+ public:
+  IdMap(std::size_t low_ids, std::pmr::memory_resource* memory) : low_(low_ids, memory), high_(memory) {}
 
-// Visits the entries in order of id, in which the tables that they are looked up in are read fastest.
-template <class Value, class Visit>
-void for_each_in_order(const IdMap<Value>& map, Visit visit) {
-  std::pmr::vector<std::uint64_t> keys(map.get_allocator());
-  std::pmr::vector<Value> values(map.get_allocator());
-  keys.reserve(map.size());
-  values.reserve(map.size());
-  for (const auto& [id, value] : map) {
-    keys.push_back(pair_key(id, static_cast<std::uint32_t>(values.size())));
-    values.push_back(value);
+  Value& operator[](std::uint32_t id) {
+    if (id >= low_.size()) return high_[id];
+    return low_[id] ? *low_[id] : low_[id].emplace();
   }
-  sort_keys(keys);
-  for (const std::uint64_t key : keys) {
-    visit(static_cast<std::uint32_t>(key >> 32), values[static_cast<std::uint32_t>(key)]);
+
+  // In order of id, in which the tables that they are looked up in are read fastest.
+  template <class Visit>
+  void for_each(Visit visit) const {
+    for (std::uint32_t id = 0; id < low_.size(); ++id) {
+      if (low_[id]) visit(id, *low_[id]);
+    }
+    std::pmr::vector<std::uint64_t> keys(high_.get_allocator());
+    std::pmr::vector<Value> values(high_.get_allocator());
+    keys.reserve(high_.size());
+    values.reserve(high_.size());
+    for (const auto& [id, value] : high_) {
+      keys.push_back(pair_key(id, static_cast<std::uint32_t>(values.size())));
+      values.push_back(value);
+    }
+    sort_keys(keys);
+    for (const std::uint64_t key : keys) {
+      visit(static_cast<std::uint32_t>(key >> 32), values[static_cast<std::uint32_t>(key)]);
+    }
   }
-}
+
+ private:
+  std::pmr::vector<std::optional<Value>> low_;
+  boost::unordered_flat_map<std::uint32_t, Value, boost::hash<std::uint32_t>, std::equal_to<>,
+                            std::pmr::polymorphic_allocator<std::pair<const std::uint32_t, Value>>>
+      high_;
+};
 
 std::vector<FormId> forms_of(const TextToIndex& text, std::span<const IndexedForm> forms) {
   std::vector<FormId> ids;
@@ -41,10 +58,20 @@ std::vector<FormId> forms_of(const TextToIndex& text, std::span<const IndexedFor
   return ids;
 }
 
+struct WordDelta {
+  std::int64_t count = 0;
+  std::int64_t turnover = 0;
+  TextId last_retracted = kNo<TextId>;
+  std::int32_t articles = 0;
+  bool is_minor = false;
+};
+
 // What one epoch adds to the counts of forms and words, and takes from them.
 class CountDeltas {
  public:
-  explicit CountDeltas(std::pmr::memory_resource* memory) : forms_(memory), words_(memory) {}
+  // `forms` is the sum of the batches' distinct ones.
+  CountDeltas(std::size_t forms, std::pmr::memory_resource* memory)
+      : forms_(forms / 4, memory), words_(forms / 6, memory) {}
 
   void add(std::span<const IndexedForm> forms, const TermCounts& counts) {
     for (std::size_t i = 0; i < forms.size(); ++i) forms_[raw(forms[i].id)] += counts.forms[i];
@@ -83,7 +110,7 @@ class CountDeltas {
   void write_forms(const Catalogue& before, TableChanges& table) const {
     const std::uint32_t known = before.forms().size();
     const TableStack counts = before.table(CatalogueTable::kForms);
-    for_each_in_order(forms_, [&](std::uint32_t id, std::int64_t delta) {
+    forms_.for_each([&](std::uint32_t id, std::int64_t delta) {
       if (delta == 0 && id < known) return;
       put_counts<1>(table, id, {(id < known ? get_counts<1>(counts.find(id).value())[0] : 0) + delta});
     });
@@ -91,13 +118,13 @@ class CountDeltas {
 
   void write_words(const Catalogue& before, CountChanges& changes) const {
     const std::uint32_t known = before.words().size();
-    for_each_in_order(words_, [&](std::uint32_t id, const WordDelta& delta) {
+    words_.for_each([&](std::uint32_t id, const WordDelta& delta) {
       const std::int64_t turnover = delta.is_minor ? 0 : std::max<std::int64_t>(delta.turnover, 0);
       if (delta.count == 0 && delta.articles == 0 && turnover == 0) return;
       const CatalogueTable table = delta.is_minor ? CatalogueTable::kMinorTokens : CatalogueTable::kWords;
       const WordEntry was = id < known ? word_entry(before.table(table).find(id)) : WordEntry{};
-      if (was.count == 0 && delta.count < 0)
-        return;  // A removed word, which the retracted texts had but did not count.
+      // A removed word, which the retracted texts had but did not count.
+      if (was.count == 0 && delta.count < 0) return;
       const std::uint64_t count = was.count + delta.count;
       if (count == 0) {
         changes.tables[table].erase(id);
@@ -111,14 +138,6 @@ class CountDeltas {
   }
 
  private:
-  struct WordDelta {
-    std::int64_t count = 0;
-    std::int64_t turnover = 0;
-    TextId last_retracted = kNo<TextId>;
-    std::int32_t articles = 0;
-    bool is_minor = false;
-  };
-
   IdMap<std::int64_t> forms_;
   IdMap<WordDelta> words_;
 };
@@ -132,7 +151,9 @@ CountChanges count_epoch(const EpochChanges& epoch, Workspace& workspace, const 
   parallel(batches.size(), 1,
            [&](std::size_t i, std::size_t) { counts[i] = count_terms(batches[i].texts, batches[i].forms); });
 
-  CountDeltas deltas(workspace.memory());
+  std::size_t forms = 0;
+  for (const NewTexts& batch : batches) forms += batch.forms.size();
+  CountDeltas deltas(forms, workspace.memory());
   CountChanges changes{.tables = CatalogueChanges(workspace.memory()),
                        .lengths = std::vector<std::uint32_t>(raw(epoch.admitted.next_text) - raw(before.next_text))};
   std::vector<std::pair<const TextToIndex*, const NewTexts*>> texts(changes.lengths.size());

@@ -97,7 +97,7 @@ class FileWriter {
   void begin_section(std::uint64_t id);
   void append(Bytes bytes) {
     if (bytes.size() > kBufferBytes - buffered_) return append_long(bytes);
-    std::ranges::copy(bytes, &buffer_[buffered_]);
+    copy_items(bytes, &buffer_[buffered_]);
     buffered_ += bytes.size();
   }
   void add_section(std::uint64_t id, Bytes bytes) {

@@ -34,41 +34,37 @@ Contexts::Contexts(const Texts& texts, const Arena::Source& memory, const Parall
   for (const LiveSegment& live : texts.segments()) {
     const Segment& segment = *live.segment;
     const std::size_t words = segment.row(segment.size()).positions;
-    decoded_.emplace_back(memory(words * sizeof(Context)), words);
+    const std::span<const TextRow> rows = segment.rows();
+    const Decoded& texts_of = decoded_.emplace_back(
+        Decoded{{memory(words * sizeof(Context)), words}, {memory(rows.size() * sizeof(std::uint64_t)), rows.size()}});
+    std::ranges::transform(rows, texts_of.starts.begin(), &TextRow::positions);
     parallel(segment.size(), rows_per_task(segment), [&](std::size_t begin, std::size_t end) {
       FormDecoder decode;
       for (auto row = static_cast<std::uint32_t>(begin); row < end; ++row) {
-        if (!live.is_dead(row))
-          table_.read_contexts(decode(segment.whole(row).forms), decoded(decoded_.size() - 1, row));
+        if (!live.is_dead(row)) table_.read_contexts(decode(segment.whole(row).forms), texts_of[row]);
       }
     });
   }
 }
 
-std::span<Context> Contexts::decoded(std::size_t segment, std::uint32_t row) const {
-  const auto ends = texts_.segments()[segment].segment->bounds(row);
-  return decoded_[segment].subspan(ends[0].positions, ends[1].positions - ends[0].positions);
-}
-
 void Contexts::accumulate(WordId word, RowAccumulator& row, Sample sample) const {
-  constexpr std::uint32_t kGoldenRatio = 0x9E3779B9;  // Spreads any run of places evenly.
   const auto highest = static_cast<std::uint32_t>(~0U / sample.one_in);
   const std::uint32_t reach = row.reach();
   Reader excerpts(table_);
   std::uint64_t added = 0;
   texts_.for_each_posting(word, [&](std::size_t place, PostingReader& reader) {
     const Segment& segment = *texts_.segments()[place].segment;
-    const auto ends = segment.bounds(reader.row());
-    const auto words = static_cast<std::uint32_t>(ends[1].positions - ends[0].positions);
+    const std::span<const Context> whole = decoded_.empty() ? std::span<Context>() : decoded_[place][reader.row()];
+    const auto words = static_cast<std::uint32_t>(decoded_.empty() ? segment.words(reader.row()) : whole.size());
     const std::uint16_t weight = row.weight_for(reader.count());
     Excerpt excerpt{};
     std::span<const Context> read;
     for (std::uint32_t i = reader.count(); i > 0; --i) {
       const std::uint32_t position = reader.position();
-      if ((position + words) * kGoldenRatio > highest) continue;
+      if ((position + words) * kGoldenRatio >> 32 > highest) continue;
       ++added;
       if (!decoded_.empty()) {
-        row.add(decoded_[place].subspan(ends[0].positions, words), position, weight);
+        row.add(whole, position, weight);
         continue;
       }
       if (excerpt.position + excerpt.words < std::min(position + reach + 1, words)) {
@@ -86,7 +82,7 @@ void Contexts::accumulate(std::span<const Run> runs, std::uint32_t length, RowAc
   for (const auto& [text, first, weight] : runs) {
     const std::uint32_t last = first + length - 1;
     if (!decoded_.empty()) {
-      const std::span<const Context> words = decoded(text.segment, text.row);
+      const std::span<const Context> words = decoded_[text.segment][text.row];
       row.add(words.first(first + 1), first, weight);
       row.add(words.subspan(last), 0, weight);
       continue;
@@ -111,7 +107,7 @@ std::vector<std::uint64_t> Contexts::column_totals(std::size_t columns, std::siz
       std::vector<std::uint64_t> part(columns);
       for (auto row = static_cast<std::uint32_t>(begin); row < end; row += step) {
         if (live.is_dead(row)) continue;
-        add_column_totals(decoded_.empty() ? excerpts.read(live.segment->whole(row)) : decoded(place, row), part);
+        add_column_totals(decoded_.empty() ? excerpts.read(live.segment->whole(row)) : decoded_[place][row], part);
       }
       const std::lock_guard lock(mutex);
       std::ranges::transform(totals, part, totals.begin(), std::plus());

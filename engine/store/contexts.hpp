@@ -27,7 +27,7 @@ struct Sample {
 class Contexts {
  public:
   /// Decoding the words around one occurrence costs as much as decoding this many of a whole text.
-  static constexpr std::uint64_t kWordsPerOccurrence = 40;
+  static constexpr std::uint64_t kWordsPerOccurrence = 16;
 
   /// Decodes what each call needs.
   explicit Contexts(const Texts& texts) : texts_(texts), table_(texts.form_table()) {}
@@ -52,11 +52,19 @@ class Contexts {
  private:
   class Reader;
 
-  std::span<Context> decoded(std::size_t segment, std::uint32_t row) const;
+  // The texts of one segment. Their starts are in its rows too, but take a fifth of the cache here.
+  struct Decoded {
+    Scratch<Context> contexts;
+    Scratch<std::uint64_t> starts;
+
+    std::span<Context> operator[](std::uint32_t row) const {
+      return contexts.subspan(starts[row], starts[row + 1] - starts[row]);
+    }
+  };
 
   const Texts& texts_;
   const FormTable& table_;
-  std::vector<Scratch<Context>> decoded_;  // By segment, or empty.
+  std::vector<Decoded> decoded_;  // By segment, or empty.
 };
 
 }  // namespace freshet

@@ -3,6 +3,12 @@
 #include <algorithm>
 
 namespace freshet {
+namespace {
+
+// The class of a rare form is in no cache, so it is fetched this many forms early.
+constexpr std::ptrdiff_t kFormsAhead = 64;
+
+}  // namespace
 
 FormTable::FormTable(const Catalogue& catalogue, std::vector<WordId> removed) : removed_(std::move(removed)) {
   std::ranges::sort(removed_);
@@ -36,6 +42,7 @@ void FormTable::read_contexts(std::span<const FormId> forms, std::span<Context> 
   std::size_t position = 0;
   bool after_break = false;
   for (auto form = forms.begin(); position < contexts.size(); ++form) {
+    if (forms.end() - form > kFormsAhead) prefetch(form[kFormsAhead]);
     const auto [word, context] = (*this)[*form];
     after_break |= context.after_break();
     contexts[position] = is_removed(word) ? Context() : context;
@@ -43,6 +50,19 @@ void FormTable::read_contexts(std::span<const FormId> forms, std::span<Context> 
     position += context.words();
     after_break &= context.words() == 0;
   }
+}
+
+std::vector<WordId> FormTable::content_words(std::span<const FormId> forms) const {
+  std::vector<WordId> words(forms.size() + 1);
+  std::size_t count = 0;
+  for (auto form = forms.begin(); form != forms.end(); ++form) {
+    if (forms.end() - form > kFormsAhead) prefetch(form[kFormsAhead]);
+    const auto [word, context] = (*this)[*form];
+    words[count] = word;
+    count += context.words();
+  }
+  words.resize(count);
+  return words;
 }
 
 }  // namespace freshet

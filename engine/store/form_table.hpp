@@ -19,6 +19,9 @@ class FormTable {
 
   FormClass operator[](FormId form) const { return raw(form) < first_.size() ? first_[raw(form)] : later(form); }
 
+  [[gnu::always_inline]] void prefetch(FormId form) const {
+    __builtin_prefetch(first_.data() + std::min<std::size_t>(raw(form), first_.size()));
+  }
   FormKind kind(FormId form) const { return (*this)[form].kind(); }
   /// None unless the form is a content word.
   WordId word(FormId form) const {
@@ -28,7 +31,9 @@ class FormTable {
   /// A removed word keeps its position in a text, but has no count and is nobody's neighbour.
   bool is_removed(WordId word) const { return !removed_.empty() && std::ranges::binary_search(removed_, word); }
 
-  /// Fills `contexts` with those of the first content words among the forms, which have at least that many.
+  /// In order, removed ones too.
+  std::vector<WordId> content_words(std::span<const FormId> forms) const;
+  /// Fills `contexts`, which has a place for each of those.
   void read_contexts(std::span<const FormId> forms, std::span<Context> contexts) const;
 
  private:

@@ -120,6 +120,8 @@ class LeadFollower {
 
 }  // namespace
 
+bool joins_words(std::string_view gap) { return std::ranges::count(kJoiners, gap) > 0; }
+
 Phrase parse_phrase(std::string_view text, const TokenFinder& find) {
   constexpr std::size_t kMaxBytes = 1024;
   if (text.size() > kMaxBytes) return {};
@@ -132,7 +134,7 @@ Phrase parse_phrase(std::string_view text, const TokenFinder& find) {
     const std::string_view gap = text.substr(end, written.start - end);
     std::optional<PhraseToken> token = find(written.in(text));
     if (!token || gap.find('\n') != std::string_view::npos) return {};
-    token->after_punctuation = !is_blank(gap) && std::ranges::count(kJoiners, gap) == 0;
+    token->after_punctuation = !is_blank(gap) && !joins_words(gap);
     phrase.push_back(*token);
     end = written.start + written.length;
   }

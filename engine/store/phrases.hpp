@@ -13,6 +13,9 @@
 
 namespace freshet {
 
+/// Whether a gap joins words as a space does.
+bool joins_words(std::string_view gap);
+
 /// Gives the token that the store counts a written one as, if it occurs.
 using TokenFinder = std::function<std::optional<PhraseToken>(std::string_view written)>;
 
@@ -41,13 +44,6 @@ class PhraseReader {
   const FormTable* table_;
   std::vector<FormId> joiners_;
 };
-
-/// What a place in a text draws for a sample, which takes the lowest. It is the same in every store with that record.
-inline std::uint64_t lot_of(const TextRow& row, std::uint32_t position) {
-  constexpr std::uint64_t kSeedMixer = 0xD6E8FEB86659FD93;
-  constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;  // Spreads any run of positions evenly.
-  return (std::uint64_t{row.seed} + row.tokens) * kSeedMixer + position * kGoldenRatio;
-}
 
 /// Gets an occurrence whose centre is the first of the phrase's `length` forms.
 using PhraseVisitor = std::function<void(const Occurrence&, std::size_t length)>;

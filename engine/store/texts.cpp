@@ -18,7 +18,6 @@ Segment::Segment(SharedFile file)
 
 Excerpt Segment::excerpt(std::uint32_t row, std::uint32_t first, std::uint32_t last) const {
   const auto ends = bounds(row);
-  const auto words = static_cast<std::uint32_t>(ends[1].positions - ends[0].positions);
   const std::uint32_t checkpoints = checkpoints_.size() == 0 ? 0 : ends[1].checkpoints - ends[0].checkpoints;
   const auto offset_of = [&](std::uint32_t checkpoint) -> std::uint64_t {
     if (checkpoint == 0) return 0;
@@ -30,7 +29,7 @@ Excerpt Segment::excerpt(std::uint32_t row, std::uint32_t first, std::uint32_t l
   const std::uint64_t begin = offset_of(from);
   const std::uint32_t position = from * kCheckpointInterval;
   return {forms_.read(ends[0].forms + begin, offset_of(to) - begin), position,
-          (to > checkpoints ? words : to * kCheckpointInterval) - position};
+          (to > checkpoints ? words(row) : to * kCheckpointInterval) - position};
 }
 
 std::optional<PostingReader> Segment::postings(WordId word) const {
@@ -88,24 +87,20 @@ const FormTable& Texts::form_table() const {
 }
 
 std::vector<FormId> Texts::forms(TextId text) const {
-  const TextPlace place = locate(text);
-  const Bytes encoded = segments_[place.segment].segment->whole(place.row).forms;
-  std::vector<FormId> forms(encoded.size());
-  forms.resize(decode_forms(encoded, forms).size());
-  return forms;
+  FormDecoder decode;
+  const std::span<const FormId> forms = decode(encoded(text));
+  return {forms.begin(), forms.end()};
+}
+
+Bytes Texts::encoded(TextId text) const {
+  const auto [segment, row] = locate(text);
+  return segments_[segment].segment->whole(row).forms;
 }
 
 std::vector<Term> Texts::terms(TextId text) const {
   const FormTable& table = form_table();
-  const std::vector<FormId> all = forms(text);
-  std::vector<WordId> words(all.size() + 1);
-  std::size_t count = 0;
-  for (const FormId form : all) {
-    const auto [word, context] = table[form];
-    words[count] = word;
-    count += context.words();
-  }
-  std::vector<Term> terms = count_distinct(std::span(words).first(count));
+  FormDecoder decode;
+  std::vector<Term> terms = count_distinct(table.content_words(decode(encoded(text))));
   std::erase_if(terms, [&](Term term) { return table.is_removed(term.word); });
   return terms;
 }

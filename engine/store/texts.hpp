@@ -46,6 +46,10 @@ class Segment {
   const TextRow& row(std::uint32_t row) const { return rows_.items<TextRow>(row, 1)[0]; }
   std::span<const TextRow> rows() const { return array_of<TextRow>(rows_.all()); }
 
+  /// Its content words, removed ones too.
+  std::uint32_t words(std::uint32_t row) const {
+    return static_cast<std::uint32_t>(bounds(row)[1].positions - bounds(row)[0].positions);
+  }
   Excerpt whole(std::uint32_t row) const { return excerpt(row, 0, ~0U); }
   /// From the checkpoint before one position to that after another, or to the text's ends.
   Excerpt excerpt(std::uint32_t row, std::uint32_t first, std::uint32_t last) const;
@@ -135,6 +139,8 @@ class Texts {
 
  private:
   struct Forms;
+
+  Bytes encoded(TextId text) const;
 
   std::vector<LiveSegment> segments_;
   std::shared_ptr<Forms> forms_;

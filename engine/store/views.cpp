@@ -30,7 +30,7 @@ std::span<const T> basis_part(const Layers& layers, BasisPart part) {
   return array_of<T>(TableStack(layers, raw(ViewTable::kBasis)).find(raw(part)).value_or(Bytes()));
 }
 
-void prefetch(Bytes bytes) {
+[[gnu::always_inline]] inline void prefetch(Bytes bytes) {
   for (std::size_t at = 0; at < bytes.size(); at += kCacheLine) __builtin_prefetch(&bytes[at]);
 }
 

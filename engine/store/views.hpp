@@ -75,6 +75,9 @@ inline constexpr NodeKind kListedNodes{ViewTable::kListedVectors, ViewTable::kLi
 
 constexpr ViewTable sketches_of(ViewTable vectors) { return ViewTable{raw(vectors) + 1}; }
 
+/// The vector of a word or a phrase is stale once one in this many of its occurrences has changed.
+inline constexpr std::uint64_t kStaleOneIn = 50;
+
 struct VectorHeader {
   Epoch epoch{};  ///< That wrote it.
   /// Of an observed word, its WordEntry::turnover then. Of an observed article, at most the length of its TF-IDF vector

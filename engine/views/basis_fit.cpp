@@ -25,10 +25,10 @@ struct FitLimits {
 };
 
 // A basis from more words is worse: the rows of rare ones are mostly noise.
-constexpr FitLimits kFullFit{.basis_words = 12'000, .rounds = 3};
+constexpr FitLimits kFullFit{.basis_words = 11'500, .rounds = 3};
 constexpr FitLimits kRoughFit{.basis_words = 1'536,
                               .projected_words = 8'192,
-                              .occurrences = 256,
+                              .occurrences = 192,
                               .tokens = 2'000'000,
                               .dimensions = 56,
                               .rounds = 1,

@@ -158,7 +158,7 @@ std::vector<NameCandidate> name_candidates(const State& state, const TextScan& s
   std::vector<NameCandidate> candidates;
   state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
     const std::uint64_t capital = capitals[raw(word)];
-    const NameCandidate candidate{word, entry.count - capital};
+    const NameCandidate candidate{word, capital, entry.count - capital};
     if (candidate.small >= state.settings.min_count && candidate.small * kMostTimesCommonerName >= capital &&
         is_also_name(state, candidate, capital)) {
       candidates.push_back(candidate);

@@ -22,10 +22,11 @@ struct PhraseCandidate {
 std::pmr::vector<PhraseCandidate> phrase_candidates(const State& state, const TextScan& scan, Workspace& workspace,
                                                     const Parallel& parallel);
 
-/// A word that is written both with a capital and without.
+/// A word that is written both with a capital and without, and how often.
 struct NameCandidate {
   WordId word;
-  std::uint64_t small;  ///< Its occurrences without.
+  std::uint64_t capital;
+  std::uint64_t small;
 };
 
 std::vector<NameCandidate> name_candidates(const State& state, const TextScan& scan, Workspace& workspace);

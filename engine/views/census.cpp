@@ -2,115 +2,126 @@
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
+#include <array>
 #include <bit>
 #include <mutex>
-
-#include "engine/store/phrases.hpp"
 
 namespace freshet {
 namespace {
 
-// Finds phrases by their rarest two tokens in a row. A bit for each such pair turns nearly all others away at once.
-class Anchors {
+// A Bloom filter of phrases by their first three tokens, or their two. The first two choose the word of the filter, so
+// that one read answers for both lengths.
+class OpeningFilter {
  public:
-  struct Anchor {
-    std::uint32_t phrase;
-    std::uint32_t rank;  // Of the pair's second token.
-    std::uint32_t next;  // With the same pair.
-  };
+  explicit OpeningFilter(std::size_t phrases)
+      : words_(std::bit_ceil(phrases / 3 + 2)), shift_(64 - std::countr_zero(words_.size())) {}
 
-  Anchors(const State& state, std::span<const PhraseCandidate> phrases)
-      : filter_(std::bit_ceil(phrases.size() / 2 + 2)), shift_(64 - std::countr_zero(filter_.size() * 64)) {
-    for (std::uint32_t number = 0; number < phrases.size(); ++number) {
-      const Phrase& phrase = phrases[number].phrase;
-      const std::uint32_t rank = rarest_pair(state.catalogue, phrase);
-      const Key pair = pair_key(raw(phrase[rank - 1].word), raw(phrase[rank].word));
-      filter_[bit_of(pair) / 64] |= std::uint64_t{1} << bit_of(pair) % 64;
-      anchors_.push_back({number, rank, std::exchange(firsts_.try_emplace(pair, kNone).first->second, number)});
-    }
+  void add(const Phrase& phrase) {
+    const std::uint64_t pair = hash_pair(phrase[0].word, phrase[1].word);
+    words_[pair >> shift_] |= bits_of(phrase.size() == 2 ? pair : hash_triple(pair, phrase[2].word));
   }
 
-  bool may_have(Key pair) const { return (filter_[bit_of(pair) / 64] >> bit_of(pair) % 64 & 1) != 0; }
-
-  template <class Visit>
-  void for_each(Key pair, Visit visit) const {
-    const auto first = firsts_.find(pair);
-    for (auto at = first == firsts_.end() ? kNone : first->second; at != kNone; at = anchors_[at].next) {
-      visit(anchors_[at]);
-    }
+  bool may_open(const WordId* words) const {
+    const std::uint64_t pair = hash_pair(words[0], words[1]);
+    const std::uint64_t unset = ~words_[pair >> shift_];
+    return std::min(bits_of(pair) & unset, bits_of(hash_triple(pair, words[2])) & unset) == 0;
   }
 
  private:
-  static constexpr std::uint32_t kNone = ~0U;
+  static constexpr int kPatternBits = 10;
+  // Words with three bits set.
+  static constexpr auto kPatterns = [] {
+    std::array<std::uint64_t, 1 << kPatternBits> patterns{};
+    std::uint64_t random = 0;
+    for (std::uint64_t& pattern : patterns) {
+      while (std::popcount(pattern) < 3) pattern |= std::uint64_t{1} << ((random = extend_hash(random, {})) >> 58);
+    }
+    return patterns;
+  }();
 
-  static std::uint32_t rarest_pair(const Catalogue& catalogue, const Phrase& phrase) {
-    if (phrase.size() == 2) return 1;
-    const auto count = [&](PhraseToken token) {
-      return static_cast<double>((token.is_content ? catalogue.word(token.word) : catalogue.minor(token.word)).count);
-    };
-    const auto chance = [&](std::uint32_t rank) { return count(phrase[rank - 1]) * count(phrase[rank]); };
-    std::uint32_t rarest = 1;
-    for (std::uint32_t rank = 2; rank < phrase.size(); ++rank) rarest = chance(rank) < chance(rarest) ? rank : rarest;
-    return rarest;
-  }
+  static std::uint64_t hash_pair(WordId a, WordId b) { return pair_key(raw(b), raw(a)) * kGoldenRatio; }
+  static std::uint64_t hash_triple(std::uint64_t pair, WordId c) { return (pair + raw(c) + 1) * kGoldenRatio; }
+  static std::uint64_t bits_of(std::uint64_t hash) { return kPatterns[(hash >> 32) % kPatterns.size()]; }
 
-  std::uint64_t bit_of(Key pair) const {
-    constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;
-    return pair * kMixer >> shift_;
-  }
-
-  std::vector<std::uint64_t> filter_;
+  std::vector<std::uint64_t> words_;
   int shift_;
-  std::vector<Anchor> anchors_;
-  boost::unordered_flat_map<Key, std::uint32_t> firsts_;
 };
 
+// Visits the numbers below `count` that pass a test which no branch could predict. Many are tested first, so that their
+// look-ups overlap.
+template <class Test, class Visit>
+void for_each_where(std::size_t count, Test test, Visit visit) {
+  constexpr std::size_t kGroup = 64;
+  for (std::size_t first = 0; first < count; first += kGroup) {
+    std::uint64_t passed = 0;
+    for (std::size_t i = std::min(count, first + kGroup); i-- > first;) {
+      passed = 2 * passed + static_cast<std::uint64_t>(test(i));
+    }
+    for (; passed != 0; passed &= passed - 1) visit(first + std::countr_zero(passed));
+  }
+}
+
+// Reads a stretch of text at a time. A run starts at each token that may open a phrase, and grows for as long as it is
+// the beginning of one.
 class Census {
  public:
-  Census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
+  Census(const State& state, TextScan& scan, std::span<const PhraseCandidate> phrases,
          std::span<const NameCandidate> names, Workspace& workspace, std::pmr::memory_resource* samples)
-      : scan_(scan),
+      : state_(state),
+        scan_(scan),
         phrases_(phrases),
-        reader_(state),
-        anchors_(state, phrases),
-        watched_(workspace.scratch<std::uint8_t>(2 * std::size_t{state.catalogue.words().size() + 1})),
+        names_(names),
+        filter_(phrases.size()),
         tallies_(workspace.memory()),
         sample_size_(std::clamp(kMostHits / (phrases.size() + 2 * names.size() + 1), kLeastSample, kMostSample)) {
     tallies_.reserve(phrases.size() + 2 * names.size());
     while (tallies_.size() < phrases.size() + 2 * names.size()) tallies_.emplace_back(samples);
-    for (std::size_t i = 0; i < names.size(); ++i) {
-      const WordId word = names[i].word;
-      name_tallies_[raw(word)] = static_cast<std::uint32_t>(phrases.size() + 2 * i);
-      watched_[watch_place(word, true)] = 1;
-      watched_[watch_place(word, false)] = rivals(state.catalogue.word(word).count - names[i].small, names[i]) ? 1 : 0;
-    }
+    sought_.reserve(3 * phrases.size() / 2 + names.size());
+    for (std::uint32_t i = 0; i < phrases.size(); ++i) seek_phrase(i);
+    for (std::uint32_t i = 0; i < names.size(); ++i) seek_name(i);
   }
 
   std::pmr::vector<Tally> take() && {
     scan_.run(1, [&](const TextScan::Batch& batch) {
-      std::vector<Mark> marks;
-      std::vector<Found> found;
-      batch([&](const TextScan::Text& text) {
-        for (const Mark& mark : mark_places(text.forms, marks)) look_at(text, mark, found);
-      });
-      const std::lock_guard lock(mutex_);
-      for (const Found& each : found) count(each);
+      Reading reading;
+      batch([&](const TextScan::Text& text) { read(text, reading); });
+      count(reading.found);
     });
     for (Tally& tally : tallies_) thin(tally);
+    for (const auto& [twin, first] : twins_) tallies_[twin].count = tallies_[first].count;
+    for (std::uint32_t i = 0; i < names_.size(); ++i) scale_up(i);
     return std::move(tallies_);
   }
 
  private:
   // More occurrences make a better vector, but all samples are in memory at once.
-  static constexpr std::size_t kMostSample = 384;
+  static constexpr std::size_t kMostSample = 256;
   static constexpr std::size_t kLeastSample = 32;
   static constexpr std::size_t kMostHits = 64 << 20;
+  // Of forms that are read at once, so that their runs stay in the cache.
+  static constexpr std::size_t kStretch = 1024;
 
-  // A form that is worth a closer look.
-  struct Mark {
-    std::uint32_t at;
+  static constexpr std::uint32_t kNoTally = ~0U;
+
+  // A phrase, a name, or the beginning of a phrase.
+  struct Sought {
+    std::uint32_t tally = kNoTally;
+    std::uint16_t punctuation = 0;  // A bit for each token that may come after some.
+    bool goes_on = false;
+  };
+
+  struct Token {
+    std::uint32_t at;        // Its place among the text's forms.
     std::uint32_t position;  // The content words before it.
-    Key pair;                // The token before it, and itself.
+    std::uint8_t quota;
+    bool after_punctuation;
+  };
+
+  // Some tokens in a row.
+  struct Run {
+    std::uint64_t hash;
+    std::uint32_t first;
+    std::uint32_t punctuation;  // A bit for each token that comes after some.
   };
 
   struct Found {
@@ -119,64 +130,158 @@ class Census {
     Tally::Hit hit;
   };
 
-  // Gaps, which have no word, wrap around to the first places.
-  static std::size_t watch_place(WordId word, bool is_capital) {
-    return 2 * std::size_t{raw(word) + 1} + (is_capital ? 1 : 0);
+  // One task's room to work in, and its results.
+  struct Reading {
+    static constexpr std::size_t kRoom = kStretch + 3 * kMaxPhraseTokens;
+
+    std::vector<ScannedForm> forms = std::vector<ScannedForm>(kRoom);
+    std::vector<WordId> words = std::vector<WordId>(kRoom);
+    std::vector<Token> tokens = std::vector<Token>(kRoom);
+    std::vector<Run> runs;
+    std::vector<Found> found;
+  };
+
+  std::uint32_t name_tally(std::uint32_t name) const { return static_cast<std::uint32_t>(phrases_.size()) + 2 * name; }
+
+  void seek_phrase(std::uint32_t number) {
+    const Phrase& phrase = phrases_[number].phrase;
+    filter_.add(phrase);
+    std::uint64_t hash = 0;
+    unsigned punctuation = 0;
+    for (std::size_t rank = 0; rank < phrase.size(); ++rank) {
+      if (rank > 1) sought_[hash].goes_on = true;
+      hash = extend_hash(hash, phrase[rank].word);
+      if (phrase[rank].after_punctuation) punctuation |= 1U << rank;
+    }
+    Sought& whole = sought_[hash];
+    if (whole.tally == kNoTally) {
+      whole = {number, static_cast<std::uint16_t>(punctuation), whole.goes_on};
+    } else {
+      twins_.emplace_back(number, whole.tally);
+    }
   }
 
-  // Which forms matter cannot be predicted, so each is stored as if it did.
-  std::span<const Mark> mark_places(std::span<const FormId> forms, std::vector<Mark>& marks) const {
-    constexpr std::size_t kStretch = 4096;
-    std::size_t marked = 0;
-    std::uint32_t position = 0;
-    WordId last = kNo<WordId>;
-    for (std::size_t begin = 0; begin < forms.size(); begin += kStretch) {
-      if (marks.size() < marked + kStretch) marks.resize(marked + kStretch);
-      Mark* const out = marks.data();
-      const std::size_t end = std::min(forms.size(), begin + kStretch);
-      for (auto at = static_cast<std::uint32_t>(begin); at < end; ++at) {
-        const ScannedForm form = scan_[forms[at]];
-        const Key pair = pair_key(raw(last), raw(form.word));
-        out[marked] = {at, position, pair};
-        marked += watched_[watch_place(form.word, form.is_capital)] | static_cast<unsigned>(anchors_.may_have(pair));
-        position += static_cast<std::uint32_t>(form.is_content);
-        last = form.word == kNo<WordId> ? last : form.word;
+  void seek_name(std::uint32_t number) {
+    const NameCandidate& name = names_[number];
+    sought_[extend_hash(0, name.word)].tally = name_tally(number);
+    for (const FormId form : state_.catalogue.forms_of(name.word)) {
+      if (scan_[form].is_capital) {
+        scan_[form].quota = quota_for(name.capital);
+      } else if (rivals(name.capital, name)) {
+        scan_[form].quota = quota_for(name.small);
       }
     }
-    return std::span(marks).first(marked);
   }
 
-  void look_at(const TextScan::Text& text, const Mark& mark, std::vector<Found>& found) const {
-    const auto hit = [&](std::uint32_t position, std::span<const FormId> forms) {
-      constexpr std::uint32_t kMixer = 0x9E3779B1;
-      std::uint32_t spelling = 0;
-      for (const FormId form : forms) spelling = spelling * kMixer + raw(form);
-      return Tally::Hit{static_cast<std::uint32_t>(lot_of(text.row, position) >> 32), text.number, position, spelling};
-    };
-    const ScannedForm form = scan_[text.forms[mark.at]];
-    if (watched_[watch_place(form.word, form.is_capital)] != 0 &&
-        (!form.is_capital || scan_.marks_name(text.forms, mark.at))) {
-      found.push_back({name_tallies_.find(raw(form.word))->second + (form.is_capital ? 0 : 1),
-                       form.is_capital && scan_.stands_alone(text.forms, mark.at),
-                       hit(mark.position, text.forms.subspan(mark.at, 1))});
+  std::uint8_t quota_for(std::uint64_t count) const {
+    constexpr std::uint64_t kSamplesLookedAt = 3;
+    const std::uint64_t enough = (kSamplesLookedAt * sample_size_ << kQuotaBits) / count + 1;
+    return static_cast<std::uint8_t>(std::min<std::uint64_t>(enough, 1 << kQuotaBits));
+  }
+
+  // From the occurrences within a name's quota to all of them.
+  void scale_up(std::uint32_t number) {
+    const std::uint64_t all = names_[number].capital;
+    Tally& tally = tallies_[name_tally(number)];
+    for (std::uint64_t* count : {&tally.count, &tally.alone})
+      *count = std::min((*count << kQuotaBits) / quota_for(all), all);
+  }
+
+  void read(const TextScan::Text& text, Reading& reading) const {
+    std::uint32_t position = 0;
+    for (std::size_t begin = 0; begin < text.forms.size(); begin += kStretch) {
+      const std::size_t tokens = read_tokens(text.forms, begin, position, reading);
+      find_names(text, tokens, reading);
+      find_phrases(text, tokens, reading);
+      position = reading.tokens[tokens].position;
     }
-    if (!anchors_.may_have(mark.pair)) return;
-    anchors_.for_each(mark.pair, [&](const Anchors::Anchor& anchor) {
-      const Phrase& phrase = phrases_[anchor.phrase].phrase;
-      const std::span<const FormId> forms = reader_.match(phrase, anchor.rank, text.forms, mark.at);
-      if (forms.empty()) return;
-      const std::uint32_t position = mark.position - content_words(std::span(phrase).first(anchor.rank));
-      found.push_back({anchor.phrase, false, hit(position, forms)});
+  }
+
+  // Returns how many the stretch has. Those that a phrase could go on to follow them, and after the text no words do.
+  std::size_t read_tokens(std::span<const FormId> forms, std::size_t begin, std::uint32_t position,
+                          Reading& reading) const {
+    const auto ahead = forms.subspan(begin, std::min(forms.size() - begin, kStretch + 2 * kMaxPhraseTokens));
+    std::ranges::transform(ahead, reading.forms.begin(), [&](FormId form) { return scan_[form]; });
+    WordId* const words = reading.words.data();
+    Token* const tokens = reading.tokens.data();
+    std::size_t count = 0;
+    bool parted = false;
+    // Which forms are gaps cannot be predicted, so each is stored as if it were a token.
+    auto at = static_cast<std::uint32_t>(begin);
+    for (const ScannedForm form : std::span(reading.forms).first(ahead.size())) {
+      words[count] = form.word;
+      tokens[count] = {at++, position, form.quota, parted};
+      count += static_cast<std::size_t>(form.word != kNo<WordId>);
+      position += static_cast<std::uint32_t>(form.is_content);
+      parted = form.parts;
+    }
+    std::fill_n(words + count, kMaxPhraseTokens, kNo<WordId>);
+    tokens[count] = {at, position, 0, true};
+    while (count > 0 && tokens[count - 1].at >= begin + kStretch) --count;
+    return count;
+  }
+
+  void find_names(const TextScan::Text& text, std::size_t tokens, Reading& reading) const {
+    const auto is_within_quota = [first_lot = lot_of(text.row, 0), all = reading.tokens.data()](std::size_t i) {
+      return (first_lot + all[i].position * kGoldenRatio) >> (64 - kQuotaBits) < all[i].quota;
+    };
+    for_each_where(tokens, is_within_quota, [&](std::size_t i) {
+      const Token& token = reading.tokens[i];
+      const bool is_capital = scan_[text.forms[token.at]].is_capital;
+      if (is_capital && !scan_.marks_name(text.forms, token.at)) return;
+      reading.found.push_back({sought_.find(extend_hash(0, reading.words[i]))->second.tally + (is_capital ? 0 : 1),
+                               is_capital && scan_.stands_alone(text.forms, token.at), hit_of(text, token, token)});
     });
   }
 
-  void count(const Found& found) {
-    Tally& tally = tallies_[found.tally];
-    ++tally.count;
-    tally.alone += found.alone ? 1 : 0;
-    if (found.hit.lot > tally.highest_lot) return;
-    tally.sample.push_back(found.hit);
-    if (tally.sample.size() >= std::bit_ceil(sample_size_ + sample_size_ / 4)) thin(tally);
+  void find_phrases(const TextScan::Text& text, std::size_t tokens, Reading& reading) const {
+    const WordId* const words = reading.words.data();
+    std::vector<Run>& runs = reading.runs;
+    for_each_where(
+        tokens, [&](std::size_t i) { return filter_.may_open(words + i); },
+        [&](std::size_t i) {
+          runs.push_back({extend_hash(0, words[i]), static_cast<std::uint32_t>(i), 0});
+        });
+    for (std::uint32_t rank = 1; !runs.empty(); ++rank) {
+      std::size_t kept = 0;
+      for (Run run : runs) {
+        const Token& last = reading.tokens[run.first + rank];
+        run.hash = extend_hash(run.hash, words[run.first + rank]);
+        run.punctuation |= static_cast<std::uint32_t>(last.after_punctuation) << rank;
+        const auto entry = sought_.find(run.hash);
+        const Sought sought = entry == sought_.end() ? Sought() : entry->second;
+        if (sought.tally != kNoTally && (run.punctuation & ~sought.punctuation) == 0) {
+          reading.found.push_back({sought.tally, false, hit_of(text, reading.tokens[run.first], last)});
+        }
+        if (sought.goes_on) runs[kept++] = run;
+      }
+      runs.resize(kept);
+    }
+  }
+
+  static Tally::Hit hit_of(const TextScan::Text& text, const Token& first, const Token& last) {
+    std::uint64_t spelling = 0;
+    for (std::size_t at = first.at; at <= last.at; ++at) spelling = (spelling + raw(text.forms[at])) * kGoldenRatio;
+    return {static_cast<std::uint32_t>(lot_of(text.row, first.position) >> 32), text.number, first.position,
+            static_cast<std::uint32_t>(spelling >> 32)};
+  }
+
+  void count(std::span<const Found> found) {
+    constexpr std::size_t kAhead = 8;
+    const std::lock_guard lock(mutex_);
+    for (std::size_t i = 0; i < found.size(); ++i) {
+      if (i + 2 * kAhead < found.size()) {
+        __builtin_prefetch(&tallies_[found[i + 2 * kAhead].tally]);
+        const auto& sample = tallies_[found[i + kAhead].tally].sample;
+        __builtin_prefetch(sample.data() + sample.size());
+      }
+      Tally& tally = tallies_[found[i].tally];
+      ++tally.count;
+      tally.alone += found[i].alone ? 1 : 0;
+      if (found[i].hit.lot > tally.highest_lot) continue;
+      tally.sample.push_back(found[i].hit);
+      if (tally.sample.size() >= std::bit_ceil(sample_size_ + sample_size_ / 4)) thin(tally);
+    }
   }
 
   void thin(Tally& tally) const {
@@ -187,12 +292,13 @@ class Census {
     tally.sample.resize(sample_size_);
   }
 
-  const TextScan& scan_;
+  const State& state_;
+  TextScan& scan_;
   std::span<const PhraseCandidate> phrases_;
-  PhraseReader reader_;
-  Anchors anchors_;
-  Scratch<std::uint8_t> watched_;
-  boost::unordered_flat_map<std::uint32_t, std::uint32_t> name_tallies_;
+  std::span<const NameCandidate> names_;
+  OpeningFilter filter_;
+  boost::unordered_flat_map<std::uint64_t, Sought> sought_;     // By hash, which in 64 bits is as good as the words.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> twins_;  // Phrases that come again, and where they first did.
   std::mutex mutex_;
   std::pmr::vector<Tally> tallies_;
   std::size_t sample_size_;
@@ -200,7 +306,7 @@ class Census {
 
 }  // namespace
 
-std::pmr::vector<Tally> take_census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
+std::pmr::vector<Tally> take_census(const State& state, TextScan& scan, std::span<const PhraseCandidate> phrases,
                                     std::span<const NameCandidate> names, Workspace& workspace,
                                     std::pmr::memory_resource* samples) {
   return Census(state, scan, phrases, names, workspace, samples).take();

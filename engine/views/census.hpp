@@ -27,8 +27,8 @@ struct Tally {
 };
 
 /// A tally for each phrase, and then two for each name: with its capital, and without. The second is left empty where
-/// capitals are too few to matter to it.
-std::pmr::vector<Tally> take_census(const State& state, const TextScan& scan, std::span<const PhraseCandidate> phrases,
+/// capitals are too few to matter to it. The counts of frequent names are estimates.
+std::pmr::vector<Tally> take_census(const State& state, TextScan& scan, std::span<const PhraseCandidate> phrases,
                                     std::span<const NameCandidate> names, Workspace& workspace,
                                     std::pmr::memory_resource* samples);
 

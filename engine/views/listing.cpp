@@ -58,11 +58,14 @@ bool may_be_chance(const PhraseCandidate& candidate) {
          phrase[0].word != phrase[1].word;
 }
 
-std::pmr::vector<Chosen> choose(const State& state, const TextScan& scan, Workspace& workspace,
+std::pmr::vector<Chosen> choose(const State& state, TextScan& scan, Workspace& workspace,
                                 std::pmr::memory_resource* samples, const Parallel& parallel) {
   constexpr std::uint64_t kLeastTimesReversed = 3;
-  std::pmr::vector<PhraseCandidate> phrases = phrase_candidates(state, scan, workspace, parallel);
-  const std::vector<NameCandidate> names = name_candidates(state, scan, workspace);
+  std::pmr::vector<PhraseCandidate> phrases(workspace.memory());
+  std::vector<NameCandidate> names;
+  in_parallel(
+      parallel, [&] { phrases = phrase_candidates(state, scan, workspace, parallel); },
+      [&] { names = name_candidates(state, scan, workspace); });
   std::pmr::vector<Chosen> chosen(workspace.memory());
   if (phrases.empty() && names.empty()) return chosen;
   const std::size_t proposed = phrases.size();
@@ -95,7 +98,7 @@ void spell(const State& state, const TextScan& scan, std::span<Chosen> chosen) {
   const Lemmatizer lemmatizer = state.lemmatizer();
   FormDecoder decode;
   for (auto& [listed, sample] : chosen) {
-    if (!listed.facts.has_vector && listed.facts.kind == ListedKind::kCommonWord) continue;
+    if (sample.empty() || (!listed.facts.has_vector && listed.facts.kind == ListedKind::kCommonWord)) continue;
     const auto [lot, text, position, spelling] = commonest_spelling(sample);
     const TextPlace place = scan.place(text);
     const Excerpt excerpt = state.texts.segments()[place.segment].segment->excerpt(
@@ -156,7 +159,7 @@ class ListedEmbedder {
 
 Listing list_phrases(const State& state, const Contexts& contexts, const BasisView& basis, Workspace& workspace,
                      const Parallel& parallel) {
-  const TextScan scan(state, workspace, parallel);
+  TextScan scan(state, workspace, parallel);
   // The samples are many and small. In a pool they count against the bound on memory.
   constexpr std::size_t kLargestSampleBytes = 16 << 10;
   std::pmr::synchronized_pool_resource samples({.largest_required_pool_block = kLargestSampleBytes},

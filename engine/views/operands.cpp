@@ -8,7 +8,7 @@ namespace freshet {
 namespace {
 
 // More occurrences no longer change a word's vector, and in a large corpus they are most of the text.
-constexpr std::uint64_t kEnoughOccurrences = 32'768;
+constexpr std::uint64_t kEnoughOccurrences = 8192;
 
 float capitalized_share(const Catalogue& catalogue, WordId word) {
   std::uint64_t capitalized = 0;
@@ -22,14 +22,9 @@ float capitalized_share(const Catalogue& catalogue, WordId word) {
 std::vector<Term> opening_terms(const Texts& texts, TextId text) {
   constexpr std::uint32_t kOpeningWords = 128;
   const auto [segment, row] = texts.locate(text);
-  const FormTable& table = texts.form_table();
+  const Excerpt opening = texts.segments()[segment].segment->excerpt(row, 0, kOpeningWords - 1);
   FormDecoder decode;
-  std::vector<WordId> words;
-  words.reserve(kOpeningWords);
-  for (const FormId form : decode(texts.segments()[segment].segment->excerpt(row, 0, kOpeningWords - 1).forms)) {
-    if (const WordId word = table.word(form); word != kNo<WordId>) words.push_back(word);
-  }
-  return count_distinct(words);
+  return count_distinct(texts.form_table().content_words(decode(opening.forms)));
 }
 
 }  // namespace

@@ -13,11 +13,11 @@ using Queue = Backlog::Queue;
 // Of a key in ViewTable::kBacklog, below its queue.
 constexpr unsigned kPlaceBits = 56;
 
-// A word is projected again once a fiftieth of its occurrences has changed. A frequent word is costly to sum and slow
+// A word is projected again once its vector is stale. A frequent word is costly to sum and slow
 // to move, so it waits for nearly a fifth, which as a rule a rebuild forestalls.
 float due_turnover(std::uint64_t count) {
   constexpr std::uint64_t kFrequent = 500;
-  return static_cast<float>(std::max(count / 50, (std::max(count, kFrequent) - kFrequent) / 5));
+  return static_cast<float>(std::max(count / kStaleOneIn, (std::max(count, kFrequent) - kFrequent) / 5));
 }
 
 // How far a retrofitted vector may lag, in units of length: a cosine of 0.9998. A new lexicon gets closer.

@@ -8,7 +8,7 @@ namespace freshet {
 namespace {
 
 // Interim rebuilds rest this many times as long as they took.
-constexpr int kRoughRest = 15;
+constexpr int kRoughRest = 30;
 constexpr int kSlowLoadRest = 50;
 constexpr int kBackgroundRest = 4;
 // No load is thought to be over, and no writer to be staying, before this.

@@ -16,17 +16,24 @@ bool opens_sentence(std::string_view gap) {
 
 TextScan::TextScan(const State& state, Workspace& workspace, const Parallel& parallel)
     : state_(state), parallel_(parallel), forms_(workspace.scratch<ScannedForm>(state.catalogue.forms().size() + 1)) {
+  constexpr std::size_t kFormsPerTask = 1 << 15;
   const FormTable& table = form_table(state);
   const bool has_names = capitals_mark_names(state.settings.language);
-  forms_.back() = {.word = kNo<WordId>, .opens = true};
-  state.catalogue.forms().for_each([&](FormId id, std::string_view text) {
+  forms_.back() = {.word = kNo<WordId>, .parts = true, .opens = true};
+  const auto classify = [&](FormId id, std::string_view text) {
     const FormClass form = table[id];
     const FormKind kind = form.kind();
     forms_[raw(id)] = {.word = form.word,
                        .is_content = kind == FormKind::kContent,
                        .is_capital = kind == FormKind::kContent && has_names && letter_case(text) != LetterCase::kSmall,
                        .is_hyphen = kind == FormKind::kGap && text.substr(1) == "-",
+                       .parts = form.word == kNo<WordId> && (kind == FormKind::kBreak || !joins_words(text.substr(1))),
                        .opens = kind == FormKind::kBreak || (kind == FormKind::kGap && opens_sentence(text))};
+  };
+  parallel(forms_.size() - 1, kFormsPerTask, [&](std::size_t begin, std::size_t end) {
+    state.catalogue.table(CatalogueTable::kFormTexts).scan(begin, end - 1, [&](Key id, Bytes text) {
+      classify(static_cast<FormId>(id), text_of(text));
+    });
   });
   for (std::size_t segment = 0; segment < state.texts.segments().size(); ++segment) {
     const LiveSegment& live = state.texts.segments()[segment];

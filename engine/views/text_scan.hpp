@@ -13,11 +13,15 @@ namespace freshet {
 /// What the search for phrases and names needs to know of a form.
 struct ScannedForm {
   WordId word;  ///< None for a gap.
-  bool is_content;
-  bool is_capital;  ///< Of a content word, in a language whose capitals mark names.
-  bool is_hyphen;
-  bool opens;  ///< A gap after which any word may have a capital.
+  bool is_content : 1;
+  bool is_capital : 1;  ///< Of a content word, in a language whose capitals mark names.
+  bool is_hyphen : 1;
+  bool parts : 1;      ///< A gap that only a phrase with punctuation may have.
+  bool opens : 1;      ///< A gap after which any word may have a capital.
+  std::uint8_t quota;  ///< The share of its occurrences that the census of names looks at, in kQuotaBits.
 };
+
+inline constexpr int kQuotaBits = 7;
 
 /// Reads a store's live texts, side by side. The state must outlive it.
 class TextScan {
@@ -34,9 +38,7 @@ class TextScan {
   TextScan(const State& state, Workspace& workspace, const Parallel& parallel);
 
   /// Format 1 has a break that is in no dictionary, and it gets the last place.
-  const ScannedForm& operator[](FormId form) const {
-    return forms_[std::min<std::size_t>(raw(form), forms_.size() - 1)];
-  }
+  ScannedForm& operator[](FormId form) const { return forms_[std::min<std::size_t>(raw(form), forms_.size() - 1)]; }
   TextPlace place(std::uint32_t text) const { return texts_[text]; }
 
   /// Runs tasks on any thread, which between them get about one text in so many, the same in every store.

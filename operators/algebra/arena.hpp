@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "operators/algebra/matrix.hpp"
+#include "operators/primitives/bytes.hpp"
 
 namespace freshet {
 
@@ -38,7 +39,7 @@ class Arena {
   template <class T>
   std::span<const T> copy(const std::vector<T>& values) {
     const std::span<T> copied = array<T>(values.size());
-    std::ranges::copy(values, copied.begin());
+    copy_items(std::span(values), copied.data());
     return copied;
   }
 

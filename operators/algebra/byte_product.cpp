@@ -253,7 +253,7 @@ void OwnedByteRows::append(SparseMatrix rows) {
 
 OwnedByteMatrix::OwnedByteMatrix(const ByteMatrix& other)
     : lines_(other.codes.size() / kCacheLine), steps_(other.steps.begin(), other.steps.end()) {
-  std::ranges::copy(other.codes, reinterpret_cast<std::int8_t*>(lines_.data()));
+  copy_items(other.codes, reinterpret_cast<std::int8_t*>(lines_.data()));
 }
 
 template <class T>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -38,6 +39,12 @@ T object_of(Bytes bytes) {
   T value;
   std::memcpy(&value, bytes.data(), sizeof value);
   return value;
+}
+
+/// Returns the end of the copy. GCC 12's std::ranges::copy moves constant items one at a time (bug 116754).
+template <class T>
+T* copy_items(std::span<const T> items, T* to) {
+  return std::copy(items.begin(), items.end(), to);
 }
 
 inline void append(Blob& blob, Bytes bytes) { blob.insert(blob.end(), bytes.begin(), bytes.end()); }

@@ -8,6 +8,9 @@
 
 namespace freshet {
 
+/// 2⁶⁴ over the golden ratio. Its multiples spread any run of numbers evenly over their top bits.
+inline constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
+
 // XXH3. These values are in every store, so they can never change.
 
 std::uint64_t hash64(Bytes bytes);

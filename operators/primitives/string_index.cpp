@@ -14,7 +14,7 @@ static_assert(std::endian::native == std::endian::little, "Probes, like stores, 
 StringIndex::Probe StringIndex::Probe::of(std::string_view text) {
   if (text.size() >= kPadding) return of_long(text);
   std::array<char, kPadding> padded{};
-  std::ranges::copy(text, padded.begin());
+  text.copy(padded.data(), text.size());
   return of_padded({padded.data(), text.size()});
 }
 

@@ -8,6 +8,8 @@
 #include <string_view>
 #include <vector>
 
+#include "operators/primitives/hash.hpp"
+
 namespace freshet {
 
 /// Numbers distinct strings from 0. Nearly all words fit in a slot of its table, so a lookup reads one cache line.
@@ -51,7 +53,8 @@ class StringIndex {
   }
   std::size_t bytes() const { return slots_.size() * sizeof(Probe) + texts_.capacity() + ends_.capacity() * 8; }
 
-  void prefetch(const Probe& probe) const { __builtin_prefetch(&slots_[home(probe)]); }
+  /// GCC sees no effect in a function that only prefetches, and drops any call that it has not inlined early.
+  [[gnu::always_inline]] void prefetch(const Probe& probe) const { __builtin_prefetch(&slots_[home(probe)]); }
 
   /// The string's number, which is the former size() if it is new.
   std::uint32_t intern(std::string_view text) { return intern(text, Probe::of(text)); }
@@ -68,7 +71,6 @@ class StringIndex {
 
  private:
   std::size_t home(const Probe& probe) const {
-    constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
     const std::uint64_t mixed = probe.head_ * kGoldenRatio + probe.tail_;
     return (mixed ^ mixed >> 32) * kGoldenRatio >> shift_;
   }

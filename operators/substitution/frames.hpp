@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "operators/primitives/bytes.hpp"
+#include "operators/primitives/hash.hpp"
 #include "operators/primitives/ids.hpp"
 
 namespace freshet::substitution {
@@ -56,7 +57,6 @@ class Frame {
  private:
   static constexpr unsigned kFillerBits = 29;
   static constexpr std::uint32_t kFillerMask = (1U << kFillerBits) - 1;
-  static constexpr std::uint64_t kGoldenRatio = 0x9E3779B97F4A7C15;
 
   std::uint32_t bits_;
 };

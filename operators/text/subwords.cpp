@@ -4,6 +4,7 @@
 #include <cmath>
 #include <numeric>
 
+#include "operators/primitives/hash.hpp"
 #include "operators/text/unicode.hpp"
 
 namespace freshet {
@@ -16,14 +17,13 @@ template <class Visit>
 void for_each_subword(std::string_view word, std::u32string& letters, Visit visit) {
   constexpr std::size_t kShortest = 3;
   constexpr std::size_t kLongest = 5;
-  constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;
   letters = U" ";
   for (std::size_t at = 0; at < word.size();) letters += next_code_point(word, at);
   letters += U' ';
   for (std::size_t first = 0; first < letters.size(); ++first) {
     std::uint64_t hash = 0;
     for (std::size_t length = 1; length <= std::min(kLongest, letters.size() - first); ++length) {
-      hash = ((hash ^ hash >> 32) + letters[first + length - 1]) * kMixer;
+      hash = ((hash ^ hash >> 32) + letters[first + length - 1]) * kGoldenRatio;
       if (length >= kShortest) visit(hash >> (64 - kSubwordBucketBits));
     }
   }
