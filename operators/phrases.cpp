@@ -8,9 +8,8 @@
 namespace freshet {
 
 std::uint64_t hash_of(const Phrase& phrase) {
-  constexpr std::uint64_t kMixer = 0x9E3779B97F4A7C15;  // The values are stored.
   std::uint64_t hash = 0;
-  for (const PhraseToken token : phrase) hash = ((hash ^ hash >> 32) + raw(token.word) + 1) * kMixer;
+  for (const PhraseToken token : phrase) hash = extend_hash(hash, token.word);
   return hash;
 }
 
@@ -35,13 +34,13 @@ float stickiness(std::uint64_t together, std::span<const std::uint64_t> counts, 
 }
 
 float own_weight(std::uint64_t occurrences, float stickiness) {
-  constexpr float kMost = 0.9F;
-  constexpr float kHalfTrustedCount = 8;
-  constexpr float kLoose = 0.1F;
+  constexpr float kLeast = 0.27F;
+  constexpr float kHalfTrustedCount = 2;
+  constexpr float kLoose = 0.45F;
   constexpr float kFixed = 0.8F;
   const auto count = static_cast<float>(occurrences);
-  return kMost * std::clamp((stickiness - kLoose) / (kFixed - kLoose), 0.0F, 1.0F) * count /
-         (count + kHalfTrustedCount);
+  const float fixity = std::clamp((stickiness - kLoose) / (kFixed - kLoose), 0.0F, 1.0F);
+  return std::lerp(kLeast, 1.0F, fixity) * count / (count + kHalfTrustedCount);
 }
 
 std::vector<float> blend(std::span<const float> from, std::span<const float> to, float weight) {

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "engine/workers.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/primitives/bytes.hpp"
 #include "operators/tfidf.hpp"
@@ -60,9 +61,12 @@ ConceptVector ConceptIndex::sum_of_words(std::span<const Term> terms) const {
 }
 
 std::span<const ArticleId> ConceptIndex::neighbours(ArticleId article) const {
-  const auto [entry, is_new] = neighbours_.try_emplace(article);
-  if (is_new) entry->second = state_.links().neighbours(article);
-  return entry->second;
+  std::unique_lock lock(mutex_);
+  if (const auto known = neighbours_.find(article); known != neighbours_.end()) return known->second;
+  lock.unlock();
+  std::vector<ArticleId> linked = state_.links().neighbours(article);
+  lock.lock();
+  return neighbours_.try_emplace(article, std::move(linked)).first->second;
 }
 
 namespace {
@@ -90,24 +94,33 @@ class ConceptModel : public WordModel {
   ConceptModel(const State& state, bool with_graph) : state_(state), index_(state, with_graph) {}
 
   std::vector<Match> nearest(std::span<const float> query, const Search& search) const final {
-    Top top(search.count);
-    const auto offer = [&](std::uint32_t word) { top.offer({word, cosine_to(query, index_.of_word(WordId{word}))}); };
     const auto accepts = [&](std::uint32_t word) {
       return state_.catalogue.word(WordId{word}).count >= state_.settings.min_count && search.accepts(word);
     };
-    if (search.exact) {
-      state_.catalogue.for_each_word([&](WordId word, const WordEntry&) {
-        if (accepts(raw(word))) offer(raw(word));
-      });
-    } else {
-      for (const Match match : shortlist(query, {.count = search.count + kShortlist, .accepts = accepts})) {
-        offer(match.id);
-      }
+    if (!search.exact) {
+      return best_of(shortlist(query, {.count = search.count + kShortlist, .accepts = accepts}), index_, query,
+                     search.count);
     }
-    return std::move(top).take();
+    std::vector<Match> all;
+    state_.catalogue.for_each_word([&](WordId word, const WordEntry&) {
+      if (accepts(raw(word))) all.push_back({raw(word), 0});
+    });
+    return best_of(std::move(all), index_, query, search.count);
   }
 
  protected:
+  std::vector<Match> best_of(std::vector<Match> words, const ConceptIndex& index, std::span<const float> query,
+                             std::size_t count) const {
+    constexpr std::size_t kWordsPerTask = 4;
+    on_workers(words.size(), kWordsPerTask, [&](std::size_t begin, std::size_t end) {
+      for (Match& word : std::span(words).subspan(begin, end - begin))
+        word.score = cosine_to(query, index.of_word(WordId{word.id}));
+    });
+    Top top(count);
+    for (const Match word : words) top.offer(word);
+    return std::move(top).take();
+  }
+
   const State& state_;
   ConceptIndex index_;
 
@@ -146,16 +159,21 @@ class EsaModel final : public ConceptModel {
 
   /// The words that are most particular to the query's strongest concepts.
   std::vector<Match> shortlist(std::span<const float> query, const Search& search) const override {
+    constexpr std::size_t kArticlesPerTask = 32;
     Top strongest(kStrongestConcepts);
     for (std::uint32_t axis = 0; axis < query.size(); ++axis) {
       if (query[axis] > 0) strongest.offer({axis, query[axis]});
     }
+    const std::vector<Match> concepts = std::move(strongest).take();
+    const std::span<const std::uint32_t> articles = axes().ids();
+    std::vector<std::vector<Term>> terms(concepts.size());
+    on_workers(concepts.size(), kArticlesPerTask, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i)
+        terms[i] = state_.texts.terms(state_.catalogue.record(ArticleId{articles[concepts[i].id]}).value().text);
+    });
     boost::unordered_flat_map<std::uint32_t, float> overlaps;
-    for (const Match axis : std::move(strongest).take()) {
-      const Record record = state_.catalogue.record(ArticleId{axes().ids()[axis.id]}).value();
-      for (const Term term : state_.texts.terms(record.text)) {
-        overlaps[raw(term.word)] += axis.score * term_weight(term.count);
-      }
+    for (std::size_t i = 0; i < concepts.size(); ++i) {
+      for (const Term term : terms[i]) overlaps[raw(term.word)] += concepts[i].score * term_weight(term.count);
     }
     Top top(search.count);
     for (const auto& [word, overlap] : overlaps) {
@@ -167,11 +185,7 @@ class EsaModel final : public ConceptModel {
 
     // Retrofitting is costly and moves a word little, so the words' plain vectors choose among these.
     const ConceptIndex plain(state_, /*with_graph=*/false);
-    Top closest(search.count - kShortlist + kGraphShortlist);
-    for (const Match match : std::move(top).take()) {
-      closest.offer({match.id, cosine_to(query, plain.of_word(WordId{match.id}))});
-    }
-    return std::move(closest).take();
+    return best_of(std::move(top).take(), plain, query, search.count - kShortlist + kGraphShortlist);
   }
 
   /// A centred query sums to 0, so the word's mean adds nothing to the product.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <mutex>
 #include <span>
 #include <string>
 #include <unordered_map>
@@ -21,6 +22,7 @@ class ConceptIndex {
  public:
   ConceptIndex(const State& state, bool with_graph);
 
+  /// This alone may be called from many threads.
   ConceptVector of_word(WordId word) const;
   /// The weighted sum of the words' vectors. It is remembered, since a test set asks for each text many times.
   ConceptVector of_text(std::span<const Term> terms) const;
@@ -38,6 +40,7 @@ class ConceptIndex {
   const State& state_;
   bool with_graph_;
   bool as_in_paper_;
+  mutable std::mutex mutex_;  ///< Guards neighbours_.
   mutable std::unordered_map<ArticleId, std::vector<ArticleId>> neighbours_;
   mutable std::unordered_map<std::string, ConceptVector> texts_;  ///< By the bytes of their terms.
   mutable std::size_t remembered_bytes_ = 0;

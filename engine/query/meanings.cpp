@@ -14,6 +14,7 @@
 #include "operators/algebra/kernels.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/names.hpp"
+#include "operators/tfidf.hpp"
 #include "operators/title_terms.hpp"
 
 namespace freshet {
@@ -30,12 +31,18 @@ constexpr float kFewOccurrencesWeight = 0.3F;  // Times the root of their number
 
 bool has_direction(std::span<const float> vector) { return inverse_length(vector) > 0; }
 
-// In a pair the common word counts as much as the rare one, since it is mostly the head.
+// Of a pair, the first word tells it from the others with that head, and counts for a little more.
 std::vector<float> sum_of_phrase(const State& state, const WordModel& model, const Phrase& phrase) {
+  constexpr float kFirstWeight = 1.5F;
   const std::vector<Term> terms = terms_in(phrase);
   const auto is_known = [&](Term term) { return has_vector(state, term.word); };
   if (phrase.size() != 2 || terms.size() != 2 || !std::ranges::all_of(terms, is_known)) return model.vector(terms);
-  return blend(model.vector({&terms[0], 1}), model.vector({&terms[1], 1}), 0.5F);
+  const auto weight_of = [&](Term term) {
+    return summand_idf(state.catalogue.word(term.word).articles, state.totals.articles);
+  };
+  const float last = weight_of(terms[1]);
+  return blend(model.vector({&terms[0], 1}), model.vector({&terms[1], 1}),
+               last / (kFirstWeight * weight_of(terms[0]) + last));
 }
 
 bool is_written_as_name(const State& state, std::string_view written) {
@@ -135,8 +142,7 @@ std::optional<std::vector<float>> Meanings::of_text(std::string_view written) co
   std::vector<float> vector = sum_of_words(written);
   const Phrase phrase = knows_phrases() ? find_phrase(state_, written) : Phrase();
   if (!phrase.empty()) {
-    const bool has_guesses = guess_ && !unusable_words(state_, written, state_.settings.min_count).empty();
-    vector = of_phrase(phrase, written, has_guesses ? vector : sum_of_phrase(state_, *model_, phrase));
+    vector = of_phrase(phrase, written, std::move(vector));
   } else if (knows_phrases() && is_short_enough_for_phrase(written) && (guess_ || has_direction(vector))) {
     draw_on_article(article_named(state_, written), kArticleWeight, vector);
     draw_on_lexicons(written, phrase, vector);
@@ -145,16 +151,15 @@ std::optional<std::vector<float>> Meanings::of_text(std::string_view written) co
   return tags_.empty() ? vector : in_field(phrase, written, std::move(vector));
 }
 
-std::vector<float> Meanings::of_phrase(const Phrase& phrase, std::string_view written,
-                                       std::span<const float> sum) const {
-  // As a word is projected again once one in this many of its occurrences has changed.
-  constexpr std::uint64_t kTurnoverDivisor = 50;
+std::vector<float> Meanings::of_phrase(const Phrase& phrase, std::string_view written, std::vector<float> sum) const {
   const std::vector<Listed> listed = find_listed(state_.views, phrase);
-  if (!listed.empty() && listed[0].changed_occurrences(state_.catalogue) <= listed[0].facts.count / kTurnoverDivisor) {
+  if (!listed.empty() && listed[0].changed_occurrences(state_.catalogue) <= listed[0].facts.count / kStaleOneIn) {
     return of_listed(listed[0]);
   }
   const Use use = use_of(phrase);
-  if (!has_direction(sum) && use.count < state_.settings.min_count && !guess_) return {sum.begin(), sum.end()};
+  if (!has_direction(sum) && use.count < state_.settings.min_count && !guess_) return sum;
+  const bool has_guesses = guess_ && !unusable_words(state_, written, state_.settings.min_count).empty();
+  if (use.count > 0 && !has_guesses) sum = sum_of_phrase(state_, *model_, phrase);
   const std::optional<ArticleId> article = article_named(state_, written);
   const float sticks = article || is_written_as_name(state_, written) ? 1 : stickiness(state_, phrase, use.count);
   std::vector<float> vector = blend(sum, use.vector, has_direction(sum) ? own_weight(use.count, sticks) : 1);

@@ -39,7 +39,7 @@ class Meanings {
 
   std::optional<std::vector<float>> of_token(std::string_view written) const;
   std::optional<std::vector<float>> of_text(std::string_view written) const;
-  std::vector<float> of_phrase(const Phrase& phrase, std::string_view written, std::span<const float> sum) const;
+  std::vector<float> of_phrase(const Phrase& phrase, std::string_view written, std::vector<float> sum) const;
   std::optional<std::vector<float>> guess(std::string_view written) const;
   std::vector<float> in_field(const Phrase& phrase, std::string_view written, std::vector<float> elsewhere) const;
 

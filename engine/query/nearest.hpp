@@ -9,6 +9,7 @@
 
 #include "engine/store/views.hpp"
 #include "operators/algebra/top.hpp"
+#include "operators/postings.hpp"
 
 namespace freshet {
 
@@ -21,6 +22,8 @@ struct Search {
   bool rough = false;
   /// Of a search for articles: the only ones that may be in the answer, in order. All are scored.
   std::optional<std::vector<std::uint32_t>> among;
+  /// Of a search for words: those whose sum the query is, if it is one.
+  std::vector<Term> terms;
 };
 
 /// The vectors with the greatest cosine to a unit vector of any length, best first. Unless the search is exact, only

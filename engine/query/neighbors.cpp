@@ -66,6 +66,7 @@ class NeighborSearch {
         meanings_(meanings),
         direction_(direction),
         query_(query),
+        terms_(asked.size() == 1 ? terms_of(state, asked[0]) : std::vector<Term>()),
         exclusions_(state, asked, query.blocked),
         with_listed_(query.phrases && !query.pos && meanings.knows_phrases() &&
                      state.views.table(ViewTable::kListed).size_bound() > 0) {}
@@ -94,7 +95,8 @@ class NeighborSearch {
       return !exclusions_.bars(word) &&
              (!query_.pos || lemmatizer.can_be(state_.catalogue.words().text(word), *query_.pos));
     };
-    return meanings_.model().nearest(direction_, {count, query_.exact, accepts});
+    return meanings_.model().nearest(direction_,
+                                     {.count = count, .exact = query_.exact, .accepts = accepts, .terms = terms_});
   }
 
   // A word that is also a name comes as whichever of the two has its vector, and perhaps as neither.
@@ -126,7 +128,8 @@ class NeighborSearch {
   // Otherwise every rare phrase would come up beside its words, as "Ladies Man" would beside "woman".
   bool rides_on_its_words(const Phrase& phrase, float own_score, float score) const {
     constexpr float kLeastOwnShare = 0.7F;
-    if (phrase.size() == 1 || score <= 0 || own_score >= kLeastOwnShare * score) return false;
+    constexpr float kLeastNotableScore = 0.25F;
+    if (phrase.size() == 1 || score < kLeastNotableScore || own_score >= kLeastOwnShare * score) return false;
     const float of_words = cosine_of(direction_, meanings_.model().vector(terms_in(phrase)));
     return own_score < kLeastOwnShare * of_words && of_words >= kLeastOwnShare * score;
   }
@@ -154,16 +157,12 @@ class NeighborSearch {
     return results;
   }
 
-  // The words that mostly occur in a phrase that is a neighbour itself, as "angeles" does.
+  // Of the phrases that are neighbours themselves.
   std::set<WordId> pieces_of_phrases(std::span<const Neighbor> pool) const {
     std::set<WordId> pieces;
     for (const auto& [shown, phrase, listed] : pool) {
       if (phrase.size() == 1 || exclusions_.shares_word_with(phrase)) continue;
-      for (const PhraseToken token : phrase) {
-        if (token.is_content && state_.catalogue.word(token.word).count < 2 * std::uint64_t{listed->facts.count}) {
-          pieces.insert(token.word);
-        }
-      }
+      for (const WordId piece : pieces_of(state_, *listed)) pieces.insert(piece);
     }
     return pieces;
   }
@@ -172,6 +171,7 @@ class NeighborSearch {
   const Meanings& meanings_;
   std::span<const float> direction_;
   const WordQuery& query_;
+  std::vector<Term> terms_;
   Exclusions exclusions_;
   bool with_listed_;
 };
@@ -218,6 +218,16 @@ bool still_occurs(const State& state, const Listed& listed) {
     if (is_small == (listed.facts.kind == ListedKind::kCommonWord)) count += form.count;
   }
   return count >= least;
+}
+
+std::vector<WordId> pieces_of(const State& state, const Listed& listed) {
+  std::vector<WordId> pieces;
+  for (const PhraseToken token : listed.phrase) {
+    if (token.is_content && state.catalogue.word(token.word).count < 2 * std::uint64_t{listed.facts.count}) {
+      pieces.push_back(token.word);
+    }
+  }
+  return pieces;
 }
 
 std::string display_listed(const State& state, const Listed& listed) {

@@ -30,6 +30,8 @@ std::vector<ScoredWord> neighbors_of(const State& state, const Meanings& meaning
 /// Whether it has kept the store's min_count through the edits since it was listed.
 bool still_occurs(const State& state, const Listed& listed);
 
+/// The words that mostly occur in it, as "angeles" does in "Los Angeles".
+std::vector<WordId> pieces_of(const State& state, const Listed& listed);
 /// What answers call it: always something that Meanings::find() takes back to it.
 std::string display_listed(const State& state, const Listed& listed);
 

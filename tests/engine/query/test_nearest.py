@@ -39,3 +39,20 @@ def test_it_follows_edits_and_removals_with_no_settle(freshet, wikispeedia, tmp_
     assert nearest["id"] not in [result["id"] for result in freshet.json("related", store, "Otter")["results"]]
     found = freshet.json("related", store, "--text", "Otters hunt fish in rivers", "--space", "dense")["results"]
     assert found[0]["title"] == "Lutra"
+
+
+def test_the_space_ri_finds_most_of_the_ten_nearest_and_scores_them_exactly(freshet, wikispeedia, tmp_path):
+    queries = "".join(f"{word}\n" for word in words_in(freshet, wikispeedia, tmp_path)[100:5000:500])
+    call = ["neighbors", wikispeedia, "--words", "-", "--space", "ri"]
+    found, exact = (
+        [
+            {result["word"]: result["score"] for result in row["results"]}
+            for row in freshet.json_lines(*way, stdin=queries)
+        ]
+        for way in (call, [*call, "--exact"])
+    )
+    errors = [
+        ours[word] - right[word] for ours, right in zip(found, exact, strict=True) for word in ours.keys() & right
+    ]
+    assert len(errors) >= 0.7 * 10 * len(exact)
+    assert max(map(abs, errors)) < 1e-4

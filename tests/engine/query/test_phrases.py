@@ -152,6 +152,23 @@ def test_an_export_has_phrases_and_names_on_request(freshet, store):
         assert cosine(full[label], freshet.json("vector", store, label.replace("_", " "))["vector"]) > 0.999
 
 
+def test_a_title_is_listed_from_the_least_count_wherever_it_stands_in_a_long_text(freshet, tmp_path):
+    """Texts are read a thousand tokens or so at a time, so each title has one occurrence near such an edge."""
+    chance = random.Random(1)
+
+    def filler(words):
+        return " ".join(chance.choices(topics.WORDS["River"], k=words))
+
+    names = [f"zor{letter} of the blip{letter}" for letter in "abcdefgh"]
+    records = [
+        {"title": name, "text": f"{filler(1017 + place)} {name} " + f"{filler(9)} {name} " * (4 if place else 3)}
+        for place, name in enumerate(names)
+    ]
+    freshet.ingest(tmp_path, [*records, {"title": "Apart", "text": "zora, of the blipa"}])
+    listed = {label.replace("_", " ") for label in exported(freshet, tmp_path, "--phrases")}
+    assert listed & set(names) == set(names[1:])
+
+
 def test_a_lexicon_does_not_pull_a_word_into_a_sense_that_the_corpus_lacks(freshet, tmp_path):
     freshet.ingest(tmp_path / "store", topics.articles(50))
     freshet.run("lexicon", "remove", tmp_path / "store", "wordnet")
