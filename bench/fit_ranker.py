@@ -26,7 +26,7 @@ TRAITS = re.findall(r"^  (k\w+),", (SOURCES / "traits.hpp").read_text(), re.MULT
 #: The screen reads the traits before those of word order.
 SCREENED = TRAITS.index("kFrameCoverage")
 #: As kFinalists in engine/substitution/ranked.cpp.
-FINALISTS = 20
+FINALISTS = 15
 
 #: More sentences would let "say" and "be" outweigh the other words.
 ITEMS_PER_LEMMA = 10

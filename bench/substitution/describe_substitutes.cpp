@@ -18,8 +18,9 @@ void describe(const State& state, const Item& item, std::size_t number) {
   const Request request(state, item.target.sentence, {.pos = item.target.pos, .lemma = item.target.lemma});
   if (request.is_name) return;
   const Ranking ranking(request, 1);
-  for (Ranking::Entry& entry : ranking.shortlist()) {
-    request.order.describe(entry.lemma, entry.traits);
+  std::vector<Ranking::Entry> entries = ranking.shortlist();
+  ranking.add_word_order(entries);
+  for (const Ranking::Entry& entry : entries) {
     const double credit = evaluation::score_answers({&item, 1}, {{item.id, {{std::string(entry.lemma)}}}}).score / 100;
     const std::array head{static_cast<float>(number), static_cast<float>(credit)};
     std::fwrite(head.data(), sizeof(float), head.size(), stdout);

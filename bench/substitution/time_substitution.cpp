@@ -1,5 +1,5 @@
-// Prints, as JSON Lines, how long substitutes and contextualised vectors take. Each question is the first of its epoch,
-// so it finds nothing in the engine's caches.
+// Prints, as JSON Lines, how long substitutes, contextualised vectors and a phrase's neighbours take. Each question is
+// the first of its epoch, so it finds nothing in the engine's caches.
 
 #include <fmt/core.h>
 
@@ -51,6 +51,16 @@ void time_question(const Snapshot& snapshot, std::string_view name, const Ask& a
              percentile(processor, 99));
 }
 
+/// Each marked word with the one after it, which is seldom a listed phrase, and some of the commonest.
+std::vector<MarkedText> phrases_in(std::span<const MarkedText> sentences) {
+  std::vector<MarkedText> phrases;
+  for (const auto& [text, start, end] : sentences)
+    phrases.push_back({text.substr(start, text.find(' ', end + 1) - start)});
+  for (const char* common : {"United States", "of the", "in the", "one of the", "the United States"})
+    phrases.push_back({common});
+  return phrases;
+}
+
 void time_all(const Snapshot& snapshot, std::span<const evaluation::Item> items) {
   std::vector<MarkedText> sentences;
   for (const evaluation::Item& item : items) sentences.push_back(item.target.sentence);
@@ -67,6 +77,10 @@ void time_all(const Snapshot& snapshot, std::span<const evaluation::Item> items)
     time_question(snapshot, name, ask, "the items", sentences);
     time_question(snapshot, name, ask, "the commonest words", common);
   }
+  const Ask neighbors = [](const Snapshot& store, const MarkedText& phrase) {
+    return store.neighbors(phrase.text).size();
+  };
+  time_question(snapshot, "neighbors", neighbors, "phrases", phrases_in(sentences));
 }
 
 }  // namespace

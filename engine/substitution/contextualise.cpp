@@ -10,7 +10,7 @@ namespace freshet::substitution {
 namespace {
 
 /// Occurrences of a word among which those like the sentence are sought.
-constexpr std::size_t kContextSample = 800;
+constexpr std::size_t kContextSample = 640;
 /// Of what sets a use apart, beside the word's own vector.
 constexpr float kShiftWeight = 0.45F;
 

@@ -5,25 +5,33 @@
 #include <numeric>
 #include <tuple>
 
+#include "engine/query/meanings.hpp"
 #include "engine/query/nearest.hpp"
+#include "engine/query/neighbors.hpp"
 #include "engine/query/words.hpp"
 #include "engine/substitution/uses.hpp"
 #include "engine/workers.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/text/unicode.hpp"
+#include "operators/tfidf.hpp"
 
 namespace freshet::substitution {
 namespace {
 
 /// Candidates that are screened, and those of them that are judged by word order.
 constexpr std::size_t kShortlist = 50;
-constexpr std::size_t kFinalists = 20;
+constexpr std::size_t kFinalists = 15;
 /// Occurrences of the target among which those like the sentence are sought.
-constexpr std::size_t kUseSample = 300;
+constexpr std::size_t kUseSample = 160;
 
 /// The nearest words that are weighed beside WordNet's, and without them.
 constexpr std::size_t kNeighbors = 40;
 constexpr std::size_t kNeighborsAlone = 100;
+/// A word of the sentence weighs this much, times its IDF over its distance to this power.
+constexpr float kClueWeight = 0.13F;
+constexpr float kCluePower = 0.7F;
+/// The nearest listed phrases that are weighed for a name or a phrase.
+constexpr std::size_t kPhrases = 12;
 /// Words fetched for each neighbour wanted, since many are of another part of speech.
 constexpr std::size_t kNeighborSurplus = 3;
 /// Neighbours occur at least once in this many content words. Rarer ones are near by accident.
@@ -34,6 +42,14 @@ constexpr float kUseWeight = 0.4F;
 /// The best of the shortlist, whose vectors make its consensus, and how sharply they count by their scores.
 constexpr std::size_t kConsensusWords = 30;
 constexpr float kConsensusSharpness = 0.7F;
+
+template <class Task>
+void for_each_on_workers(std::size_t count, Task task) {
+  constexpr std::size_t kPieces = 16;
+  on_workers(count, count / kPieces + 1, [&](std::size_t begin, std::size_t end) {
+    for (std::size_t i = begin; i < end; ++i) task(i);
+  });
+}
 
 /// Gives the entries the softmax of a network's scores, scaled to a total.
 void share_out(const Network& network, std::span<Ranking::Entry> entries, float total) {
@@ -58,26 +74,37 @@ Ranking::Ranking(const Request& request, std::size_t count)
       dense_(state_.views.words(WordSpace::kDense)),
       question_{.sentence = request.passage.sentence,
                 .usage = request.usage,
-                .vector_of = [this](std::string_view word) { return vector_in(vectors_, request_.word_of(word)); }} {
+                .vector_of = [this](std::string_view word) { return vector_in(vectors_, request_.word_of(word)); }},
+      has_senses_(!request.is_name && std::ranges::any_of(state_.lexicons, [](const AttachedLexicon& lexicon) {
+        return !lexicon.senses().empty();
+      })) {
   for (auto* vector :
        {&question_.context, &question_.use, &own_, &own_dense_, &topic_, &consensus_, &dense_consensus_}) {
     vector->resize(state_.views.width());
   }
-  const auto target =
-      request.is_name ? find_word(state_, question_.sentence.target) : request.word_of(request.usage.lemma);
-  const bool has_vector = !vector_in(dense_, target).empty();
-  read_sentence(target);
-  if (has_vector) read_uses(*target);
+  in_parallel(
+      on_workers, [&] { find_candidates(count); }, [&] { order_.emplace(request); });
+}
 
-  for (const AttachedLexicon& lexicon : state_.lexicons) {
-    if (lexicon.senses().empty()) {
-      add_listed(lexicon);
-    } else if (!request.is_name) {
-      propose_from_senses(wordnet::Senses(lexicon.senses()), question_, candidates_);
-      has_senses_ = true;
-    }
+void Ranking::find_candidates(std::size_t count) {
+  const auto target =
+      request_.is_name ? find_word(state_, question_.sentence.target) : request_.word_of(question_.usage.lemma);
+  read_sentence(target);
+  if (vector_in(dense_, target).empty()) {
+    read_phrase();
+  } else {
+    read_uses(*target);
   }
-  if (has_vector) add_neighbors(std::max(count, has_senses_ ? kNeighbors : kNeighborsAlone));
+  std::vector<float> query = own_;
+  add_scaled(question_.use, kUseWeight, query);
+  normalize(query);
+  const bool has_vector = inverse_length(query) > 0;
+  const std::size_t neighbors = has_vector ? std::max(count, has_senses_ ? kNeighbors : kNeighborsAlone) : 0;
+  std::vector<std::string> nearest;
+  in_parallel(
+      on_workers, [&] { add_from_lexicons(); }, [&] { nearest = nearest_lemmas(query, neighbors); });
+  for (std::string& lemma : nearest) add(std::move(lemma), Route::kNeighbor, 1);
+  if (has_vector && request_.wants_phrases()) add_phrases(query);
   draw_shortlist(std::max(2 * count, kShortlist));
 }
 
@@ -90,9 +117,12 @@ void Ranking::read_sentence(std::optional<WordId> target) {
   for (const ContextWord clue : sentence_words(state_, request_.passage)) {
     if (clue.word == target) continue;
     const std::string_view lemma = state_.catalogue.words().text(clue.word);
-    question_.clues.push_back({lemma, pucci_weight(clue)});
+    const float idf = inverse_document_frequency(state_.catalogue.word(clue.word).articles, state_.totals.articles);
+    const float weight = kClueWeight * std::pow(idf / static_cast<float>(clue.distance), kCluePower);
+    question_.clues.push_back({lemma, weight});
     if (const UnitVector vector = vector_in(vectors_, clue.word); !vector.empty()) {
-      add_scaled(vector, pucci_weight(clue), question_.context);
+      add_scaled(vector, weight, question_.context);
+      add_scaled(vector_in(dense_, clue.word), 1, clue_vectors_.emplace_back(state_.views.width()));
     }
   }
   normalize(question_.context);
@@ -115,7 +145,28 @@ void Ranking::read_uses(WordId target) {
   question_.use = uses->shift(uses->lines_like(topic_));
 }
 
-void Ranking::add_listed(const AttachedLexicon& lexicon) {
+void Ranking::read_phrase() {
+  const std::string& target = question_.sentence.target;
+  const Phrase phrase = find_phrase(state_, target);
+  if (phrase.size() < 2) return;
+  for (const PhraseToken token : phrase) pieces_.push_back(token.word);
+  const auto vector = Meanings(state_, {.space = WordSpace::kDense}).find(target);
+  if (!vector) return;
+  std::copy_n(vector->begin(), std::min(vector->size(), own_.size()), own_.begin());
+  own_dense_ = own_;
+}
+
+void Ranking::add_from_lexicons() {
+  for (const AttachedLexicon& lexicon : state_.lexicons) {
+    if (lexicon.senses().empty()) {
+      add_entries(lexicon);
+    } else if (has_senses_) {
+      propose_from_senses(wordnet::Senses(lexicon.senses()), question_, candidates_);
+    }
+  }
+}
+
+void Ranking::add_entries(const AttachedLexicon& lexicon) {
   const Lemmatizer& lemmatizer = request_.lemmatizer;
   const Lexicon graph = lexicon.graph();
   auto node = lemmatizer.stems() ? std::nullopt : graph.find(question_.usage.lemma);
@@ -125,40 +176,57 @@ void Ranking::add_listed(const AttachedLexicon& lexicon) {
   float squares = 0;
   for (const Lexicon::Edge edge : graph.edges(*node)) squares += edge.weight * edge.weight;
   for (const Lexicon::Edge edge : graph.edges(*node)) {
-    add(listed_lemma(graph.lemma(edge.node)), Route::kListed, lexicon.weight * edge.weight / std::sqrt(squares));
+    add(entry_lemma(graph.lemma(edge.node)), Route::kListed, lexicon.weight * edge.weight / std::sqrt(squares));
   }
 }
 
-std::optional<std::string> Ranking::listed_lemma(std::string_view counted) const {
+std::optional<std::string> Ranking::entry_lemma(std::string_view counted) const {
   const Lemmatizer& lemmatizer = request_.lemmatizer;
   if (!lemmatizer.stems()) return lemma_as(lemmatizer, counted, question_.usage.pos);
   const auto word = state_.catalogue.words().find(counted);
   return word ? offered_lemma(state_, lemmatizer, *word, question_.usage.pos) : std::nullopt;
 }
 
-void Ranking::add_neighbors(std::size_t count) {
-  std::vector<float> query = own_;
-  add_scaled(question_.use, kUseWeight, query);
-  normalize(query);
+std::vector<std::string> Ranking::nearest_lemmas(std::span<const float> query, std::size_t count) const {
+  std::vector<std::string> lemmas;
   const std::uint64_t least = state_.totals.tokens / kNeighborOneIn;
   const auto is_common = [&](std::uint32_t id) { return state_.catalogue.word(WordId{id}).count >= least; };
   for (const Match match :
        nearest(vectors_, query, {.count = count * kNeighborSurplus, .accepts = is_common, .rough = true})) {
     auto lemma = offered_lemma(state_, request_.lemmatizer, WordId{match.id}, question_.usage.pos);
-    if (add(std::move(lemma), Route::kNeighbor, 1) && --count == 0) return;
+    if (lemma) lemmas.push_back(*std::move(lemma));
+    if (lemmas.size() == count) break;
+  }
+  return lemmas;
+}
+
+void Ranking::add_phrases(std::span<const float> query) {
+  const auto is_offered = [&](std::uint32_t id) { return request_.offers(listed_at(state_.views, id)); };
+  for (const Match match :
+       nearest(state_.views.space(kListedNodes), query, {.count = kPhrases, .accepts = is_offered})) {
+    Listed listed = listed_at(state_.views, match.id);
+    std::ranges::copy(pieces_of(state_, listed), std::back_inserter(pieces_));
+    const auto [phrase, is_new] = phrases_.try_emplace(normal_form(listed.text), std::move(listed));
+    if (is_new) candidates_.add(phrase->first, Route::kNeighbor, 1);
   }
 }
 
-bool Ranking::add(std::optional<std::string> lemma, Route route, float support) {
+void Ranking::add(std::optional<std::string> lemma, Route route, float support) {
   if (lemma) candidates_.add(texts_.emplace_back(std::move(*lemma)), route, support);
-  return lemma.has_value();
 }
 
 Ranking::Contender Ranking::look_up(const Candidate& candidate) const {
   Contender contender{candidate, request_.word_of(candidate.lemma)};
-  contender.count =
-      contender.word ? state_.catalogue.word(*contender.word).count : request_.count_of_form(candidate.lemma);
-  contender.vector = vector_in(vectors_, contender.word);
+  if (const auto phrase = phrases_.find(candidate.lemma); phrase != phrases_.end()) {
+    const Listed& listed = phrase->second;
+    contender.count = listed.facts.count;
+    contender.vector = contender.dense = state_.views.space(kListedNodes).find(listed.id).value().unit;
+    contender.form = listed.text;
+  } else {
+    contender.count =
+        contender.word ? state_.catalogue.word(*contender.word).count : request_.count_of_form(candidate.lemma);
+    contender.vector = vector_in(vectors_, contender.word);
+  }
   const bool has_vector = !contender.vector.empty();
   contender.rough_score = rough_score(
       candidate,
@@ -170,18 +238,23 @@ Ranking::Contender Ranking::look_up(const Candidate& candidate) const {
   return contender;
 }
 
+bool Ranking::complete(Contender& contender) const {
+  if (!contender.form.empty()) return true;
+  contender.dense = vector_in(dense_, contender.word);
+  contender.form = request_.form_of(contender.candidate.lemma).value_or("");
+  return !contender.form.empty();
+}
+
 void Ranking::draw_shortlist(std::size_t count) {
-  std::vector<Contender> all;
-  for (const Candidate& candidate : candidates_.all()) all.push_back(look_up(candidate));
+  std::vector<Contender> all(candidates_.all().size());
+  for_each_on_workers(all.size(), [&](std::size_t i) { all[i] = look_up(candidates_.all()[i]); });
   std::vector<Contender*> order;
   for (Contender& contender : all) order.push_back(&contender);
   std::ranges::sort(order, {},
                     [](const Contender* each) { return std::pair(-each->rough_score, each->candidate.lemma); });
   for (Contender* contender : order) {
     if (shortlist_.size() == count) break;
-    auto form = request_.form_of(contender->candidate.lemma);
-    if (!form) continue;
-    contender->form = *std::move(form);
+    if (std::ranges::count(pieces_, contender->word) > 0 || !complete(*contender)) continue;
     shortlist_.push_back(std::move(*contender));
   }
 
@@ -189,7 +262,7 @@ void Ranking::draw_shortlist(std::size_t count) {
     if (contender.vector.empty()) continue;
     const float weight = std::exp(kConsensusSharpness * (contender.rough_score - shortlist_.front().rough_score));
     add_scaled(contender.vector, weight, consensus_);
-    add_scaled(vector_in(dense_, contender.word), weight, dense_consensus_);
+    add_scaled(contender.dense, weight, dense_consensus_);
   }
   normalize(consensus_);
   normalize(dense_consensus_);
@@ -208,19 +281,23 @@ Traits Ranking::describe(const Contender& contender) const {
   traits[kAnyListed] = any_listed_ ? 1 : 0;
   traits[kRough] = shortlist_.empty() ? 0 : contender.rough_score - shortlist_.front().rough_score;
   traits[kFrequency] = frequency(contender.count);
-  traits[kStopWord] = !contender.word && contender.count > 0 ? 1 : 0;
+  traits[kStopWord] = !contender.word && !is_phrase(lemma) && contender.count > 0 ? 1 : 0;
   if (!contender.vector.empty()) {
-    const UnitVector dense = vector_in(dense_, contender.word);
+    const UnitVector& dense = contender.dense;
     traits[kHasVector] = 1;
     traits[kTargetCosine] = dot(own_, contender.vector);
     traits[kContextCosine] = dot(question_.context, contender.vector);
     traits[kUseCosine] = dot(question_.use, contender.vector);
     traits[kConsensus] = dot(consensus_, contender.vector);
+    for (const std::vector<float>& clue : clue_vectors_)
+      traits[kClueCosine] = std::max(traits[kClueCosine], dot(clue, dense));
     traits[kDenseCosine] = dot(own_dense_, dense);
     traits[kTopicCosine] = dot(topic_, dense);
     traits[kDenseConsensus] = dot(dense_consensus_, dense);
   }
-  if (is_phrase(lemma)) {
+  if (request_.wants_phrases()) {
+    traits[kPhrase] = 0;
+  } else if (is_phrase(lemma)) {
     std::uint64_t rarest = ~std::uint64_t{0};
     for (const std::string_view word : words_of_phrase(lemma)) rarest = std::min(rarest, request_.count_of(word));
     traits[kRarestPart] = frequency(rarest);
@@ -238,15 +315,15 @@ Traits Ranking::describe(const Contender& contender) const {
 }
 
 std::vector<Ranking::Entry> Ranking::shortlist() const {
-  std::vector<Entry> entries;
-  for (const Contender& each : shortlist_) entries.push_back({each.candidate.lemma, each.form, describe(each)});
+  std::vector<Entry> entries(shortlist_.size());
+  for_each_on_workers(entries.size(), [&](std::size_t i) {
+    entries[i] = {shortlist_[i].candidate.lemma, shortlist_[i].form, describe(shortlist_[i])};
+  });
   return entries;
 }
 
 void Ranking::add_word_order(std::span<Entry> entries) const {
-  on_workers(entries.size(), 1, [&](std::size_t begin, std::size_t end) {
-    for (Entry& entry : entries.subspan(begin, end - begin)) request_.order.describe(entry.lemma, entry.traits);
-  });
+  for_each_on_workers(entries.size(), [&](std::size_t i) { order_->describe(entries[i].lemma, entries[i].traits); });
 }
 
 std::vector<Ranking::Entry> Ranking::ranked() const {
@@ -264,9 +341,9 @@ std::vector<Ranking::Entry> Ranking::ranked() const {
 
 float Ranking::score(std::string_view lemma) const {
   Contender contender = look_up(candidates_.find(lemma));
-  contender.form = request_.form_of(lemma).value_or(std::string(lemma));
+  if (!complete(contender)) contender.form = lemma;
   Traits traits = describe(contender);
-  request_.order.describe(lemma, traits);
+  order_->describe(lemma, traits);
   return ranker().judge.score(traits);
 }
 

@@ -2,11 +2,13 @@
 
 #include <cstddef>
 #include <deque>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "engine/substitution/request.hpp"
+#include "engine/substitution/word_order.hpp"
 #include "operators/substitution/ranker.hpp"
 
 namespace freshet::substitution {
@@ -28,6 +30,8 @@ class Ranking {
 
   /// The shortlist, without the traits of word order.
   std::vector<Entry> shortlist() const;
+  /// Adds those, which is most of the work.
+  void add_word_order(std::span<Entry> entries) const;
   /// The shortlist, likeliest first.
   std::vector<Entry> ranked() const;
   /// The log odds of any lemma.
@@ -40,34 +44,39 @@ class Ranking {
     std::optional<WordId> word;
     std::uint64_t count = 0;
     UnitVector vector;
+    UnitVector dense;
     float rough_score = 0;
     std::string form;
   };
 
   UnitVector vector_in(const VectorSpace& space, std::optional<WordId> word) const;
+  void find_candidates(std::size_t count);
   void read_sentence(std::optional<WordId> target);
   void read_uses(WordId target);
 
-  void add_listed(const AttachedLexicon& lexicon);
+  void read_phrase();
+  void add_from_lexicons();
+  void add_entries(const AttachedLexicon& lexicon);
   /// A lexicon may hold words that the corpus lacks, but their stems cannot be shown.
-  std::optional<std::string> listed_lemma(std::string_view counted) const;
-  void add_neighbors(std::size_t count);
-  /// Says whether there was one to add.
-  bool add(std::optional<std::string> lemma, Route route, float support);
+  std::optional<std::string> entry_lemma(std::string_view counted) const;
+  std::vector<std::string> nearest_lemmas(std::span<const float> query, std::size_t count) const;
+  void add_phrases(std::span<const float> query);
+  void add(std::optional<std::string> lemma, Route route, float support);
 
   Contender look_up(const Candidate& candidate) const;
+  /// Adds what only the shortlist needs. Says whether it may be offered.
+  bool complete(Contender& contender) const;
   void draw_shortlist(std::size_t count);
   Traits describe(const Contender& contender) const;
-  /// On all cores, since this is most of the work.
-  void add_word_order(std::span<Entry> entries) const;
   const Ranker& ranker() const { return has_senses_ ? kRankerWithSenses : kRankerWithoutSenses; }
 
   const Request& request_;
   const State& state_;
   VectorSpace vectors_;  ///< Retrofitted, unless the target is a name.
   VectorSpace dense_;
+  std::optional<WordOrder> order_;
   Question question_;
-  bool has_senses_ = false;
+  bool has_senses_;
   bool any_listed_ = false;
 
   // What a candidate's vectors are compared with. Each has unit length or is zero.
@@ -77,7 +86,11 @@ class Ranking {
   std::vector<float> consensus_;        ///< Of the best of the shortlist.
   std::vector<float> dense_consensus_;  ///< The same.
 
-  std::deque<std::string> texts_;  ///< Of the candidates that no table holds.
+  std::vector<std::vector<float>> clue_vectors_;  ///< In `dense`.
+
+  std::deque<std::string> texts_;                       ///< Of the candidates that no table holds.
+  std::map<std::string, Listed, std::less<>> phrases_;  ///< The listed ones among them, by lemma.
+  std::vector<WordId> pieces_;  ///< Of those, and of the target, which are no answers by themselves.
   Candidates candidates_;
   std::vector<Contender> shortlist_;  ///< Best first.
 };

@@ -168,6 +168,9 @@ bool marks_name(const State& state, const Passage& passage) {
   const Lemmatizer lemmatizer = state.lemmatizer();
   if (!has_capital(target) || lemmatizer.lemma(target).empty() || capitalizes_nouns(state.settings.language))
     return false;
+  if (const std::size_t space = target.rfind(' '); space != std::string::npos) {
+    return starts_with_capital(target) && starts_with_capital(target.substr(space + 1)) && target != to_upper(target);
+  }
   const auto word = find_word(state, target);
   const float share = word ? capital_share(state, *word) : 0;
   const std::string plain = normal_form(lemmatizer.bare(target));

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/language/built_in.hpp"
+#include "engine/query/neighbors.hpp"
 #include "engine/query/words.hpp"
 #include "operators/text/unicode.hpp"
 
@@ -24,6 +25,9 @@ Usage usage_in(const Lemmatizer& lemmatizer, const Sentence& sentence, const Sub
   const auto phrase =
       query.lemma.empty() ? phrase_usage(lemmatizer, built_in_senses(lemmatizer), sentence.target) : std::nullopt;
   if (phrase && (!query.pos || query.pos == phrase->pos)) return *phrase;
+  // The phrases that no dictionary has are nearly all terms.
+  if (query.lemma.empty() && !query.pos && is_phrase(sentence.target))
+    return {normal_form(sentence.target), PartOfSpeech::kNoun};
   return guess_usage(lemmatizer, sentence, {normal_form(query.lemma), query.pos});
 }
 
@@ -42,12 +46,12 @@ Request::Request(const State& store, const MarkedText& marked, const SubstituteQ
       passage(read_passage(marked)),
       is_name(query.pos.value_or(PartOfSpeech::kNoun) == PartOfSpeech::kNoun && marks_name(store, passage)),
       usage(usage_in(lemmatizer, passage.sentence, query, is_name)),
-      order(store, passage, usage.lemma),
+      units(store),
       exclusions_(lemmatizer, dictionary, passage.sentence, usage, query.blocked),
       inflect_(lemmatizer, passage.sentence, usage,
                {.count =
                     [this](std::string_view text) {
-                      return is_phrase(text) ? static_cast<std::uint64_t>(order.count_phrase(text))
+                      return is_phrase(text) ? static_cast<std::uint64_t>(units.count_phrase(text))
                                              : count_of_form(text);
                     },
                 .is_large = store.totals.tokens >= kLargeCorpus}),
@@ -70,6 +74,13 @@ std::uint64_t Request::count_of_form(std::string_view form) const {
 std::optional<std::string> Request::form_of(std::string_view lemma) const {
   auto form = is_offered(lemma) ? inflect_(lemma) : std::nullopt;
   return form ? std::optional(with_own_capitals(*std::move(form), lemma)) : std::nullopt;
+}
+
+bool Request::offers(const Listed& listed) const {
+  const std::string_view text = listed.text;
+  const bool is_of_names = starts_with_capital(text) && starts_with_capital(text.substr(text.rfind(' ') + 1));
+  return listed.facts.kind == ListedKind::kPhrase && is_of_names == is_name &&
+         !exclusions_.contains(normal_form(text)) && still_occurs(state, listed);
 }
 
 bool Request::is_offered(std::string_view lemma) const {

@@ -5,8 +5,9 @@
 #include <string>
 #include <string_view>
 
+#include "engine/store/listed.hpp"
 #include "engine/substitution/reading.hpp"
-#include "engine/substitution/word_order.hpp"
+#include "engine/substitution/units.hpp"
 #include "operators/substitution/exclusions.hpp"
 #include "operators/substitution/inflector.hpp"
 
@@ -29,13 +30,18 @@ class Request {
   /// The lemma as it would stand in the target's place. None if it must not be offered, or lacks that form.
   std::optional<std::string> form_of(std::string_view lemma) const;
 
+  /// Whether a listed phrase is as good an answer as a word.
+  bool wants_phrases() const { return is_name || (is_phrase(usage.lemma) && !dictionary.find(usage.lemma)); }
+  /// Whether a listed phrase may stand in for the target, as it is spelt.
+  bool offers(const Listed& listed) const;
+
   const State& state;
   const Lemmatizer lemmatizer;
   const wordnet::Senses dictionary;  ///< The built-in one, whichever lexicons the store has.
   const Passage passage;
   const bool is_name;
   const Usage usage;
-  const WordOrder order;
+  const Units units;
 
  private:
   bool is_offered(std::string_view lemma) const;

@@ -93,22 +93,26 @@ void Uses::index_neighbors() {
   }
   sort_keys(mentions);
 
+  std::vector<std::uint32_t> words;
+  for (const std::uint64_t mention : mentions) words.push_back(raw(Mention::word(mention)));
+  words.erase(std::unique(words.begin(), words.end()), words.end());
   std::vector<float> squares(concordance_.size());
   const auto next_share = [&] { return static_cast<std::uint32_t>(shares_.size()); };
-  for (std::size_t begin = 0, end = 0; begin < mentions.size(); begin = end) {
-    const WordId word = Mention::word(mentions[begin]);
-    while (end < mentions.size() && Mention::word(mentions[end]) == word) ++end;
-    const auto vector = dense_.find(raw(word));
-    const float weight = vector ? weight_of(word) : 0;
-    if (weight == 0) continue;
+  shares_.reserve(mentions.size());
+  auto mention = mentions.begin();
+  dense_.for_each_of(words, [&](std::uint32_t id, const StoredVector& vector) {
+    const WordId word{id};
+    const float weight = weight_of(word);
+    if (weight == 0) return;
+    while (Mention::word(*mention) != word) ++mention;
     const std::uint32_t first = next_share();
-    for (const std::uint64_t mention : std::span(mentions).subspan(begin, end - begin)) {
-      const Share share{Mention::line(mention), weight * nearness(Mention::distance(mention))};
+    for (; mention != mentions.end() && Mention::word(*mention) == word; ++mention) {
+      const Share share{Mention::line(*mention), weight * nearness(Mention::distance(*mention))};
       squares[share.line] += share.weight * share.weight;
       shares_.push_back(share);
     }
-    neighbors_.push_back({vector->unit, first, next_share()});
-  }
+    neighbors_.push_back({vector.unit, first, next_share()});
+  });
   // As if the words of a line were orthogonal, which gives its topic about unit length.
   for (Share& share : shares_) share.weight /= std::sqrt(squares[share.line]);
 }

@@ -16,10 +16,12 @@ using enum Relation;
 
 // These were chosen on SemEval's trial set and on CoInCo.
 
+/// WordNet's counts come from other text than a question, so they are flattened by this power.
+constexpr float kPriorPower = 0.5F;
 /// Log odds of a sense for each unit of cosine between its gloss and the context.
-constexpr float kGlossFitOdds = 5;
+constexpr float kGlossFitOdds = 8;
 /// The same for the cosine with the target's use.
-constexpr float kUseFitOdds = 3;
+constexpr float kUseFitOdds = 5;
 /// For each unit of weight of a clue that is itself in the gloss.
 constexpr float kClueOdds = 8;
 /// For each side on which an example of the sense has the same class of word as the sentence.
@@ -59,6 +61,7 @@ constexpr Path kPaths[] = {
 struct Origin {
   std::uint32_t synset = 0;
   float prior = 1;
+  float likelihood = 1;  ///< By the sentence alone.
   float probability = 1;
   // Each above its mean over the target's senses.
   float gloss_fit = 0;
@@ -106,20 +109,27 @@ class Proposer {
     return sum;
   }
 
+  float clue_fit(std::uint32_t synset) const {
+    float fit = 0;
+    for (const Senses::Mention mention : senses_.gloss(synset)) {
+      for (const auto& [word, weight] : clues_) fit += word == mention.word ? weight : 0;
+    }
+    return fit;
+  }
+
   Origin weigh(const Senses::Sense& sense, std::uint32_t target) const {
     const std::vector<float> gloss = gloss_vector(sense.synset, target);
     Origin origin{.synset = sense.synset,
                   .prior = sense.weight,
                   .gloss_fit = dot(gloss, question_.context),
-                  .use_fit = dot(gloss, question_.use)};
-    for (const Senses::Mention mention : senses_.gloss(sense.synset)) {
-      for (const auto& [word, weight] : clues_) origin.clue_fit += word == mention.word ? weight : 0;
-    }
+                  .use_fit = dot(gloss, question_.use),
+                  .clue_fit = clue_fit(sense.synset)};
     const auto [before, after] = senses_.setting(sense.synset);
     origin.setting_fit =
         ((before & setting_.before) != 0 ? 1.0F : 0.0F) + ((after & setting_.after) != 0 ? 1.0F : 0.0F);
-    origin.probability = sense.weight * std::exp(kGlossFitOdds * origin.gloss_fit + kUseFitOdds * origin.use_fit +
-                                                 kClueOdds * origin.clue_fit + kSettingOdds * origin.setting_fit);
+    origin.likelihood = std::exp(kGlossFitOdds * origin.gloss_fit + kUseFitOdds * origin.use_fit +
+                                 kClueOdds * origin.clue_fit + kSettingOdds * origin.setting_fit);
+    origin.probability = std::pow(sense.weight, kPriorPower) * origin.likelihood;
     return origin;
   }
 
@@ -128,7 +138,7 @@ class Proposer {
     for (const Senses::Sense& sense : senses_.senses(target)) {
       if (fits(sense.synset)) origins.push_back(weigh(sense, target));
     }
-    for (float Origin::*share : {&Origin::prior, &Origin::probability}) {
+    for (float Origin::*share : {&Origin::prior, &Origin::likelihood, &Origin::probability}) {
       float total = 0;
       for (const Origin& origin : origins) total += origin.*share;
       for (Origin& origin : origins) origin.*share /= total;
@@ -146,6 +156,7 @@ class Proposer {
     const float support = origin.probability * strength;
     Candidate& candidate = candidates_.add(senses_.word(word), route, support);
     candidate.prior_support += origin.prior * strength;
+    candidate.context_support += origin.likelihood * strength;
     candidate.arrivals += strength;
     candidate.from.total += support;
     candidate.from.gloss_fit += support * origin.gloss_fit;
@@ -165,6 +176,7 @@ class Proposer {
   void add_members(std::uint32_t synset, Route route, const Origin& origin, float strength) {
     if (!fits(synset)) return;
     const std::span<const std::uint32_t> members = senses_.members(synset);
+    const float own_clue_fit = clue_fit(synset);
     float total = 0;
     for (const std::uint32_t member : members) total += weight_in(synset, member);
     for (const std::uint32_t member : members) {
@@ -178,6 +190,7 @@ class Proposer {
       candidate.in.log_share += support * std::log(kShareFloor + share);
       candidate.in.share += support * share;
       candidate.in.lead += support * weight / total;
+      candidate.in.clue_fit += support * own_clue_fit;
       candidate.overlap += share * std::min(1.0F, strength);
       candidate.synonym_share += route == Route::kSynonym ? share : 0;
     }

@@ -59,7 +59,8 @@ struct Candidate {
   std::array<float, kRoutes> support{};
   /// The support of all routes from the target's senses, if each sense counts by its frequency alone.
   float prior_support = 0;
-  float arrivals = 0;  ///< The same, if each counts in full.
+  float context_support = 0;  ///< The same, if each counts by its fit to the sentence alone,
+  float arrivals = 0;         ///< and if each counts in full.
 
   /// Sums over the target's senses that led here, each weighed by its support.
   struct Origins {
@@ -76,7 +77,8 @@ struct Candidate {
     float log_weight = 0;  ///< Of how common it is in that sense,
     float log_share = 0;   ///< and of how much of its use that is.
     float share = 0;
-    float lead = 0;  ///< Its share of the weight of all the synset's words.
+    float lead = 0;      ///< Its share of the weight of all the synset's words.
+    float clue_fit = 0;  ///< The weight of the clues that the synset's gloss has.
   } in;
   float overlap = 0;        ///< The share of its use that is in those synsets,
   float synonym_share = 0;  ///< and in the target's own.

@@ -71,6 +71,7 @@ Traits lexical_traits(const Candidate& candidate, const Usage& target, const wor
   std::ranges::transform(candidate.support, traits.values.begin(), log_support);
   traits[kSupport] = log_support(lexical_support(candidate));
   traits[kPriorSupport] = log_support(candidate.prior_support);
+  traits[kContextSupport] = log_support(candidate.context_support);
   traits[kArrivals] = log_support(candidate.arrivals);
   traits[kRouteCount] = log_count(kRoutes - static_cast<std::size_t>(std::ranges::count(candidate.support, 0.0F)));
   if (const auto& from = candidate.from; from.total > 0) {
@@ -84,6 +85,7 @@ Traits lexical_traits(const Candidate& candidate, const Usage& target, const wor
     traits[kSenseShare] = in.log_share / in.total;
     traits[kWeightedShare] = log_support(4 * in.share);
     traits[kLead] = in.lead / in.total;
+    traits[kOwnClueFit] = in.clue_fit / in.total;
   }
   traits[kOverlap] = std::sqrt(candidate.overlap);
   traits[kSynonymShare] = std::sqrt(candidate.synonym_share);

@@ -28,6 +28,7 @@ enum class Trait {
   // The rest of its Candidate, with each sum as a mean.
   kSupport,
   kPriorSupport,
+  kContextSupport,
   kArrivals,
   kRouteCount,
   kGlossFit,
@@ -38,6 +39,7 @@ enum class Trait {
   kSenseShare,
   kWeightedShare,
   kLead,
+  kOwnClueFit,
   kOverlap,
   kSynonymShare,
 
@@ -72,6 +74,7 @@ enum class Trait {
   kTargetCosine,
   kDenseCosine,
   kContextCosine,
+  kClueCosine,  ///< With the nearest clue.
   kTopicCosine,
   kUseCosine,
   kConsensus,

@@ -110,15 +110,17 @@ def frames(first, second):
 
 
 def test_word_order_decides_without_a_lexicon_and_follows_edits_at_once(freshet, tmp_path):
-    def firsts():
+    def gain_of_blick():
+        """How many times its odds against "florp" are greater in the first frame than in the second."""
         answers = (freshet.json("substitute", tmp_path, text) for text in ("with the [dax] of", "in a [dax] for"))
-        return [words(answer)[0] for answer in answers]
+        first, second = ({result["word"]: result["score"] for result in answer["results"]} for answer in answers)
+        return first["blick"] / first["florp"] / (second["blick"] / second["florp"])
 
     freshet.ingest(tmp_path, corpus() + frames("blick", "florp"))
     freshet.run("lexicon", "remove", tmp_path, "wordnet")
-    assert firsts() == ["blick", "florp"]
+    assert gain_of_blick() > 8
     freshet.ingest(tmp_path, frames("florp", "blick"), "--no-settle")
-    assert firsts() == ["florp", "blick"]
+    assert gain_of_blick() < 1 / 8
 
 
 def test_after_random_edits_answers_equal_those_of_a_fresh_ingest(freshet, tmp_path):

@@ -85,6 +85,14 @@ def test_a_name_gets_names_or_nothing(freshet, tmp_path):
     assert offers(freshet, tmp_path, "a [bush] in the garden")[0] == "shrub"
 
 
+def test_a_name_of_several_words_is_offered_whole_and_gets_such_names(freshet, tmp_path):
+    cities = ["New York", "Los Angeles", "Boston"]
+    text = "".join(f"Our trains run from {city} every hour. A mayor of {city} built the harbour. " for city in cities)
+    freshet.ingest(tmp_path, [*topics.articles(50), *({"title": city, "text": text * 5} for city in cities)])
+    assert set(offers(freshet, tmp_path, "Trains run from [Boston] today")[:2]) == {"New York", "Los Angeles"}
+    assert set(offers(freshet, tmp_path, "Trains run from [New York] today")) == {"Boston", "Los Angeles"}
+
+
 def test_an_unknown_word_is_a_failure(freshet, store):
     assert "zorgle" in freshet.run("substitute", store, "a [zorgle] student", status=1).stderr
 
