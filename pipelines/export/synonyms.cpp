@@ -19,6 +19,7 @@
 #include "engine/store/occurrences.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/language/languages.hpp"
+#include "operators/primitives/sort.hpp"
 #include "operators/text/tokenizer.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/export/labels.hpp"
@@ -299,9 +300,6 @@ class LexiconSynonyms {
 
 std::vector<Match> nearest_terms(const State& state, const Terms& terms, const ExportOptions& options, Place place) {
   constexpr double kUsualMinScore = 0.7;
-  // Rarer words have mostly names for neighbours, and would take most of the time.
-  constexpr Place kMostTerms = 20'000;
-  if (place >= kMostTerms) return {};
   // Words that are this close have close sketches too, so few need be scored.
   constexpr std::size_t kScoredPerKept = 4;
   const std::vector<float> query =
@@ -337,10 +335,8 @@ bool are_coordinated(const State& state, WordId rarer, WordId other) {
   };
   for_each_occurrence(state, rarer, kSample, kReach, [&](const Occurrence& found) {
     ++seen;
-    together +=
-        follows(found.forms.subspan(found.centre + 1)) || follows(found.forms.first(found.centre) | std::views::reverse)
-            ? 1
-            : 0;
+    const auto before = found.forms.first(found.centre) | std::views::reverse;
+    if (follows(found.forms.subspan(found.centre + 1)) || follows(before)) ++together;
   });
   return together * kOneIn >= seen && together > 0;
 }
@@ -400,12 +396,15 @@ std::vector<Pair> mutual_pairs(const State& state, const Terms& terms, const Exp
            (from_lexicons || !are_coordinated(state, terms.word(second), terms.word(first)));
   };
 
+  // Rarer words have mostly names for neighbours, and would take most of the time.
+  constexpr Place kMostSearchedTerms = 20'000;
+  const Place count = from_lexicons ? terms.size() : std::min(terms.size(), kMostSearchedTerms);
   // Each pair is settled by its second term, whose turn comes in the same round as the first's or later.
   constexpr Place kRound = 1024;
   std::vector<std::vector<Match>> candidates(terms.size());
   tbb::concurrent_vector<Pair> pairs;
-  for (Place begin = 0; begin < terms.size(); begin += kRound) {
-    const Place end = std::min(begin + kRound, terms.size());
+  for (Place begin = 0; begin < count; begin += kRound) {
+    const Place end = std::min(begin + kRound, count);
     tbb::parallel_for(begin, end, [&](Place place) {
       candidates[place] = from_lexicons ? proposed(place) : nearest_terms(state, terms, options, place);
     });
@@ -417,7 +416,7 @@ std::vector<Pair> mutual_pairs(const State& state, const Terms& terms, const Exp
         }
       }
     });
-    if (options.on_progress) options.on_progress(end, terms.size());
+    if (options.on_progress) options.on_progress(end, count);
   }
   return {pairs.begin(), pairs.end()};
 }
@@ -437,10 +436,10 @@ std::size_t write_synonyms(const State& state, vectors::OutputFile& file, const 
   const Terms terms(state, options);
   std::vector<Pair> pairs = mutual_pairs(state, terms, options);
   add_short_forms(state, terms, options, pairs);
-  std::ranges::sort(pairs);
-  pairs.erase(std::unique(pairs.begin(), pairs.end()), pairs.end());
-  for (const auto& [first, second] : pairs)
+  sort_distinct(pairs);
+  for (const auto& [first, second] : pairs) {
     file.write(escaped(terms.text(first)) + ", " + escaped(terms.text(second)) + '\n');
+  }
   return pairs.size();
 }
 

@@ -31,6 +31,7 @@ constexpr std::string_view kOffensiveNotes[] = {"vulg",   "wulg",  "derb",  "abw
 struct Term {
   std::string text;
   Kinship kinship = Kinship::kSynonym;
+  bool is_marked = false;  ///< As colloquial, dated, regional or technical, say.
 };
 
 Kinship kinship_of(std::string_view notes) {
@@ -60,13 +61,8 @@ Term parse_term(std::string_view field) {
   }
   // An affix or a pattern, such as "selbst...", is no word.
   if (text.find("...") != kNowhere) text.clear();
-  return {std::string(trim(text)), kinship_of(notes)};
-}
-
-std::string_view take_field(std::string_view& line) {
-  const std::string_view field = line.substr(0, line.find('|'));
-  line.remove_prefix(std::min(field.size() + 1, line.size()));
-  return field;
+  const Kinship kinship = kinship_of(notes);
+  return {std::string(trim(text)), kinship, std::ranges::count(notes, '(') > (kinship == Kinship::kRelated ? 1 : 0)};
 }
 
 /// How many meanings follow, if the line opens an entry.
@@ -78,13 +74,13 @@ std::optional<std::size_t> meaning_count(std::string_view line) {
 /// A head word and the terms of its meanings so far.
 class Entry {
  public:
-  explicit Entry(std::string_view line) : head_(to_lower(parse_term(take_field(line)).text)), words_{head_} {}
+  explicit Entry(std::string_view line) : head_(to_lower(parse_term(take_until(line, "|")).text)), words_{head_} {}
 
   void add_meaning(std::string_view line) {
-    const Kinship label = parse_term(take_field(line)).kinship;
+    const Kinship label = parse_term(take_until(line, "|")).kinship;
     std::vector<Term> terms;
     while (!line.empty()) {
-      Term term = parse_term(take_field(line));
+      Term term = parse_term(take_until(line, "|"));
       term.kinship = std::max(term.kinship, label);
       if (to_lower(term.text) == head_) {
         if (term.kinship == Kinship::kUnwanted) return;  // Only as an insult does the head mean this.
@@ -93,6 +89,7 @@ class Entry {
         terms.push_back(std::move(term));
       }
     }
+    ++meanings_;
     add_group(terms, Kinship::kSynonym);
     add_group(terms, Kinship::kRelated);
   }
@@ -102,17 +99,21 @@ class Entry {
   }
 
  private:
-  /// As in WordNet's graph, a large group pulls harder than a small one, but each of its words less.
+  /// As in WordNet's graph, a large group pulls harder than a small one, but each of its words less. The
+  /// first meanings are as a rule the common ones.
   void add_group(std::span<const Term> terms, Kinship kinship) {
+    constexpr float kMarkedWeight = 0.25F;
     const auto size = static_cast<float>(std::ranges::count(terms, kinship, &Term::kinship));
+    const float weight = 1 / (std::sqrt(size) * meanings_);
     for (const Term& term : terms) {
       if (term.kinship != kinship) continue;
       words_.push_back(term.text);
-      ties_.push_back({1 / std::sqrt(size), kinship == Kinship::kSynonym});
+      ties_.push_back({(term.is_marked ? kMarkedWeight : 1) * weight, kinship == Kinship::kSynonym});
     }
   }
 
   std::string head_;
+  float meanings_ = 0;
   std::vector<std::string> words_;
   std::vector<Tie> ties_;
 };

@@ -84,6 +84,16 @@ def test_the_lexicons_of_faruqui_et_al_are_read(freshet, store, shared, name, wo
     assert names(freshet, store) == ["wordnet"]
 
 
+@pytest.mark.parametrize("entry", ["otter|1\n-|{}|{} (dated)\n", "otter|2\n-|{}\n-|{}\n"])
+def test_a_marked_term_or_a_later_meaning_of_a_thesaurus_pulls_less(freshet, store, tmp_path, entry):
+    def pull(*words):
+        (tmp_path / "th_en.dat").write_text("UTF-8\n" + entry.format(*words))
+        freshet.run("lexicon", "add", store, tmp_path / "th_en.dat")
+        return closeness(freshet, store)
+
+    assert pull("violin", "planet") > pull("planet", "violin") + 0.02
+
+
 def test_a_thesaurus_draws_synonyms_together_and_not_opposites(freshet, store, tmp_path):
     (tmp_path / "th_en.dat").write_text("UTF-8\notter|1\n(noun)|violin|planet (antonym)|instrument (generic term)\n")
     before = {word: closeness(freshet, store, b=word) for word in ("violin", "planet")}
