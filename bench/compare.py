@@ -7,10 +7,11 @@ alone, on text that is already split into words. Peers have 300 dimensions and o
 
 import argparse
 import json
+import os
 import re
 import shutil
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from statistics import mean
@@ -28,6 +29,9 @@ PEERS = {
     "subwords": "fastText with subwords",
     "lsi-lemmas": "gensim TF-IDF and LSI, lemmas",
 }
+#: The four that freshet's constants were chosen on, and two that nothing was.
+SETS = [*harness.SIMILARITY_SETS, *sorted((harness.SHARED / "eval" / "report-only").glob("*.tsv"))]
+TUNED = len(harness.SIMILARITY_SETS)
 WORD = re.compile(r"[^\W_]+")
 
 
@@ -42,6 +46,10 @@ class Result:
     note: str = ""
 
 
+def scores(source: Path, *options: harness.Word, sets: Sequence[Path] = SETS) -> list[float]:
+    return [row["score"] for row in harness.freshet("eval", source, *sets, *options, "--json").json_lines()]
+
+
 class Comparison:
     def __init__(self, options: argparse.Namespace, folder: Path) -> None:
         self.options, self.folder = options, folder
@@ -51,23 +59,28 @@ class Comparison:
         self.texts: dict[bool, tuple[Path, float]] = {}
         self.versions = ""
 
-    def ingest(self, threads: int) -> harness.Run:
-        runs = []
+    def ingest(self, threads: int, *programs: Path) -> list[harness.Run]:
+        """Each program's median run. They take turns, and the last one's store stays."""
+        runs: dict[Path, list[harness.Run]] = {program: [] for program in programs}
         for _ in range(self.options.repeats):
-            shutil.rmtree(self.store, ignore_errors=True)
-            runs.append(harness.freshet("ingest", self.store, self.options.corpus, "--threads", threads))
-        return sorted(runs, key=lambda run: run.seconds)[len(runs) // 2]
+            for program in programs:
+                shutil.rmtree(self.store, ignore_errors=True)
+                os.sync()
+                runs[program].append(
+                    harness.run(program, "ingest", self.store, self.options.corpus, "--threads", threads)
+                )
+        return [sorted(each, key=lambda run: run.seconds)[len(each) // 2] for each in runs.values()]
 
     def freshet(self) -> list[Result]:
-        alone = self.ingest(1) if self.options.scaling else None
-        run = self.ingest(self.options.threads)
+        alone = self.ingest(1, harness.FRESHET)[0] if self.options.scaling else None
+        *others, run = self.ingest(self.options.threads, *self.options.beside, harness.FRESHET)
         harness.freshet("check", self.store)
         results = [
             Result(
                 f"freshet {words}",
                 run.seconds,
                 run.peak_mib,
-                harness.similarity_scores(self.store, "--space", words),
+                scores(self.store, "--space", words),
                 self.related_in_store(articles),
             )
             for words, articles in (("retrofit", "graph"), ("dense", "dense"))
@@ -75,7 +88,10 @@ class Comparison:
         if alone:
             note = f"{self.options.threads} threads are {alone.seconds / run.seconds:.2f} times as fast"
             results.append(Result("freshet, one thread", alone.seconds, alone.peak_mib, note=note))
-        return results
+        return results + [
+            Result(str(program), other.seconds, other.peak_mib)
+            for program, other in zip(self.options.beside, others, strict=True)
+        ]
 
     def floor(self) -> Result:
         run = harness.run(harness.FRESHET.with_name("read-corpus"), self.options.corpus, self.options.threads)
@@ -138,17 +154,17 @@ class Comparison:
         if method == "lsi":
             result.related = self.related_by_lsi(output)
         elif share == 1:
-            result.similarity = harness.similarity_scores(output) if not lemmas else self.scores_of_lemmas(output)
+            result.similarity = scores(output) if not lemmas else self.scores_of_lemmas(output)
         return result
 
     def scores_of_lemmas(self, vectors: Path) -> list[float]:
         """Gives the peer the test words as the lemmas that it was trained on."""
-        sets = [self.folder / path.name for path in harness.SIMILARITY_SETS]
-        for path, rewritten in zip(harness.SIMILARITY_SETS, sets, strict=True):
+        sets = [self.folder / path.name for path in SETS]
+        for path, rewritten in zip(SETS, sets, strict=True):
             pairs = [line.split("\t") for line in path.read_text().splitlines()]
             lemma = self.lemmas_of(sorted({word for pair in pairs for word in pair[:2]}))
             rewritten.write_text("".join(f"{lemma[a]}\t{lemma[b]}\t{rating}\n" for a, b, rating in pairs))
-        return [row["score"] for row in harness.freshet("eval", vectors, *sets, "--json").json_lines()]
+        return scores(vectors, sets=sets)
 
     def lemmas_of(self, words: list[str]) -> dict[str, str]:
         """A lemma depends on the word alone, so a store with an article for each word tells it."""
@@ -163,11 +179,12 @@ def report(results: list[Result]) -> None:
     rows = []
     for result in results:
         seconds = result.seconds * result.scale
-        scores = [*result.similarity, mean(result.similarity)] if result.similarity else [None] * 5
-        rows.append(
-            [result.name, seconds, seconds / results[0].seconds, round(result.peak_mib), *scores, result.related]
-        )
-    header = ["Method", "Seconds", "x freshet", "Peak MiB", "MEN", "WS-353", "RG-65", "SimLex", "Mean", "Related %"]
+        tuned, others = result.similarity[:TUNED], result.similarity[TUNED:]
+        quality = [*tuned, mean(tuned), *others] if tuned else [None] * (len(SETS) + 1)
+        ratio = f"{seconds / results[0].seconds:.2f}"
+        rows.append([result.name, seconds, ratio, round(result.peak_mib), *quality, result.related])
+    header = ["Method", "Seconds", "x freshet", "Peak MiB", "MEN", "WS-353", "RG-65", "SimLex", "Mean"]
+    header += ["MTurk", "SimVerb", "Related %"]
     harness.print_table(header, rows)
     for result in results:
         if result.note:
@@ -176,7 +193,7 @@ def report(results: list[Result]) -> None:
 
 def plot(results: list[Result], options: argparse.Namespace, folder: Path) -> None:
     """Each point has the time that was measured for its quality, never a scaled one."""
-    points = [[result.name, result.seconds, mean(result.similarity)] for result in results if result.similarity]
+    points = [[result.name, result.seconds, mean(result.similarity[:TUNED])] for result in results if result.similarity]
     title = f"{options.corpus.name.split('.')[0]}, {options.threads} threads"
     (folder / "points.json").write_text(json.dumps({"title": title, "points": points}))
     harness.peer(harness.PEERS / "plot.py", folder / "points.json", options.plot, threads=1)
@@ -193,6 +210,7 @@ def parse_options() -> argparse.Namespace:
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--repeats", type=int, default=3, help="ingests, of which the median counts")
     parser.add_argument("--scaling", action="store_true", help="also time freshet on one thread")
+    parser.add_argument("--beside", type=Path, nargs="*", default=[], metavar="PROGRAM", help="other builds to time")
     parser.add_argument("--plot", type=Path, metavar="FILE.svg", help="draw quality against time")
     options = parser.parse_args()
     options.peers = list(PEERS) if options.peers == ["all"] else options.peers
