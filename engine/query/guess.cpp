@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "engine/query/words.hpp"
+#include "engine/workers.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/language/languages.hpp"
 #include "operators/text/subwords.hpp"
@@ -15,8 +16,8 @@ struct WordSubwords {
   SubwordIndex index;
 };
 
-const WordSubwords& word_subwords(const State& state) {
-  return state.memo.get<WordSubwords>([&] {
+std::vector<Match> words_alike(const State& state, std::string_view lemma, std::size_t count) {
+  const auto& all = state.memo.get<WordSubwords>([&] {
     std::vector<WordId> words;
     std::vector<std::string_view> lemmas;
     state.catalogue.for_each_word([&](WordId word, const WordEntry& entry) {
@@ -26,6 +27,9 @@ const WordSubwords& word_subwords(const State& state) {
     });
     return WordSubwords{std::move(words), SubwordIndex(lemmas)};
   });
+  std::vector<Match> alike = all.index.alike(lemma, count);
+  for (Match& match : alike) match.id = raw(all.words[match.id]);
+  return alike;
 }
 
 std::vector<float> mean_of_neighbours(const State& state, const WordModel& model, const Lexicon& lexicon,
@@ -69,12 +73,13 @@ std::vector<float> vector_from_spelling(const State& state, const WordModel& mod
   constexpr std::size_t kShortestMistyped = 6;
   constexpr float kMistypedScore = 0.8F;
 
-  const auto& [words, index] = word_subwords(state);
-  std::vector<Match> alike = index.alike(lemma, kAlikeWords);
-  for (Match& match : alike) match.id = raw(words[match.id]);
-  if (const auto meant = lemma.size() >= kShortestMistyped ? commonest_one_slip_from(state, lemma) : std::nullopt) {
-    alike.push_back({raw(*meant), kMistypedScore});
-  }
+  std::vector<Match> alike;
+  std::optional<WordId> meant;
+  // For the first guess of an epoch, each of the two has an index to build.
+  in_parallel(
+      on_workers, [&] { alike = words_alike(state, lemma, kAlikeWords); },
+      [&] { meant = lemma.size() >= kShortestMistyped ? commonest_one_slip_from(state, lemma) : std::nullopt; });
+  if (meant) alike.push_back({raw(*meant), kMistypedScore});
   std::vector<float> sum(state.settings.dimensions);
   float best = 0;
   for (const Match match : alike) best = std::max(best, match.score);

@@ -19,9 +19,13 @@ class SubwordIndex {
   std::vector<Match> alike(std::string_view word, std::size_t count) const;
 
  private:
-  std::vector<std::uint32_t> starts_;  // Of each bucket of runs, in `words_`.
-  std::vector<std::uint32_t> words_;
-  std::vector<std::uint16_t> runs_;  // How many each word has.
+  std::span<const std::uint32_t> places_of(std::uint32_t bucket) const;
+
+  // Only trigrams are indexed, by their places in all the words end to end. A longer run is found as a phrase would be.
+  std::vector<std::uint32_t> starts_;  // Of each bucket of trigrams, in `places_`.
+  std::vector<std::uint32_t> places_;
+  std::vector<std::uint32_t> word_at_;  // By place.
+  std::vector<float> runs_;             // How many each word has.
 };
 
 }  // namespace freshet
