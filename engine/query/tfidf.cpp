@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cmath>
 
+#include "engine/workers.hpp"
 #include "operators/tfidf.hpp"
 
 namespace freshet {
@@ -68,19 +69,38 @@ struct Overlap {
   float squares = 0;  // Of the article's weights.
 };
 
-// By article.
-std::vector<Overlap> overlaps_with(const State& state, std::span<const Term> terms, const TfidfWeights& weights) {
-  std::vector<Overlap> overlaps(state.catalogue.keys().size());
-  const float length = weights.length(terms);
-  for (const Term term : terms) {
-    const float own = weights.of(term) / length;
-    const float idf = weights.of({term.word, 1});
-    for (const Posting& posting : state.texts.postings(term.word)) {
-      const float weight = term_weight(posting.count) * idf;
-      overlaps[raw(posting.article)].product += own * weight;
-      overlaps[raw(posting.article)].squares += weight * weight;
+struct QueryTerm {
+  WordId word;
+  float weight;  // In the query's unit vector.
+  float idf;
+};
+
+// By row, dead ones too.
+std::vector<Overlap> overlaps_in(const Segment& segment, std::span<const QueryTerm> query) {
+  std::vector<Overlap> overlaps(segment.size());
+  for (const QueryTerm term : query) {
+    for (auto posting = segment.postings(term.word); posting && posting->next();) {
+      const float weight = term_weight(posting->count()) * term.idf;
+      overlaps[posting->row()].product += term.weight * weight;
+      overlaps[posting->row()].squares += weight * weight;
     }
   }
+  return overlaps;
+}
+
+// By article. Each is live in just one segment, so the segments are read side by side.
+std::vector<Overlap> overlaps_with(const State& state, std::span<const Term> terms, const TfidfWeights& weights) {
+  const float length = weights.length(terms);
+  std::vector<QueryTerm> query;
+  for (const Term term : terms) query.push_back({term.word, weights.of(term) / length, weights.of({term.word, 1})});
+  std::vector<Overlap> overlaps(state.catalogue.keys().size());
+  on_workers(state.texts.segments().size(), 1, [&](std::size_t place, std::size_t) {
+    const LiveSegment& live = state.texts.segments()[place];
+    const std::vector<Overlap> by_row = overlaps_in(*live.segment, query);
+    for (std::uint32_t row = 0; row < by_row.size(); ++row) {
+      if (by_row[row].product != 0 && !live.is_dead(row)) overlaps[raw(live.segment->row(row).article)] = by_row[row];
+    }
+  });
   return overlaps;
 }
 
