@@ -11,8 +11,8 @@ namespace {
 
 /// Occurrences of a word among which those like the sentence are sought.
 constexpr std::size_t kContextSample = 640;
-/// Of what sets a use apart, beside the word's own vector.
-constexpr float kShiftWeight = 0.45F;
+/// Of what sets a use apart, beside the word's own vector. With more, different words become hard to compare.
+constexpr float kShiftWeight = 0.6F;
 
 /// The word's vector, moved towards those of its occurrences that are most like the passage.
 std::vector<float> use_vector(const State& state, const Passage& passage, WordId target, WordSpace space) {
