@@ -133,4 +133,3 @@ def test_scores_hold_and_need_the_sentence(freshet, wikispeedia, shared):
     for measure, mark in {"best": 18, "oot": 45}.items():
         assert seen[measure] >= mark
         assert seen[measure] > hidden[measure]
-    assert freshet.json("eval", wikispeedia, shared / "eval" / "context" / "rawc.jsonl")["score"] >= 43

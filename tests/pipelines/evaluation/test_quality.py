@@ -17,6 +17,20 @@ def test_word_similarity(freshet, shared, wikispeedia, space, floor):
     assert mean(row["score"] for row in freshet.json_lines("eval", wikispeedia, *sets, "--space", space)) >= floor
 
 
+@pytest.mark.parametrize(("name", "floor"), [("scws", 68.5), ("rawc", 43)])
+def test_contextualised_vectors(freshet, shared, wikispeedia, name, floor):
+    assert freshet.json("eval", wikispeedia, shared / "eval" / "context" / f"{name}.jsonl")["score"] >= floor
+
+
+def test_a_sentence_brings_out_the_neighbours_of_a_rarer_sense(freshet, wikispeedia):
+    answer = freshet.json("neighbors", wikispeedia, "--text", "The workers at the car [plant] went on strike.", "-n", 2)
+    assert "factory" in [result["word"] for result in answer["results"]]
+
+
+def test_rare_words_with_guesses(freshet, shared, wikispeedia):
+    assert freshet.json("eval", wikispeedia, shared / "eval" / "terms" / "card660.tsv", "--guess")["score"] >= 30
+
+
 def test_related_articles_share_a_category(freshet, shared, wikispeedia):
     categories = defaultdict(set)
     for line in (shared / "corpora" / "wikispeedia.categories.tsv").read_text(encoding="utf-8").splitlines():
