@@ -122,8 +122,9 @@ bool mark_joins(std::string_view before, char mark, std::string_view after, bool
   switch (mark) {
     case '.':
       return stop_joins(left, right, stop_follows);
-    case '&':  // "AT&T"
-      return left.all_capitals() && right.all_capitals() && left.letters + right.letters <= 4;
+    case '&':  // "AT&T", or "at&t" as a query has it.
+      return left.letters + right.letters <= 4 &&
+             ((left.all_capitals() && right.all_capitals()) || (is_small(left.first) && is_small(right.first)));
     case ':':  // Finnish and Swedish inflect abbreviations so: "EU:n".
       return left.all_capitals() && left.letters > 1 && is_small(right.first) && right.letters <= 4;
     case '"':  // It is how Hebrew's gershayim is typed.

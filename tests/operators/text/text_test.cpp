@@ -47,6 +47,11 @@ TEST_P(Tokens, KeepThePunctuationThatBelongsToAWord) {
   }
 }
 
+TEST_P(Tokens, JoinInitialsAtAnAmpersandInEitherCase) {
+  EXPECT_EQ(split("R&B r&b at&t"), "R&B r&b at&t");
+  EXPECT_EQ(split("rock&roll Q&amp;A a=1&b=2"), "rock roll Q amp A a 1 b 2");
+}
+
 TEST_P(Tokens, EndWhereASpaceIsOnlyMissing) {
   EXPECT_EQ(split("town.The J.Smith Т.Г.Шевченко in.A 1990.It one,two said:no a .The"),
             "town The J Smith Т.Г. Шевченко in A 1990 It one two said no a The");
