@@ -52,4 +52,4 @@ foreach(file IN LISTS files)
   set_tests_properties(${name} PROPERTIES
                        ENVIRONMENT "FRESHET=$<TARGET_FILE:freshet>;FRESHET_SANITIZERS=${FRESHET_SANITIZERS}")
 endforeach()
-set_tests_properties(test_api test_damage test_formats test_histories PROPERTIES LABELS sanitized)
+set_tests_properties(test_api test_context test_damage test_formats test_phrases test_views PROPERTIES LABELS sanitized)
