@@ -53,7 +53,9 @@ def search_corpus(options: argparse.Namespace, folder: Path) -> None:
     store = folder / "corpus"
     harness.freshet("ingest", store, options.corpus)
     words, titles = labels_of(store, folder, "words"), labels_of(store, folder, "articles", "--titles")
-    queries = sample(words, options.queries)
+    # A word that is also a name is asked about in one of its two uses, where the peer's row has both.
+    names = {label.lower() for label in labels_of(store, folder, "words", "--phrases")[len(words) :]}
+    queries = sample([word for word in words if word.lower() not in names], options.queries)
     rate, exact_rate, found, exact = beside_exact("neighbors", store, queries)
 
     harness.freshet("export", store, "words", "-o", folder / "words.bin")
