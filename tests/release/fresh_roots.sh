@@ -13,7 +13,9 @@ make_root() {
   local root=$folder/$1
   rm -rf --one-file-system "$root"
   cp -a "$folder/base" "$root"
+  # The root reaches the network as this machine does, which may be through a proxy with an authority of its own.
   cp /etc/hosts /etc/resolv.conf "$root/etc"
+  cp -a --parents /usr/local/share/ca-certificates "$root"
   chroot "$root" useradd --create-home --shell /bin/bash newcomer
   echo 'newcomer ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/newcomer"
 }

@@ -1,4 +1,5 @@
 #include <gmock/gmock.h>
+#include <oneapi/tbb/task_arena.h>
 
 #include <future>
 #include <thread>
@@ -40,10 +41,12 @@ void ask_until_the_last(const std::function<Snapshot()>& latest) {
 }
 
 std::array<std::jthread, 3> start_readers(const std::function<Snapshot()>& from_memory,
-                                          const std::filesystem::path& store) {
+                                          const std::filesystem::path& store, int threads_each) {
   const auto from_disk = [last = Snapshot::open(store)]() mutable { return last = last.latest(); };
-  return {std::jthread(ask_until_the_last, from_memory), std::jthread(ask_until_the_last, from_memory),
-          std::jthread(ask_until_the_last, from_disk)};
+  const auto read = [threads_each](const std::function<Snapshot()>& latest) {
+    tbb::task_arena(threads_each).execute([&] { ask_until_the_last(latest); });
+  };
+  return {std::jthread(read, from_memory), std::jthread(read, from_memory), std::jthread(read, from_disk)};
 }
 
 TEST(HandOver, ReadersSeeWholeEpochsWhileTheGraphRuns) {
@@ -51,7 +54,7 @@ TEST(HandOver, ReadersSeeWholeEpochsWhileTheGraphRuns) {
   Options options = plain_options();
   options.threads = 4;
   Engine engine(scratch / "store", options);
-  const auto readers = start_readers([&] { return engine.snapshot(); }, scratch / "store");
+  const auto readers = start_readers([&] { return engine.snapshot(); }, scratch / "store", 2);
   for (std::uint64_t epoch = 0; epoch < kEpochs; ++epoch) {
     // A batch that claims this many bytes ends its epoch, and nobody waits for it.
     engine.submit({.bytes = 16 * kBulkBytes, .parse = [epoch] { return std::vector{article_of(epoch)}; }});
@@ -83,7 +86,7 @@ TEST(HandOver, TheGraphTellsItsOwnStagesAndEdges) {
                                     {"commit", {"retrofit_words", "retrofit_articles"}}}));
 }
 
-// For ThreadSanitizer, which does not understand Debian's build of oneTBB.
+// For ThreadSanitizer, which does not understand Debian's build of oneTBB. So no question uses its workers either.
 TEST(HandOver, ReadersSeeWholeEpochsOnPlainThreads) {
   const ScratchFolder scratch;
   StoreFolder folder(scratch / "store", 0);
@@ -95,7 +98,7 @@ TEST(HandOver, ReadersSeeWholeEpochsOnPlainThreads) {
   ViewScheduler scheduler(exact, false, workspace, in_sequence);
   Meter meter("commit", "epochs");
   Committer committer(exact, folder, meter, [] {});
-  const auto readers = start_readers([&] { return State::snapshot(committer.published()); }, scratch / "store");
+  const auto readers = start_readers([&] { return State::snapshot(committer.published()); }, scratch / "store", 1);
 
   std::jthread views;
   for (std::uint64_t number = 0; number < kEpochs; ++number) {
