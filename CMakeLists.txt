@@ -8,6 +8,7 @@ option(FRESHET_WERROR "Treat warnings as errors" OFF)
 option(FRESHET_UNITY_BUILD "Compile each folder as one unit" OFF)
 set(FRESHET_SANITIZERS "" CACHE STRING "What to pass to -fsanitize=")
 
+include(cmake/Dependencies.cmake)
 include(cmake/Layers.cmake)
 
 add_subdirectory(operators)

@@ -1,11 +1,3 @@
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
-find_package(CLI11 REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc)
-find_package(nlohmann_json REQUIRED)
-find_package(simdjson REQUIRED)
-find_package(TBB REQUIRED)
-find_package(tomlplusplus REQUIRED)
-
 # The explorer and the fixed part of the OpenAPI description are built into the program.
 file(GLOB assets CONFIGURE_DEPENDS server/explorer/* server/openapi.json)
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${assets})

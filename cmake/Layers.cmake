@@ -31,8 +31,6 @@ if(FRESHET_SANITIZERS MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)
   add_compile_options(-fsanitize-coverage=inline-8bit-counters,pc-table)
 endif()
 
-find_package(fmt REQUIRED)
-
 # The headers that nearly every file includes are parsed once, unless a compiler cache is in use, which does better.
 if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   file(CONFIGURE OUTPUT precompiled.cpp CONTENT "")

@@ -1,8 +1,3 @@
-find_package(Boost 1.81 CONFIG REQUIRED COMPONENTS url)
-find_package(nlohmann_json REQUIRED)
-find_package(TBB REQUIRED)
-find_package(Threads REQUIRED)
-
 freshet_add_layer(engine EXCEPT language/generate_wordnet.cpp)
 target_link_libraries(freshet_engine PUBLIC freshet_operators TBB::tbb Threads::Threads
                                      PRIVATE $<BUILD_INTERFACE:nlohmann_json::nlohmann_json> Boost::url bz2 isal zstd)

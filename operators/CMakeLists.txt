@@ -1,7 +1,3 @@
-find_package(Eigen3 3.4 REQUIRED NO_MODULE)
-find_package(hwy REQUIRED)
-find_package(ICU REQUIRED COMPONENTS uc i18n)
-
 freshet_add_layer(operators)
 target_link_libraries(freshet_operators PUBLIC fmt::fmt ICU::uc ICU::i18n hwy::hwy hwy::hwy_contrib xxhash
                                         PRIVATE $<BUILD_INTERFACE:Eigen3::Eigen> stemmer)

@@ -1,5 +1,3 @@
-find_package(Eigen3 REQUIRED NO_MODULE)
-find_package(GTest REQUIRED)
 include(GoogleTest)
 
 # Tests spend their time in the libraries, and compile several times faster unoptimised.

@@ -1,8 +1,5 @@
 # The module freshet._core and, under scikit-build-core, the contents of the wheel.
 
-find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
-find_package(pybind11 2.10 CONFIG REQUIRED)
-
 Python_add_library(freshet_python MODULE WITH_SOABI arrow.cpp conversion.cpp module.cpp reading.cpp writing.cpp)
 target_link_libraries(freshet_python PRIVATE freshet_apps freshet_library pybind11::headers simdjson::simdjson TBB::tbb)
 target_link_options(freshet_python PRIVATE LINKER:--as-needed LINKER:--exclude-libs,ALL)
@@ -12,7 +9,6 @@ target_compile_options(freshet_python PRIVATE $<$<CONFIG:Release>:-O1> $<$<CXX_C
 set_source_files_properties(arrow.cpp PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O2>)
 
 if(SKBUILD)
-  find_program(FRESHET_PATCHELF patchelf REQUIRED)
   install(FILES freshet_command.py DESTINATION .)
   freshet_install_licences(freshet/native/third-party pybind11-dev)
   install(CODE "set(module $<TARGET_FILE:freshet_python>)

@@ -1,6 +1,3 @@
-find_path(FRESHET_WORDNET_DIR data.noun PATHS /usr/share/wordnet /usr/local/share/wordnet REQUIRED
-          DOC "WordNet 3.0's database, from the package wordnet-base")
-
 set(tables ${CMAKE_CURRENT_BINARY_DIR}/wordnet.tables)
 add_executable(freshet_generate_wordnet generate_wordnet.cpp wordnet_folder.cpp)
 target_link_libraries(freshet_generate_wordnet PRIVATE freshet_operators)

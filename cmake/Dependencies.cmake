@@ -1,0 +1,82 @@
+# Finds all that the build needs, and names what is missing in one line. Debian 12 and Ubuntu 24.04 meet the minimum
+# versions. Each function's first argument is the Debian package to install.
+
+set(missing "")
+
+# Further arguments go to find_package().
+macro(freshet_need_package debian name)
+  find_package(${name} ${ARGN} QUIET)
+  if(NOT ${name}_FOUND)
+    list(APPEND missing ${debian})
+  endif()
+endmacro()
+
+# For a library that brings nothing for CMake. Makes a target of its name.
+macro(freshet_need_library debian name header)
+  find_library(FRESHET_${name}_LIBRARY ${name})
+  find_path(FRESHET_${name}_HEADERS ${header})
+  if(NOT FRESHET_${name}_LIBRARY OR NOT FRESHET_${name}_HEADERS)
+    list(APPEND missing ${debian})
+  elseif(NOT TARGET ${name})
+    add_library(${name} UNKNOWN IMPORTED)
+    set_target_properties(${name} PROPERTIES IMPORTED_LOCATION ${FRESHET_${name}_LIBRARY}
+                                             INTERFACE_INCLUDE_DIRECTORIES ${FRESHET_${name}_HEADERS})
+  endif()
+endmacro()
+
+# For data or a tool, which the caller has looked for.
+macro(freshet_need debian found)
+  if(NOT ${found})
+    list(APPEND missing ${debian})
+  endif()
+endmacro()
+
+find_package(Threads REQUIRED)
+freshet_need_package("libboost-url-dev (1.81 or later)" Boost 1.81 CONFIG COMPONENTS url)
+freshet_need_package("libcurl4-openssl-dev (7.85 or later)" CURL 7.85)
+freshet_need_package("libeigen3-dev (3.4 or later)" Eigen3 3.4 NO_MODULE)
+freshet_need_package(libarchive-dev LibArchive)
+freshet_need_package(libfmt-dev fmt)
+freshet_need_package(libhwy-dev hwy)
+freshet_need_package(libicu-dev ICU COMPONENTS uc i18n)
+freshet_need_package(libpugixml-dev pugixml)
+freshet_need_package(libsimdjson-dev simdjson)
+freshet_need_package(libtbb-dev TBB)
+freshet_need_package(libtomlplusplus-dev tomlplusplus)
+freshet_need_package(libxml2-dev LibXml2)
+freshet_need_package(libyaml-cpp-dev yaml-cpp)
+freshet_need_package(nlohmann-json3-dev nlohmann_json)
+freshet_need_library(libbz2-dev bz2 bzlib.h)
+freshet_need_library(libisal-dev isal isa-l.h)
+freshet_need_library(libmd4c-html0-dev md4c-html md4c-html.h)
+freshet_need_library(libstemmer-dev stemmer libstemmer.h)
+freshet_need_library(libxxhash-dev xxhash xxhash.h)
+freshet_need_library(libzstd-dev zstd zstd.h)
+
+find_path(FRESHET_WORDNET_DIR data.noun PATHS /usr/share/wordnet /usr/local/share/wordnet DOC "WordNet 3.0's database")
+freshet_need(wordnet-base FRESHET_WORDNET_DIR)
+set(FRESHET_LUCENE_DIR /usr/share/java CACHE PATH "The jars of Apache Lucene's analysers, of any version")
+file(GLOB lucene_jars ${FRESHET_LUCENE_DIR}/lucene-analy*-common*.jar)
+freshet_need("liblucene8-java (or any jars of Lucene's analysers, in FRESHET_LUCENE_DIR)" lucene_jars)
+
+if(FRESHET_BUILD_PROGRAM)
+  freshet_need_package(libcli11-dev CLI11)
+endif()
+if(FRESHET_BUILD_TESTS)
+  freshet_need_package(libgmock-dev GTest)
+  freshet_need_library(zlib1g-dev z zlib.h)
+endif()
+if(FRESHET_BUILD_PYTHON)
+  freshet_need_package("python3-dev (3.11 or later)" Python 3.11 COMPONENTS Interpreter Development.Module)
+  freshet_need_package("pybind11-dev (2.10 or later)" pybind11 2.10 CONFIG)
+endif()
+if(SKBUILD)
+  find_program(FRESHET_PATCHELF patchelf)
+  freshet_need(patchelf FRESHET_PATCHELF)
+endif()
+
+if(missing)
+  list(JOIN missing ", " missing)
+  # The leading space keeps CMake from breaking the line.
+  message(FATAL_ERROR " To build freshet, install ${missing}. On Debian or Ubuntu, scripts/install does that.")
+endif()
