@@ -1,4 +1,4 @@
-"""Runs the ```sh blocks of the README and the manual.
+"""Checks the links and the length of the README and the manual, and runs their ```sh blocks.
 
 A page's blocks run in order, in one shell, in a folder of their own. It holds `corpus.jsonl` and `wiki`, the corpus and
 the store that scripts/demo leaves, and `freshet`, a link to the checkout. `python3` is the peers', which has gensim.
@@ -15,8 +15,11 @@ import pytest
 from conftest import ROOT
 
 PAGE_SECONDS = 300
+MAX_WORDS = 20_000
 BLOCK = re.compile(r"^ *```sh\n(.*?)^ *```$", re.MULTILINE | re.DOTALL)
-PAGES = [page for page in [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))] if BLOCK.search(page.read_text())]
+FENCED = re.compile(r"^ *```.*?^ *```$", re.MULTILINE | re.DOTALL)
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
+PAGES = [page for page in MANUAL if BLOCK.search(page.read_text())]
 
 # Any failure in a pipeline counts, except that of a writer whose reader, such as `head`, has had enough.
 STRICT = """set -Eu -o pipefail
@@ -35,6 +38,23 @@ def run_script(script, folder, environment):
             os.killpg(shell.pid, signal.SIGKILL)
 
 
+def prose(page):
+    return FENCED.sub("", page.read_text())
+
+
+def anchors(page):
+    """Those that GitHub gives its headings."""
+    headings = re.findall(r"^#+ (.*)", prose(page), re.MULTILINE)
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def links(page):
+    """The file and the anchor of each link within the project."""
+    without_code = re.sub(r"`[^`]*`", "", prose(page))
+    for path, anchor in re.findall(r"\]\((?!\w+:)([^#)]*)#?([^)]*)\)", without_code):
+        yield (page.parent / path).resolve() if path else page, anchor
+
+
 @pytest.fixture
 def folder(tmp_path):
     shutil.copy(ROOT / "build" / "foldoc.jsonl", tmp_path / "corpus.jsonl")
@@ -49,6 +69,20 @@ def environment(tmp_path_factory):
     (home / "bin").mkdir()
     (home / "bin" / "python3").symlink_to(os.environ["FRESHET_PEER_PYTHON"])
     return os.environ | {"HOME": str(home), "PATH": f"{home / 'bin'}:{ROOT / 'build'}:{os.environ['PATH']}"}
+
+
+@pytest.mark.parametrize("page", [*MANUAL, ROOT / "CHANGELOG.md"], ids=lambda page: page.name)
+def test_every_link_leads_to_a_file_and_a_heading(page):
+    broken = [(file, at) for file, at in links(page) if not file.exists() or (at and at not in anchors(file))]
+    assert broken == []
+
+
+def test_the_readme_links_to_every_page():
+    assert set(MANUAL[1:]) <= {file for file, _ in links(ROOT / "README.md")}
+
+
+def test_the_manual_stays_short():
+    assert sum(len(page.read_text().split()) for page in MANUAL) < MAX_WORDS
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
