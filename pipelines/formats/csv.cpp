@@ -1,10 +1,13 @@
 #include "pipelines/formats/csv.hpp"
 
+#include <fmt/core.h>
 #include <simdjson.h>
 
 #include <algorithm>
 
+#include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
+#include "operators/text/unicode.hpp"
 
 namespace freshet::csv {
 namespace {
@@ -53,6 +56,15 @@ std::vector<std::string> items_of(std::string_view cell, std::string_view marks)
     if (const std::string_view item = trim(cell.substr(start, end - start)); !item.empty()) items.emplace_back(item);
   }
   return items;
+}
+
+bool is_true(std::string_view cell, std::string_view field) {
+  constexpr std::string_view kTrue[] = {"true", "yes", "1", "1.0"};
+  constexpr std::string_view kFalse[] = {"false", "no", "0", "0.0", ""};
+  const std::string word = to_lower(cell);
+  if (is_one_of(word, kTrue)) return true;
+  if (is_one_of(word, kFalse)) return false;
+  throw InputError(fmt::format("\"{}\" must be true or false", field));
 }
 
 }  // namespace freshet::csv

@@ -37,7 +37,7 @@ std::string text_of_row(const JsonValue& row, const std::vector<std::string>& pa
   if (paths.empty()) {
     const JsonValue text = row["text"];
     if (!text) fail_without_text(row, "text");
-    return std::string(text.string());
+    return text.is_array() ? text_of_row(row, {"text"}) : std::string(text.string());
   }
   std::string text;
   bool found = false;

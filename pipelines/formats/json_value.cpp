@@ -6,6 +6,7 @@
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
+#include "pipelines/formats/csv.hpp"
 #include "pipelines/formats/format.hpp"
 
 namespace freshet::input {
@@ -53,9 +54,9 @@ std::uint64_t JsonValue::whole_number() const {
 }
 
 bool JsonValue::boolean() const {
-  bool value = false;
-  if (element_ && element_->get(value) != simdjson::SUCCESS) fail("true or false");
-  return value;
+  if (!element_) return false;
+  if (element_->is_bool()) return element_->get_bool().value_unsafe();
+  return csv::is_true(is_string() ? std::string(string()) : simdjson::minify(*element_), name_);
 }
 
 void JsonValue::each(const Visitor& visit) const {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
@@ -13,6 +14,7 @@ namespace freshet::input {
 namespace {
 
 constexpr std::string_view kSeparators = "\t;,|";
+constexpr ByteSet kLineEnds("\r\n");
 /// Titles, notes and empty rows may come before the header.
 constexpr std::size_t kMaxHeaderLine = 50;
 constexpr std::size_t kMaxTableHeadBytes = 1 << 20;
@@ -24,7 +26,7 @@ class Header {
   static std::optional<Header> of(std::string_view line, const IngestOptions& options, TableKeys keys) {
     for (const char separator : kSeparators) {
       const Header header(line, separator);
-      const auto has = [&](std::string_view name) { return header.column(name).has_value(); };
+      const auto has = [&](std::string_view name) { return header.has(name); };
       const bool has_key = has("id") || has("_id") || has(or_default(options.title_field, "title"));
       const bool is_keyed = options.id_field.empty() ? has_key || keys == TableKeys::kOptional : has(options.id_field);
       if (is_keyed && std::ranges::any_of(text_fields(options), has)) return header;
@@ -48,9 +50,20 @@ class Header {
     return options.text_fields.empty() ? std::vector<std::string>{"text"} : options.text_fields;
   }
 
-  std::optional<std::size_t> column(std::string_view name) const {
-    const auto found = std::ranges::find(names, fold_case(trim(name)));
-    return found == names.end() ? std::nullopt : std::optional<std::size_t>(found - names.begin());
+  std::vector<std::size_t> columns(std::string_view name) const {
+    const std::string wanted = fold_case(trim(name));
+    std::vector<std::size_t> places;
+    for (std::size_t place = 0; place < names.size(); ++place) {
+      if (names[place] == wanted) places.push_back(place);
+    }
+    return places;
+  }
+
+  bool has(std::string_view name) const { return !columns(name).empty(); }
+
+  /// Whether the line is a whole row of TSV if its quotes are taken as text.
+  bool fits_plainly(std::string_view line) const {
+    return separator == '\t' && names.size() > 1 && std::ranges::count(line, '\t') + 1 == std::ssize(names);
   }
 
   char separator;
@@ -60,11 +73,28 @@ class Header {
 
 /// Takes a whole line from the front of the text, unless that has none.
 std::optional<std::string_view> take_line(std::string_view& text) {
-  const std::size_t end = text.find_first_of("\r\n");
-  if (end == kNowhere) return std::nullopt;
+  const std::size_t end = kLineEnds.find(text);
+  if (end == text.size()) return std::nullopt;
   const std::string_view line = text.substr(0, end);
   text.remove_prefix(end + (text.substr(end).starts_with("\r\n") ? 2 : 1));
   return line;
+}
+
+/// Enough lines to tell rows of plain TSV from the lines of one quoted cell.
+constexpr std::size_t kPlainRowsCompared = 4;
+
+/// Much TSV has no quoting, so a quote that opens a cell may never close, or close by chance in a later row. These are
+/// the first lines of such a row, if each is a row of its own. One that starts with a tab is more likely indented text.
+std::vector<std::string_view> plain_rows(std::string_view row, const Header& header) {
+  std::vector<std::string_view> rows;
+  while (header.separator == '\t' && !row.empty() && rows.size() < kPlainRowsCompared) {
+    const std::optional<std::string_view> whole = take_line(row);
+    const std::string_view line = whole ? *whole : std::exchange(row, {});
+    if (line.empty()) continue;
+    if (!header.fits_plainly(line) || (!rows.empty() && line.starts_with('\t'))) return {};
+    rows.push_back(line);
+  }
+  return rows;
 }
 
 struct HeaderSearch {
@@ -108,45 +138,43 @@ std::string missing_header_cause(std::string_view head, const IngestOptions& opt
       Header::text_fields(options).front(), key, names.empty() ? " no names" : names);
 }
 
-/// Which cell of a row holds each field.
+/// Which cells of a row hold each field.
 struct Columns {
   using Place = std::optional<std::size_t>;
+  using Places = std::vector<std::size_t>;
 
-  /// Throws InputError if two columns have a name that is read.
+  /// Throws InputError if two columns have the name of a field that takes one value.
   Columns(const Header& header, const IngestOptions& options) {
-    const auto find = [&](std::string_view name) {
-      const Place place = header.column(name);
-      if (!place) return place;
-      if (std::ranges::count(header.names, header.names[*place]) > 1) {
-        throw InputError(fmt::format("the table has two columns named \"{}\"", name));
-      }
+    // Jira repeats a column for each label and each comment.
+    const auto find_all = [&](std::string_view name) {
+      Places places = header.columns(name);
+      if (places.empty()) return places;
       found.emplace(name);
-      needed = std::max(needed, *place + 1);
-      return place;
+      needed = std::max(needed, places.back() + 1);
+      return places;
     };
-    id = find(or_default(options.id_field, header.column("id") ? "id" : "_id"));
+    const auto find = [&](std::string_view name) {
+      const Places places = find_all(name);
+      if (places.size() > 1) throw InputError(fmt::format("the table has two columns named \"{}\"", name));
+      return places.empty() ? Place() : places[0];
+    };
+    id = find(or_default(options.id_field, header.has("id") ? "id" : "_id"));
     title = find(or_default(options.title_field, "title"));
-    links = find(or_default(options.links_field, "links_out"));
-    tags = find(or_default(options.tags_field, "tags"));
     revision = find("revision");
     redirect = find("redirect_to");
     deleted = find("deleted");
-    for (const std::string& name : Header::text_fields(options)) texts.push_back(find(name));
+    links = find_all(or_default(options.links_field, "links_out"));
+    tags = find_all(or_default(options.tags_field, "tags"));
+    for (const std::string& name : Header::text_fields(options)) {
+      std::ranges::copy(find_all(name), std::back_inserter(texts));
+    }
   }
 
-  Place id, title, links, tags, revision, redirect, deleted;
-  std::vector<Place> texts;
+  Place id, title, revision, redirect, deleted;
+  Places links, tags, texts;
   std::size_t needed = 0;  ///< The cells up to the last that is read.
   std::set<std::string> found;
 };
-
-bool is_true(std::string_view cell) {
-  constexpr std::string_view kTrue[] = {"true", "yes", "1", "1.0"};
-  constexpr std::string_view kFalse[] = {"false", "no", "0", "0.0", ""};
-  const std::string word = to_lower(cell);
-  if (!is_one_of(word, kTrue) && !is_one_of(word, kFalse)) throw InputError(R"("deleted" must be true or false)");
-  return is_one_of(word, kTrue);
-}
 
 /// pandas writes 12.0 in a column that has gaps.
 std::string without_point(std::string cell) {
@@ -171,7 +199,24 @@ class RowParser final : public Parser {
 
   void parse(std::string_view record, ParsedRecords& parsed) override {
     require_utf8(record);
-    cells_ = csv::cells_of(record, header_.separator);
+    const std::vector<std::string_view> rows = plain_rows(record, header_);
+    if (rows.empty()) return read(csv::cells_of(record, header_.separator), parsed);
+    for (const std::string_view row : rows) read(cells_between_tabs(row), parsed);
+  }
+
+ private:
+  /// A cell may still be in quotes, if they hold no tab.
+  static std::vector<csv::Cell> cells_between_tabs(std::string_view row) {
+    std::vector<csv::Cell> cells;
+    for (std::size_t start = 0, end = 0; start <= row.size(); start = end + 1) {
+      end = std::min(row.find('\t', start), row.size());
+      cells.push_back(csv::cells_of(row.substr(start, end - start), '\t', csv::StrayQuotes::kKeep)[0]);
+    }
+    return cells;
+  }
+
+  void read(std::vector<csv::Cell> cells, ParsedRecords& parsed) {
+    cells_ = std::move(cells);
     if (std::ranges::all_of(cells_, is_empty) || repeats_header()) return;
     require_width();
     if (parsed.found_paths.empty()) parsed.found_paths = columns_.found;
@@ -179,15 +224,14 @@ class RowParser final : public Parser {
                     .revision = revision_in(without_point(label(columns_.revision))),
                     .title = label(columns_.title),
                     .text = text(),
-                    .links_out = csv::items_of(label(columns_.links), "|;\n"),
+                    .links_out = items(columns_.links, "|;\n"),
                     .redirect_to = label(columns_.redirect),
-                    .deleted = is_true(label(columns_.deleted)),
-                    .tags = csv::items_of(label(columns_.tags), "|;\n,")};
+                    .deleted = csv::is_true(label(columns_.deleted), "deleted"),
+                    .tags = items(columns_.tags, "|;\n,")};
     require_unrounded(article.id);
     parsed.add_row(std::move(article));
   }
 
- private:
   static bool is_empty(const csv::Cell& cell) { return trim(cell.written).empty(); }
 
   /// As in files that were joined.
@@ -210,11 +254,18 @@ class RowParser final : public Parser {
 
   std::string label(Columns::Place place) const { return place ? std::string(trim(cells_[*place].text())) : ""; }
 
+  std::vector<std::string> items(const Columns::Places& places, std::string_view marks) const {
+    std::vector<std::string> all;
+    for (const std::size_t place : places)
+      std::ranges::move(csv::items_of(label(place), marks), std::back_inserter(all));
+    return all;
+  }
+
   std::string text() const {
     std::string joined;
-    for (const Columns::Place place : columns_.texts) {
-      if (!place || cells_[*place].written.empty()) continue;
-      append_line(joined, header_.is_padded && !cells_[*place].is_quoted ? label(place) : cells_[*place].text());
+    for (const std::size_t place : columns_.texts) {
+      if (cells_[place].written.empty()) continue;
+      append_line(joined, header_.is_padded && !cells_[place].is_quoted ? label(place) : cells_[place].text());
     }
     return joined;
   }
@@ -230,7 +281,15 @@ class TableFormat final : public Format {
       : header_(std::move(header)), columns_(header_, options), header_line_(header_line) {}
 
   std::string_view terminator() const override { return {}; }
-  std::size_t record_size(std::string_view text) const override { return csv::row_size(text, header_.separator); }
+
+  std::size_t record_size(std::string_view text) const override {
+    const std::size_t size = csv::row_size(text, header_.separator);
+    if (header_.separator != '\t') return size;
+    // A line that is not whole yet tells nothing.
+    const std::string_view lines = text.substr(0, size != kNowhere ? size : text.find_last_of("\r\n") + 1);
+    const std::size_t rows = plain_rows(lines, header_).size();
+    return rows >= (size != kNowhere ? 2 : kPlainRowsCompared) ? kLineEnds.find(text) + 1 : size;
+  }
 
   // A tab at either end marks an empty cell.
   std::string_view content_of(std::string_view record) const override {
@@ -239,7 +298,7 @@ class TableFormat final : public Format {
   }
 
   bool is_last_record(std::string_view rest) const override {
-    if (csv::has_open_quote(rest, header_.separator)) {
+    if (csv::has_open_quote(rest, header_.separator) && plain_rows(rest, header_).empty()) {
       throw InputError("the table is truncated, or a cell opens a quote that is never closed");
     }
     return !rest.empty();

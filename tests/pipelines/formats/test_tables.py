@@ -65,9 +65,51 @@ def test_columns_of_other_names_are_named(read, clean):
     assert '"key" "full name" "body"' in read(text, name="notes.csv", status=1)["said"]
 
 
-def test_tsv_may_leave_its_quotes_unescaped(read):
-    text = '"Otter" is a word'
-    assert read(f"id\ttext\n1\t{text}\n")["fingerprint"] == read(lines([{"id": 1, "text": text}]))["fingerprint"]
+@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("columns", [["id", "text"], ["text", "id"], ["id", "title", "text"]], ids="-".join)
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ['"Otter" is a word'],
+        ['"Hello there.', 'How are you?"', "Well."],
+        ['"Never closed', "otter"],
+        ["otter", '"Never closed'],
+        ['"Never closed', *["otter"] * 9],
+        ['"One', '"Two', 'a board of 12"', 'and "a word" too', '"'],
+    ],
+    ids=range(6),
+)
+def test_a_cell_of_plain_tsv_may_start_with_a_quote(read, texts, columns, line_end):
+    records = [{"id": number, "title": '"Title', "text": text} for number, text in enumerate(texts)]
+    records = [{column: record[column] for column in columns} for record in records]
+    rows = [columns, *(map(str, record.values()) for record in records)]
+    info = read(line_end.join(map("\t".join, rows)), "--strict")
+    assert info["fingerprint"] == read(lines(records))["fingerprint"]
+
+
+@pytest.mark.parametrize("text", ["if otter:\n\tswim", "one\ntwo", "a\tb", "a\nb\tc\nd", 'a "b"\n\nc'])
+def test_a_quoted_cell_of_tsv_may_hold_tabs_and_lines(read, text):
+    records = [{"id": 1, "text": text}, {"id": 2, "text": "heron"}]
+    assert read(table(records, ["id", "text"], delimiter="\t"))["fingerprint"] == read(lines(records))["fingerprint"]
+
+
+def test_columns_that_share_a_name_all_count(read):
+    jira = (
+        "Key,Labels,Labels,Text,Comment,comment,Link,Link\nA,big,old|wet,Otter.,,Eel.,B,\nB,,,Heron.,Tall.,Grey.,,A\n"
+    )
+    records = [
+        {"id": "A", "text": ["Otter.", "Eel."], "tags": ["big", "old", "wet"], "links_out": ["B"]},
+        {"id": "B", "text": "Heron.\nTall.\nGrey.", "links_out": ["A"]},
+    ]
+    names = ["--id-field", "key", "--tags-field", "labels", "--links-field", "link"]
+    names += ["--text-field", "text", "--text-field", "comment"]
+    assert read(jira, *names)["fingerprint"] == read(lines(records))["fingerprint"]
+
+
+def test_deleted_is_read_in_json_as_in_a_table(read):
+    marks = [True, 1, 1.0, "1", "Yes", False, 0, 0.0, "false", None, 2, "gone", [1]]
+    info = read(lines({"id": number, "text": "otter", "deleted": mark} for number, mark in enumerate(marks)))
+    assert (info["articles"], info["bad"]) == (5, 3) and '"deleted" must be true or false' in info["said"]
 
 
 BAD_ROWS = {
@@ -88,7 +130,7 @@ def test_a_row_that_would_be_misread_is_named_and_skipped(read, clean):
 
 @pytest.mark.parametrize(
     ("content", "cause"),
-    [(table() + '9,Heron,"Tall', "notes.csv:6: the table is truncated"), ("id,text,Text\n", "two columns")],
+    [(table() + '9,Heron,"Tall', "notes.csv:6: the table is truncated"), ("id,text,ID\n", "two columns")],
 )
 def test_a_table_that_cannot_be_read_to_its_end_fails(read, content, cause):
     assert cause in read(content, name="notes.csv", status=1)["said"]
