@@ -5,6 +5,7 @@
 #include "engine/flow/replay.hpp"
 #include "engine/reader/corrector.hpp"
 #include "engine/search/titles.hpp"
+#include "engine/store/analysis.hpp"
 #include "engine/store/manifest.hpp"
 #include "operators/primitives/sort.hpp"
 
@@ -54,7 +55,8 @@ Snapshot Engine::publish() {
 }
 
 Snapshot Engine::settle(std::stop_token stop) {
-  if (has_leftovers(State::of(publish()))) return rewrite(stop);
+  const auto needs_rewriting = [](const State& state) { return has_leftovers(state) || is_analysed_otherwise(state); };
+  if (needs_rewriting(State::of(publish()))) return rewrite(stop);
   if (is_upgrading()) return publish_upgrade();  // It has only just been settled.
   return write([&](Flow& flow) { return flow.inlet.close({EpochEnd::kSettle, stop}); });
 }

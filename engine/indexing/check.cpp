@@ -1,4 +1,5 @@
-// Verifies every checksum, and recounts all exact state from the stored articles.
+// Verifies every checksum, and recounts all exact state from the stored articles. What engine/store/analysis.hpp
+// describes is taken as the store has it, since another system's libraries may have written it.
 
 #include <boost/unordered/unordered_flat_map.hpp>
 #include <fmt/core.h>
@@ -14,7 +15,6 @@
 #include "engine/workers.hpp"
 #include "freshet/errors.hpp"
 #include "operators/tfidf.hpp"
-#include "operators/title_terms.hpp"
 
 namespace freshet {
 namespace {
@@ -56,7 +56,12 @@ class RecordAudit {
       catalogue_.table(table).scan([&](Key pair, Bytes) { stored.add(pair); });
       require(stored == expected, "the indexes of titles and links");
     }
-    for (std::uint32_t title = 0; title < catalogue_.titles().size(); ++title) check_naming(TitleId{title});
+    std::vector<bool> has_key(catalogue_.titles().size());
+    catalogue_.table(CatalogueTable::kNameKeys).scan([&](Key pair, Bytes) {
+      require((pair & ~0U) < has_key.size(), "the keys of titles");
+      has_key[pair & ~0U] = true;
+    });
+    for (std::uint32_t title = 0; title < has_key.size(); ++title) check_naming(TitleId{title}, has_key[title]);
     require(totals_ == state_.totals, "the totals");
   }
 
@@ -100,7 +105,7 @@ class RecordAudit {
     });
   }
 
-  void check_naming(TitleId title) {
+  void check_naming(TitleId title, bool has_key) {
     std::vector<Claim> claims;
     for (const auto id : catalogue_.table(CatalogueTable::kClaims).paired_with<ArticleId>(raw(title))) {
       claims.push_back({id, catalogue_.keys().text(id), catalogue_.record(id).value()});
@@ -108,10 +113,7 @@ class RecordAudit {
     const Claim* winner = strongest_claim(title, claims);
     require(catalogue_.naming(title) == (winner != nullptr ? std::optional(winner->naming()) : std::nullopt),
             "the records that titles name");
-    if (winner != nullptr) {
-      const std::vector<TitleId> keyed = catalogue_.titles_keyed(name_key(catalogue_.titles().text(title)));
-      require(std::ranges::binary_search(keyed, title), "the keys of titles");
-    }
+    require(winner == nullptr || has_key, "the keys of titles");
     totals_.redirects += winner != nullptr && winner->record.title != title ? 1 : 0;
   }
 
@@ -142,7 +144,8 @@ struct Reindexed {
       }
       rows.push_back(row);
       const TextRow& stored = live.segment->row(row);
-      texts.push_back({stored.id, stored.article, stored.seed, labels(state, stored.article), text});
+      texts.push_back(
+          {stored.id, stored.article, stored.seed, labels_of({}, state.catalogue.tags_of(stored.article)), text});
     }
     index = index_texts(texts, forms);
     counts = count_terms(texts, forms);
@@ -151,11 +154,6 @@ struct Reindexed {
   static IndexedForm indexed(FormId form, const FormTable& table) {
     const FormClass found = table[form];
     return {form, found.word, found.kind(), table.is_removed(found.word)};
-  }
-
-  static std::vector<Label> labels(const State& state, ArticleId article) {
-    const std::string_view title = state.catalogue.title_of(state.catalogue.record(article).value_or(Record{}));
-    return labels_of(title_terms(state.lemmatizer(), title), state.catalogue.tags_of(article));
   }
 
   std::vector<std::uint32_t> rows;
@@ -174,7 +172,7 @@ class TextAudit {
         words_(catalogue_.words().size()) {}
 
   void run() {
-    classify_forms();
+    check_forms();
     for (const LiveSegment& live : state_.texts.segments()) {
       const std::uint32_t rows = live.segment->size();
       const std::size_t grain = rows * (kBatchBytes / 2) / (live.segment->weight(0, rows) + 1) + 1;
@@ -188,13 +186,19 @@ class TextAudit {
  private:
   void require(bool agree, std::string_view what) const { require_recount(state_, agree, what); }
 
-  void classify_forms() const {
-    const Lemmatizer lemmatizer = state_.lemmatizer();
-    const auto id_of = [&](std::string_view key) { return catalogue_.words().find(key).value_or(kNo<WordId>); };
+  FormClass class_with_word(WordId word) const {
+    require(raw(word) < words_.size(), "the lemmas");
+    const std::string_view key = catalogue_.words().text(word);
+    if (key.starts_with(kStopWordMark)) return FormClass::of_stop_word(word);
+    return FormClass::of_content(word, IndexVector::of(key, state_.settings.slots));
+  }
+
+  void check_forms() const {
     SetHash pairs;
     catalogue_.forms().for_each([&](FormId form, std::string_view text) {
-      const FormClass found = class_of(text, lemmatizer, state_.settings.slots, id_of);
-      require(state_.texts.form_table()[form] == found, "the lemmas");
+      const FormClass found = state_.texts.form_table()[form];
+      require(found == (is_gap_form(text) ? FormClass::of_gap(text[0] == kBreakMark) : class_with_word(found.word)),
+              "the lemmas");
       if (found.kind() == FormKind::kContent) pairs.add(pair_key(raw(found.word), raw(form)));
     });
     SetHash stored;
@@ -260,6 +264,7 @@ class TextAudit {
     for (const SegmentTable id : {SegmentTable::kWords, SegmentTable::kLabels}) {
       const Table& table = live.segment->table(id);
       for (std::size_t rank = 0; rank < table.size(); ++rank) {
+        if (id == SegmentTable::kLabels && table.key(rank) < tag_label(TagId{})) continue;  // A title's term.
         for (PostingReader reader(table.find(table.key(rank)).value()); reader.next();) {
           if (live.is_dead(reader.row())) continue;
           postings.add(id, table.key(rank), reader.row(), reader.count(), hash64(reader.encoded_positions()));

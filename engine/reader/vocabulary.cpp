@@ -55,11 +55,13 @@ std::uint64_t Vocabulary::tokens() const { return state_.totals.tokens; }
 Lookup Vocabulary::look_up(std::string_view token) const {
   throw_if_stopped(stop_);
   if (token.empty() || token.size() > kMaxTitleBytes) return {};
-  // The store knows the word of a form that occurs, which saves finding its lemma.
-  if (const auto form = find_form(token)) {
-    const WordId word = state_.catalogue.form(*form).word;
-    if (word != kNo<WordId> && count(word) > 0) return {Lookup::kWord, word};
-  }
+  // The store knows the word of a form that occurs, which saves finding its lemma, and holds under another stemmer.
+  const auto word_of_form = [&](std::string_view text) -> std::optional<WordId> {
+    const auto form = find_form(text);
+    const WordId word = form ? state_.catalogue.form(*form).word : kNo<WordId>;
+    return word != kNo<WordId> && count(word) > 0 ? std::optional(word) : std::nullopt;
+  };
+  if (const auto word = word_of_form(token)) return {Lookup::kWord, *word};
   const std::string composed = to_nfc(token);
   if (lemmatizer_.lemma(composed).empty()) {
     return {Lookup::kStopWord, state_.catalogue.find_stop_word(lemmatizer_.term(composed)).value_or(kNo<WordId>)};
@@ -70,6 +72,7 @@ Lookup Vocabulary::look_up(std::string_view token) const {
   };
   for (const std::string& spelling : letter_cases_of(lemmatizer_, composed)) {
     if (const Lookup found = by_lemma(lemmatizer_.lemma(spelling)); found.kind != Lookup::kUnknown) return found;
+    if (const auto word = word_of_form(spelling)) return {Lookup::kWord, *word};
   }
   return by_lemma(lemmatizer_.orthography().normal_form(composed));
 }

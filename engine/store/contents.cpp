@@ -1,5 +1,6 @@
 #include "engine/store/contents.hpp"
 
+#include "engine/store/analysis.hpp"
 #include "engine/store/counts.hpp"
 
 namespace freshet {
@@ -42,6 +43,17 @@ CompiledLexicon StoreContents::lexicon(const AttachedLexicon& attached) const {
   const Bytes graph = attached.file->section(0).all();
   const Bytes senses = attached.file->section(1).all();
   return {attached.name, {graph.begin(), graph.end()}, {senses.begin(), senses.end()}};
+}
+
+RemovedWords StoreContents::removed_words() const {
+  RemovedWords removed;
+  for (const std::string& stored : state_->removed_words) {
+    // Another system's stemmer may have written it.
+    const std::set<std::string> lemmas = lemmas_of_forms(state_->catalogue, stored, state_->lemmatizer());
+    if (lemmas.empty()) removed.insert(stored);
+    removed.insert(lemmas.begin(), lemmas.end());
+  }
+  return removed;
 }
 
 std::string StoreContents::text(TextId id) const { return state_->texts.written(state_->texts.forms(id)); }

@@ -21,7 +21,7 @@ class StoreContents {
   /// The tables of a Lemmatizer.
   virtual Bytes language() const;
   virtual CompiledLexicon lexicon(const AttachedLexicon& attached) const;
-  virtual RemovedWords removed_words() const { return state_->removed_words; }
+  virtual RemovedWords removed_words() const;
   virtual std::string text(TextId id) const;
   virtual bool is_words_only(const Record& record) const { return record.words_only; }
   /// The store must have one.

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "engine/store/analysis.hpp"
 #include "engine/store/contents.hpp"
 #include "operators/algebra/kernels.hpp"
 
@@ -91,13 +92,7 @@ class Format1Contents final : public StoreContents {
   // What the forms of an old lemma count as today; never none. The lemma alone cannot tell: "Işık" was "işık" and is
   // now "ışık".
   std::set<std::string> lemmas_for(std::string_view old) const {
-    const Catalogue& catalogue = state().catalogue;
-    std::set<std::string> lemmas;
-    if (const std::optional<WordId> word = catalogue.words().find(old)) {
-      for (const FormId form : catalogue.forms_of(*word))
-        lemmas.insert(lemmatizer_.lemma(catalogue.forms().text(form)));
-    }
-    lemmas.erase("");
+    std::set<std::string> lemmas = lemmas_of_forms(state().catalogue, old, lemmatizer_);
     if (lemmas.empty()) lemmas.insert(lemmatizer_.orthography().normal_form(old));
     return lemmas;
   }

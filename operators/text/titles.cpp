@@ -3,6 +3,7 @@
 #include <unicode/uchar.h>
 
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "operators/text/scanning.hpp"
@@ -18,8 +19,15 @@ bool is_title_space(char32_t c) {
 
 bool is_direction_mark(char32_t c) { return c == 0x200E || c == 0x200F || (c >= 0x202A && c <= 0x202E); }
 
-// Georgian has capitals in Unicode, but its titles never start with one.
-char32_t capital(char32_t c) { return static_cast<char32_t>(u_totitle(static_cast<UChar32>(c))); }
+// Georgian has capitals in Unicode, but its titles never start with one. A title may be a record's key, so a capital
+// that only some systems know is not used: Unicode 16 gave one to "ɤ".
+char32_t capital(char32_t c) {
+  constexpr std::array<std::uint8_t, U_MAX_VERSION_LENGTH> kUnicodeOfEverySystem{15, 0};
+  const UChar32 found = u_totitle(static_cast<UChar32>(c));
+  std::array<std::uint8_t, U_MAX_VERSION_LENGTH> age{};
+  if (found >= 0x80) u_charAge(found, age.data());
+  return age <= kUnicodeOfEverySystem ? static_cast<char32_t>(found) : c;
+}
 
 }  // namespace
 

@@ -6,6 +6,7 @@
 #include "engine/flow/naive_wiki.hpp"
 #include "engine/flow/plain_store.hpp"
 #include "engine/reader/reader.hpp"
+#include "engine/store/analysis.hpp"
 #include "freshet/writer.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "scratch_folder.hpp"
@@ -70,6 +71,7 @@ class History : public testing::TestWithParam<unsigned> {
 
   void expect_recount(const Snapshot& snapshot) const {
     snapshot.check();
+    EXPECT_FALSE(is_analysed_otherwise(State::of(snapshot)));
     std::uint64_t tokens = 0;
     for (const auto& [text, word] : words()) {
       tokens += word.count;
