@@ -1,14 +1,16 @@
 #include "apps/python/arrow.hpp"
 
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 #include <simdjson.h>
 
 #include <algorithm>
+#include <chrono>
 #include <cmath>
 #include <cstring>
 #include <iterator>
 #include <optional>
+#include <ranges>
+#include <span>
 #include <string_view>
 #include <utility>
 
@@ -35,6 +37,96 @@ void append_string(std::string_view text, std::string& json) {
   json += '"';
 }
 
+/// A buffer need not be aligned.
+template <class Value>
+Value load(const char* values, std::int64_t index = 0) {
+  Value value;
+  std::memcpy(&value, values + index * sizeof value, sizeof value);
+  return value;
+}
+
+std::string_view column_name(const ArrowSchema& type) { return type.name != nullptr ? type.name : ""; }
+
+/// The numbers that follow the colon of a format.
+std::vector<int> parameters_of(std::string_view format) {
+  std::vector<int> numbers;
+  for (std::size_t at = format.find(':'); at != std::string_view::npos; at = format.find(',', at + 1)) {
+    numbers.push_back(std::atoi(format.substr(at + 1).data()));
+  }
+  return numbers;
+}
+
+/// Metadata is a number of pairs, and then each key and each value after its size.
+bool is_uuid(const ArrowSchema& type) {
+  const char* at = type.metadata;
+  if (at == nullptr) return false;
+  const auto next_size = [&] { return load<std::int32_t>(std::exchange(at, at + sizeof(std::int32_t))); };
+  const auto next_text = [&] {
+    const std::size_t size = next_size();
+    return std::string_view(std::exchange(at, at + size), size);
+  };
+  for (std::int32_t pairs = next_size(); pairs > 0; --pairs) {
+    const std::string_view key = next_text();
+    if (next_text() == "arrow.uuid" && key == "ARROW:extension:name") return true;
+  }
+  return false;
+}
+
+std::string uuid_text(std::string_view bytes) {
+  std::string text;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    if (i == 4 || i == 6 || i == 8 || i == 10) text += '-';
+    text += fmt::format("{:02x}", static_cast<unsigned char>(bytes[i]));
+  }
+  return text;
+}
+
+/// Of a number in two's complement, low byte first, whose last `scale` digits follow the point.
+std::string decimal_text(std::string_view bytes, int scale) {
+  const bool is_negative = static_cast<signed char>(bytes.back()) < 0;
+  std::vector<unsigned char> rest(bytes.rbegin(), bytes.rend());
+  for (unsigned char& byte : rest) byte ^= is_negative ? 0xFF : 0;
+  std::string text;  // Backwards.
+  // A negative number's magnitude is its complement plus one.
+  for (int carry = is_negative ? 1 : 0; carry > 0 || std::ranges::max(rest) > 0; carry /= 10) {
+    int remainder = 0;
+    for (unsigned char& byte : rest) {
+      const int dividend = remainder << 8 | byte;
+      byte = dividend / 10;
+      remainder = dividend % 10;
+    }
+    carry += remainder;
+    text += static_cast<char>('0' + carry % 10);
+  }
+  if (scale < 0 && !text.empty()) text.insert(0, -scale, '0');
+  text.resize(std::max<std::ptrdiff_t>({std::ssize(text), scale + 1, 1}), '0');
+  if (scale > 0) text.insert(scale, 1, '.');
+  if (is_negative) text += '-';
+  return {text.rbegin(), text.rend()};
+}
+
+/// As Python prints a date. None outside its years.
+std::optional<std::string> date_text(std::chrono::days since_1970) {
+  using namespace std::chrono;
+  if (sys_days(since_1970) < year(1) / 1 / 1 || sys_days(since_1970) > year(9999) / 12 / 31) return std::nullopt;
+  const year_month_day date{sys_days(since_1970)};
+  return fmt::format("{:04}-{:02}-{:02}", int{date.year()}, unsigned{date.month()}, unsigned{date.day()});
+}
+
+/// As Python prints a datetime.
+template <class Unit>
+std::optional<std::string> time_text(Unit since_1970, bool has_zone) {
+  using namespace std::chrono;
+  const auto day = floor<days>(since_1970);
+  const std::optional<std::string> date = date_text(day);
+  if (!date) return std::nullopt;
+  const hh_mm_ss<nanoseconds> time((since_1970 % days(1) + days(1)) % days(1));
+  std::string fraction = time.subseconds() == 0ns ? "" : fmt::format(".{:09}", time.subseconds().count());
+  if (fraction.ends_with("000")) fraction.resize(fraction.size() - 3);
+  return fmt::format("{} {:02}:{:02}:{:02}{}{}", *date, time.hours().count(), time.minutes().count(),
+                     time.seconds().count(), fraction, has_zone ? "+00:00" : "");
+}
+
 /// One value of an array. The letters of the formats are those of the C data interface.
 class Cell {
  public:
@@ -44,17 +136,28 @@ class Cell {
   void append_to(std::string& json) const {
     if (is_null()) {
       json += "null";
-    } else if (type_.dictionary != nullptr) {
-      Cell(*type_.dictionary, *array_.dictionary, integer().value()).append_to(json);
-    } else if (format_ == "+s") {
-      append_fields(json);
-    } else if (const auto range = items(); range && !is_real(*type_.children[0])) {
-      append_items(*range, json);
+    } else if (const auto meant = referent()) {
+      meant->append_to(json);
     } else if (const auto text = bytes(); text && (!is_binary() || simdjson::validate_utf8(*text))) {
       append_string(*text, json);
+    } else if (format_ == "+s") {
+      append_fields(json);
+    } else if (format_ == "+m") {
+      append_entries(offsets<std::int32_t>(), json);
+    } else if (const auto range = items(); range && !is_embedding(*range)) {
+      append_items(*range, json);
+    } else if (const auto written = printed()) {
+      append_string(*written, json);
     } else {
       json += literal();
     }
+  }
+
+  Cell field(std::int64_t number) const { return child(number, at_); }
+
+  bool is_null() const {
+    const bool has_bitmap = array_.n_buffers > 0 && !format_.starts_with("+u") && buffer(0) != nullptr;
+    return format_ == "n" || (array_.null_count != 0 && has_bitmap && !bit(0));
   }
 
  private:
@@ -70,23 +173,33 @@ class Cell {
     std::int32_t offset;
   };
 
-  static bool is_real(const ArrowSchema& type) { return std::strchr("efg", type.format[0]) != nullptr; }
-  bool is_binary() const { return format_.ends_with('z') || format_ == "Z"; }
+  bool is_binary() const { return !format_.ends_with('u') && format_ != "U"; }
 
   const char* buffer(std::int64_t number) const { return static_cast<const char*>(array_.buffers[number]); }
   bool bit(std::int64_t number) const { return (buffer(number)[at_ / 8] >> (at_ % 8) & 1) != 0; }
+  std::string_view fixed_bytes(std::size_t size) const { return {buffer(1) + at_ * size, size}; }
 
-  /// A buffer need not be aligned.
   template <class Value>
-  Value value(std::int64_t ahead = 0) const {
-    Value read;
-    std::memcpy(&read, buffer(1) + (at_ + ahead) * sizeof read, sizeof read);
-    return read;
+  Value value() const {
+    return load<Value>(buffer(1), at_);
   }
 
-  bool is_null() const {
-    const bool has_bitmap = array_.n_buffers > 0 && !format_.starts_with("+u") && buffer(0) != nullptr;
-    return format_ == "n" || (array_.null_count != 0 && has_bitmap && !bit(0));
+  Cell child(std::int64_t number, std::int64_t index) const {
+    return {*type_.children[number], *array_.children[number], index};
+  }
+
+  /// The value that this one stands for: that of a dictionary, of a run or of a union.
+  std::optional<Cell> referent() const {
+    if (type_.dictionary != nullptr) return Cell(*type_.dictionary, *array_.dictionary, integer().value());
+    if (format_ == "+r") {
+      const auto runs = std::views::iota(std::int64_t{0}, array_.children[0]->length);
+      const auto has_ended = [&](std::int64_t run) { return child(0, run).integer().value() <= at_; };
+      return child(1, *std::ranges::partition_point(runs, has_ended));
+    }
+    if (!format_.starts_with("+u")) return std::nullopt;
+    const std::vector<int> codes = parameters_of(format_);
+    const auto number = std::ranges::find(codes, load<std::int8_t>(buffer(0), at_)) - codes.begin();
+    return child(number, format_.starts_with("+ud") ? value<std::int32_t>() : at_);
   }
 
   std::optional<std::int64_t> integer() const {
@@ -100,28 +213,46 @@ class Cell {
     return std::nullopt;
   }
 
-  std::string literal() const {
-    if (format_ == "b") return bit(1) ? "true" : "false";
-    if (format_.starts_with("ts")) return time();
-    if (format_ == "L") return std::to_string(value<std::uint64_t>());
-    if (const auto whole = integer()) return std::to_string(*whole);
-    if (format_ != "f" && format_ != "g") return std::string(kUnusable);
-    const double real = format_ == "f" ? value<float>() : value<double>();
-    return std::isfinite(real) ? fmt::format("{}", real) : "null";
+  std::optional<double> real() const {
+    if (format_ == "f") return value<float>();
+    if (format_ == "g") return value<double>();
+    return std::nullopt;
   }
 
-  /// In UTC, to the second. The letter after "ts" is the unit.
-  std::string time() const {
-    constexpr std::int64_t kYear10000 = 253'402'300'800;
-    constexpr std::int64_t kPerSecond[] = {1, 1'000, 1'000'000, 1'000'000'000};
-    const std::int64_t seconds = value<std::int64_t>() / kPerSecond[std::string_view("smun").find(format_[2])];
-    if (seconds <= -kYear10000 || seconds >= kYear10000) return std::string(kUnusable);
-    return fmt::format("\"{:%FT%TZ}\"", fmt::gmtime(static_cast<std::time_t>(seconds)));
+  std::string literal() const {
+    if (format_ == "b") return bit(1) ? "true" : "false";
+    if (format_ == "L") return std::to_string(value<std::uint64_t>());
+    if (const auto whole = integer()) return std::to_string(*whole);
+    if (const auto number = real()) return std::isfinite(*number) ? fmt::format("{}", *number) : "null";
+    return std::string(kUnusable);
+  }
+
+  /// A UUID, a decimal, a date or a time, as the same value in a dict is written.
+  std::optional<std::string> printed() const {
+    using namespace std::chrono;
+    if (format_ == "w:16" && is_uuid(type_)) return uuid_text(fixed_bytes(16));
+    if (format_.starts_with("d:")) {
+      const std::vector<int> numbers = parameters_of(format_);  // Precision, scale, and bits unless they are 128.
+      return decimal_text(fixed_bytes((numbers.size() > 2 ? numbers[2] : 128) / 8), numbers[1]);
+    }
+    if (format_ == "tdD") return date_text(days(value<std::int32_t>()));
+    if (format_ == "tdm") return date_text(floor<days>(milliseconds(value<std::int64_t>())));
+    const bool has_zone = !format_.ends_with(':');
+    if (format_.starts_with("tss")) return time_text(seconds(value<std::int64_t>()), has_zone);
+    if (format_.starts_with("tsm")) return time_text(milliseconds(value<std::int64_t>()), has_zone);
+    if (format_.starts_with("tsu")) return time_text(microseconds(value<std::int64_t>()), has_zone);
+    if (format_.starts_with("tsn")) return time_text(nanoseconds(value<std::int64_t>()), has_zone);
+    return std::nullopt;
   }
 
   template <class Offset>
   Range offsets() const {
-    return {value<Offset>(), value<Offset>(1)};
+    return {value<Offset>(), load<Offset>(buffer(1), at_ + 1)};
+  }
+
+  template <class Offset>
+  Range offset_and_size() const {
+    return {value<Offset>(), value<Offset>() + load<Offset>(buffer(2), at_)};
   }
 
   std::optional<std::string_view> bytes() const {
@@ -131,6 +262,7 @@ class Cell {
       return std::string_view(view.size <= View::kMaxInline ? in_place : buffer(2 + view.buffer) + view.offset,
                               view.size);
     }
+    if (format_.starts_with("w:") && !is_uuid(type_)) return fixed_bytes(parameters_of(format_)[0]);
     const bool is_large = format_ == "U" || format_ == "Z";
     if (!is_large && format_ != "u" && format_ != "z") return std::nullopt;
     const auto [begin, end] = is_large ? offsets<std::int64_t>() : offsets<std::int32_t>();
@@ -140,28 +272,57 @@ class Cell {
   std::optional<Range> items() const {
     if (format_ == "+l") return offsets<std::int32_t>();
     if (format_ == "+L") return offsets<std::int64_t>();
+    if (format_ == "+vl") return offset_and_size<std::int32_t>();
+    if (format_ == "+vL") return offset_and_size<std::int64_t>();
     if (!format_.starts_with("+w:")) return std::nullopt;
-    const std::int64_t size = std::atoll(format_.substr(3).data());
+    const std::int64_t size = parameters_of(format_)[0];
     return Range{at_ * size, (at_ + 1) * size};
+  }
+
+  /// A list of whole numbers may be one of ids, which pandas makes real if it has a gap.
+  bool is_embedding(Range range) const {
+    if (std::strchr("efg", type_.children[0]->format[0]) == nullptr) return false;
+    return std::ranges::any_of(std::views::iota(range.first, range.second), [&](std::int64_t item) {
+      const std::optional<double> number = child(0, item).real();
+      return !number || (!child(0, item).is_null() && std::abs(*number - std::trunc(*number)) > 0);
+    });
   }
 
   void append_items(Range range, std::string& json) const {
     json += '[';
     for (std::int64_t item = range.first; item < range.second; ++item) {
       if (item > range.first) json += ',';
-      Cell(*type_.children[0], *array_.children[0], item).append_to(json);
+      child(0, item).append_to(json);
     }
     json += ']';
   }
 
   void append_fields(std::string& json) const {
     json += '{';
-    for (std::int64_t field = 0; field < type_.n_children; ++field) {
-      const ArrowSchema& type = *type_.children[field];
-      if (field > 0) json += ',';
-      append_string(type.name != nullptr ? type.name : "", json);
+    for (std::int64_t number = 0; number < type_.n_children; ++number) {
+      if (number > 0) json += ',';
+      append_string(column_name(*type_.children[number]), json);
       json += ':';
-      Cell(type, *array_.children[field], at_).append_to(json);
+      field(number).append_to(json);
+    }
+    json += '}';
+  }
+
+  /// Of a map, as the fields of an object.
+  void append_entries(Range range, std::string& json) const {
+    json += '{';
+    for (std::int64_t item = range.first; item < range.second; ++item) {
+      if (item > range.first) json += ',';
+      const Cell entry = child(0, item);
+      std::string key;
+      entry.field(0).append_to(key);
+      if (key.starts_with('"')) {
+        json += key;
+      } else {
+        append_string(key, json);
+      }
+      json += ':';
+      entry.field(1).append_to(json);
     }
     json += '}';
   }
@@ -180,6 +341,12 @@ ArrowLines::ArrowLines(ArrowArrayStream& stream) : stream_(std::exchange(stream,
   if (std::string_view(schema_.format) != "+s") {
     throw InputError("this is one column; give a table, with the columns id or title, and text");
   }
+  for (std::int64_t column = 0; column < schema_.n_children; ++column) {
+    const std::string_view name = column_name(*schema_.children[column]);
+    auto found = std::ranges::find(fields_, name, &Field::name);
+    if (found == fields_.end()) found = fields_.insert(found, {name});
+    found->columns.push_back(column);
+  }
 }
 
 std::string ArrowLines::read() {
@@ -191,11 +358,24 @@ std::string ArrowLines::read() {
     if (batch_.release == nullptr) return {};
   }
   std::string lines;
-  for (; row_ < batch_.length && lines.size() < kEnoughBytes; ++row_) {
-    Cell(schema_, batch_, row_).append_to(lines);
-    lines += '\n';
-  }
+  for (; row_ < batch_.length && lines.size() < kEnoughBytes; ++row_) append_row(lines);
   return lines;
+}
+
+void ArrowLines::append_row(std::string& lines) const {
+  const Cell row(schema_, batch_, row_);
+  lines += '{';
+  for (const auto& [name, columns] : row.is_null() ? std::span<const Field>() : fields_) {
+    if (columns[0] > 0) lines += ',';
+    append_string(name, lines);
+    lines += columns.size() > 1 ? ":[" : ":";
+    for (const std::int64_t column : columns) {
+      if (column != columns[0]) lines += ',';
+      row.field(column).append_to(lines);
+    }
+    if (columns.size() > 1) lines += ']';
+  }
+  lines += "}\n";
 }
 
 void ArrowLines::require_success(int code) {

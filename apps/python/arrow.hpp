@@ -2,6 +2,8 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
+#include <vector>
 
 namespace freshet::python {
 
@@ -67,10 +69,18 @@ class ArrowLines {
   std::string read();
 
  private:
+  /// Columns that share a name make one list.
+  struct Field {
+    std::string_view name;
+    std::vector<std::int64_t> columns;
+  };
+
   void require_success(int code);
+  void append_row(std::string& lines) const;
 
   Owned<ArrowArrayStream> stream_;
   Owned<ArrowSchema> schema_;
+  std::vector<Field> fields_;
   Owned<ArrowArray> batch_;
   std::int64_t row_ = 0;  ///< The next of the batch.
 };

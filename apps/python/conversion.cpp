@@ -75,13 +75,17 @@ std::function<void(std::string_view)> warning_handler(const py::function& warn) 
   };
 }
 
+bool is_uuid(py::handle value) {
+  return !py::isinstance<py::str>(value) && py::isinstance(value, py::module_::import("uuid").attr("UUID"));
+}
+
 void Keywords::finish() const {
   if (left_.empty()) return;
   throw py::type_error(fmt::format("unexpected keyword argument '{}'", to_utf8(left_.begin()->first)));
 }
 
 void Keywords::assign(py::handle value, std::string& field) {
-  if (PyIndex_Check(value.ptr()) != 0 && !PyBool_Check(value.ptr())) {
+  if ((PyIndex_Check(value.ptr()) != 0 && !PyBool_Check(value.ptr())) || is_uuid(value)) {
     field = to_utf8(py::str(value));
   } else if (py::hasattr(value, "__fspath__")) {
     field = py::module_::import("os").attr("fsencode")(value).cast<std::string>();

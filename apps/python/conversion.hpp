@@ -35,6 +35,8 @@ py::tuple to_python(KeyedVectors vectors);
 /// Calls a function of Python's. Any thread may call, copy or destroy it, and it never throws.
 std::function<void(std::string_view)> warning_handler(const py::function& warn);
 
+bool is_uuid(py::handle value);
+
 /// Keyword arguments, which are taken into the fields of the library's options. None leaves a field as it is.
 class Keywords {
  public:
@@ -69,7 +71,7 @@ class Keywords {
     assign(value, field.emplace());
   }
 
-  /// Also from a path, and from a whole number, as an id often is.
+  /// Also from a path, and from a whole number or a UUID, as an id often is.
   static void assign(py::handle value, std::string& field);
   /// From any iterable, or from one str.
   static void assign(py::handle value, std::vector<std::string>& field);

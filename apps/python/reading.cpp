@@ -31,6 +31,7 @@ Arguments::Value value_of(std::string_view name, py::handle value) {
   if (PyIndex_Check(value.ptr()) != 0 && !py::isinstance<py::iterable>(value)) {
     return {py::str(py::int_(py::reinterpret_borrow<py::object>(value))), Arguments::Value::Kind::kNumber};
   }
+  if (is_uuid(value)) return {py::str(value)};
   throw py::type_error(fmt::format("{} must be a str or an int, not {}{}", name, Py_TYPE(value.ptr())->tp_name,
                                    py::isinstance<py::iterable>(value) ? "; batch() asks many questions" : ""));
 }

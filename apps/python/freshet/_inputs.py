@@ -17,6 +17,7 @@ Source: TypeAlias = Path | Records | Mapping[str, object]
 
 #: How long to wait for the library before looking for Ctrl-C.
 WAIT_MILLISECONDS = 100
+PARQUET_SUFFIXES = (".parquet", ".parq", ".pq", "")
 
 
 class Rows(NamedTuple):
@@ -29,7 +30,7 @@ class Rows(NamedTuple):
 
 
 def _is_parquet(path: str) -> bool:
-    if not os.path.isfile(path):
+    if not os.path.isfile(path) or not os.access(path, os.R_OK):
         return False
     with open(path, "rb") as file:
         return path.lower().endswith(".parquet") or file.read(5) == b"PAR1\x15"
@@ -51,14 +52,19 @@ def _parquet_url(url: str, name: str) -> Rows:
     return Rows(name, lines)
 
 
+def _is_hidden(name: str) -> bool:
+    """As Spark's _SUCCESS is, but not a partition such as _id=1."""
+    return name.startswith(".") or (name.startswith("_") and "=" not in name)
+
+
 def _expand_folder(folder: pathlib.Path) -> Iterator[bytes | Rows]:
-    """A folder that has Parquet files is a data set of them."""
+    """A folder that has Parquet files is a data set of them. Hive writes them without a suffix."""
     files = sorted(
         path
         for path in folder.rglob("*")
-        if not any(part.startswith((".", "_")) for part in path.relative_to(folder).parts) and path.is_file()
+        if not any(map(_is_hidden, path.relative_to(folder).parts)) and path.is_file()
     )
-    parquet = [str(path) for path in files if path.suffix.lower() == ".parquet"]
+    parquet = [str(path) for path in files if path.suffix.lower() in PARQUET_SUFFIXES and _is_parquet(str(path))]
     if not parquet:
         yield os.fsencode(folder)
     elif len(parquet) < len(files):

@@ -3,9 +3,10 @@
 import os
 from collections.abc import Iterable, Sequence
 from typing import Literal, TypeAlias, TypedDict
+from uuid import UUID
 
 Path: TypeAlias = str | os.PathLike[str]
-Id: TypeAlias = str | int
+Id: TypeAlias = str | int | UUID
 #: One, or any number of them.
 Texts: TypeAlias = str | Iterable[str]
 

@@ -3,8 +3,9 @@
 import itertools
 import json
 import sys
+import urllib.parse
 from collections.abc import Iterable, Iterator, Mapping, Sized
-from datetime import date
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from pathlib import PurePath
 from typing import IO, Any, Protocol, TypeAlias
@@ -24,13 +25,18 @@ class Table(Protocol):
 
 
 Records: TypeAlias = Table | Iterable[Mapping[str, object]]
+#: The columns that have one value in all of a file.
+Partition: TypeAlias = dict[str, str | None]
 
 
-def _is_pandas(value: object, kind: str) -> bool:
-    return "pandas" in sys.modules and isinstance(value, getattr(sys.modules["pandas"], kind))
+def _is(value: object, module: str, kind: str) -> bool:
+    """Whether it is of that class, without importing the module."""
+    return isinstance(value, getattr(sys.modules.get(module), kind, ()))
 
 
 def is_table(value: object) -> bool:
+    if _is(value, "polars", "LazyFrame") or _is(value, "pyarrow.dataset", "Dataset"):
+        return True
     return hasattr(value, "__arrow_c_stream__") or hasattr(value, "columns")
 
 
@@ -49,7 +55,11 @@ def _plain(value: Any) -> object:
             return {}
     if type(value).__name__ in ("NAType", "NaTType"):
         return None
-    return str(value) if isinstance(value, PurePath | UUID | Decimal | date) else {}
+    if isinstance(value, Decimal):
+        return None if value.is_nan() else format(value, "f")
+    if isinstance(value, datetime) and value.tzinfo is not None:
+        return str(value.astimezone(UTC))
+    return str(value) if isinstance(value, PurePath | UUID | date) else {}
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, default=_plain).encode
@@ -73,11 +83,18 @@ def _arrow_lines(table: Table) -> Iterator[bytes]:
     return iter(_core.ArrowLines(table).read, b"")
 
 
+def _pandas_records(frame: Any) -> Iterator[dict[str, object]]:
+    """As in any table, columns that share a name make one list."""
+    columns: dict[str, list[int]] = {}
+    for place, name in enumerate(frame.columns):
+        columns.setdefault(str(name), []).append(place)
+    for row in frame.itertuples(index=False, name=None):
+        yield {name: [row[at] for at in places] if places[1:] else row[places[0]] for name, places in columns.items()}
+
+
 def _pandas_lines(frame: Any) -> Iterator[bytes]:
     """In parts, since pandas would copy the whole frame for Arrow. A named index counts as a column."""
     named = [name for name in frame.index.names if name is not None and name not in frame.columns]
-    if not frame.columns.is_unique:
-        raise InputError(f'the frame has two columns called "{frame.columns[frame.columns.duplicated()][0]}"')
     for first in range(0, len(frame), 8 * ROWS_AT_ONCE):
         part = frame.iloc[first : first + 8 * ROWS_AT_ONCE]
         part = (part.reset_index(named) if named else part).reset_index(drop=True)
@@ -85,8 +102,20 @@ def _pandas_lines(frame: Any) -> Iterator[bytes]:
             lines = _arrow_lines(part)
         except (AttributeError, ImportError, NotImplementedError, OverflowError, TypeError, ValueError):
             # pandas needs pyarrow for that, and a frame can hold what Arrow cannot, such as ids of mixed types.
-            lines = _dict_lines(part.to_dict("records"))
+            lines = _dict_lines(list(_pandas_records(part)))
         yield from lines
+
+
+def _polars_lines(frame: Any) -> Iterator[bytes]:
+    polars = sys.modules["polars"]
+    if isinstance(frame, polars.LazyFrame):
+        for part in frame.collect_batches() if hasattr(frame, "collect_batches") else [frame.collect()]:
+            yield from _polars_lines(part)
+    elif polars.Object in frame.dtypes:  # Such as UUIDs, of which Arrow would get only the addresses.
+        for part in frame.iter_slices(ROWS_AT_ONCE):
+            yield from _dict_lines(part.to_dicts())
+    else:
+        yield from _arrow_lines(frame)
 
 
 def _range_index(schema: Any, rows: int) -> tuple[str, range] | None:
@@ -100,27 +129,34 @@ def _range_index(schema: Any, rows: int) -> tuple[str, range] | None:
     return None
 
 
-def _indexed_lines(batches: Iterable[Any], schema: Any, rows: int) -> Iterator[bytes]:
-    """Of pyarrow's batches, which have that many rows in all."""
+def _pyarrow_lines(batches: Iterable[Any], schema: Any, rows: int, partition: Partition) -> Iterator[bytes]:
+    """Of batches that have that many rows in all, with the columns that are not saved in them."""
     pyarrow = sys.modules["pyarrow"]
     index = _range_index(schema, rows)
     first = 0
     for batch in batches:
+        unsaved = {name: pyarrow.repeat(value, len(batch)) for name, value in partition.items()}
         if index:
-            name, values = index
-            ids = pyarrow.array(values[first : first + len(batch)], pyarrow.int64())
-            yield from _arrow_lines(pyarrow.record_batch([*batch.columns, ids], names=[*batch.schema.names, name]))
-        else:
-            yield from _arrow_lines(batch)
+            unsaved[index[0]] = pyarrow.array(index[1][first : first + len(batch)], pyarrow.int64())
+        for name, column in unsaved.items():
+            if name not in schema.names:
+                batch = pyarrow.record_batch(
+                    [*batch.columns, column], batch.schema.append(pyarrow.field(name, column.type))
+                )
+        yield from _arrow_lines(batch)
         first += len(batch)
 
 
 def record_lines(records: Any) -> Iterator[bytes]:
     """Each piece is whole lines, a line for each record."""
-    if _is_pandas(records, "DataFrame"):
+    if _is(records, "pandas", "DataFrame"):
         return _pandas_lines(records)
-    if "pyarrow" in sys.modules and isinstance(records, sys.modules["pyarrow"].Table):
-        return _indexed_lines(records.to_batches(), records.schema, len(records))
+    if _is(records, "polars", "DataFrame") or _is(records, "polars", "LazyFrame"):
+        return _polars_lines(records)
+    if _is(records, "pyarrow", "Table"):
+        return _pyarrow_lines(records.to_batches(), records.schema, len(records), {})
+    if _is(records, "pyarrow.dataset", "Dataset"):
+        return _arrow_lines(records.scanner(batch_size=ROWS_AT_ONCE).to_reader())
     if hasattr(records, "__arrow_c_stream__"):
         return _arrow_lines(records)
     return _dict_lines([records] if isinstance(records, Mapping) else records)
@@ -128,6 +164,13 @@ def record_lines(records: Any) -> Iterator[bytes]:
 
 def count_records(records: object) -> int | None:
     return len(records) if isinstance(records, Sized) and not isinstance(records, Mapping) else None
+
+
+def _partition_of(path: str) -> Partition:
+    """Hive, Spark and pandas write a column that partitions a data set as folders such as topic=land/."""
+    folders = itertools.takewhile(lambda folder: "=" in folder, reversed(PurePath(path).parent.parts))
+    pairs = (map(urllib.parse.unquote, folder.split("=", 1)) for folder in folders)
+    return {name: None if value in ("__HIVE_DEFAULT_PARTITION__", "") else value for name, value in pairs}
 
 
 def parquet_lines(file: str | IO[bytes], name: str) -> Iterator[bytes]:
@@ -139,6 +182,6 @@ def parquet_lines(file: str | IO[bytes], name: str) -> Iterator[bytes]:
         # With a buffer, a column is read page by page, however large its row group is.
         with pyarrow.parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False) as parquet:
             batches = parquet.iter_batches(ROWS_AT_ONCE, use_threads=False)
-            yield from _indexed_lines(batches, parquet.schema_arrow, parquet.metadata.num_rows)
+            yield from _pyarrow_lines(batches, parquet.schema_arrow, parquet.metadata.num_rows, _partition_of(name))
     except (pyarrow.ArrowException, OSError) as error:
         raise InputError(f"{name}: {error}") from error

@@ -9,12 +9,16 @@ import sqlite3
 import subprocess
 import sys
 import threading
+import uuid
+import zoneinfo
+from decimal import Decimal
 
 import freshet
 import numpy as np
 import pandas as pd
 import polars as pl
 import pyarrow as pa
+import pyarrow.dataset as ds
 import pyarrow.parquet as pq
 import pytest
 import topics
@@ -77,6 +81,8 @@ SOURCES = {
     "pandas of mixed types": lambda: pd.DataFrame(RECORDS).assign(mixed=[1, "a", pd.NA] * 5),
     "pandas in chunks": lambda: (pd.DataFrame(RECORDS[first : first + 5]) for first in (0, 5, 10)),
     "polars": lambda: pl.DataFrame(RECORDS),
+    "polars lazily": lambda: pl.LazyFrame(RECORDS),
+    "data set": lambda: ds.dataset(TABLE),
     "polars categories": lambda: pl.DataFrame(RECORDS).with_columns(pl.col("title").cast(pl.Categorical)),
 }
 
@@ -84,6 +90,94 @@ SOURCES = {
 @pytest.mark.parametrize("source", SOURCES)
 def test_every_source_gives_the_store_of_its_json_lines(fingerprint, expected, source):
     assert fingerprint(SOURCES[source]()) == expected
+
+
+KEYS = [uuid.UUID(int=7), uuid.UUID(int=2**128 - 2), uuid.UUID("12345678-90ab-cdef-1234-567890abcdef")]
+DECIMALS = [Decimal("-1.00"), Decimal("0.00"), Decimal("0.05"), Decimal("-2.56"), Decimal("-10"), Decimal("1234567.89")]
+DATES = [datetime.date(1, 1, 1), datetime.date(1969, 12, 31), datetime.date(2024, 2, 29)]
+TIMES = [datetime.datetime(1969, 12, 31, 23, 59, 59, 5000), datetime.datetime(2024, 2, 29, 3, 4, 5)]
+LISTS = [["Otter", "Heron"], [], None, ["Eel"]]
+COLUMNS = {
+    "uuid": ("id", pa.array([key.bytes for key in KEYS], pa.uuid())),
+    "decimal32": ("id", pa.array(DECIMALS, pa.decimal32(9, 2))),
+    "decimal128": ("id", pa.array([*DECIMALS, Decimal("1e-9")], pa.decimal128(38, 10))),
+    "decimal256": ("id", pa.array([Decimal(10**70), Decimal(-(10**70)), Decimal(0)], pa.decimal256(76))),
+    "hundreds": ("id", pa.array([Decimal("12e2"), Decimal(0)], pa.decimal128(5, -2))),
+    "decimal revision": ("revision", pa.array([Decimal(3), Decimal(5)], pa.decimal128(9))),
+    "date32": ("title", pa.array(DATES)),
+    "date64": ("title", pa.array(DATES, pa.date64())),
+    "time": ("id", pa.array(TIMES, pa.timestamp("ms"))),
+    "nanoseconds": ("id", pa.array([-1, 1, 1000], pa.timestamp("ns"))),
+    "zone": ("id", pa.array([time.replace(tzinfo=zoneinfo.ZoneInfo("Asia/Kolkata")) for time in TIMES])),
+    "fixed bytes": ("id", pa.array([b"ab", b"cd"], pa.binary(2))),
+    "list view": ("tags", pa.array(LISTS, pa.list_view(pa.string()))),
+    "large list view": ("links_out", pa.array(LISTS, pa.large_list_view(pa.string()))),
+    "list of dates": ("tags", pa.array([DATES, DATES[1:]])),
+    "list of reals": ("links_out", pa.array([[1.0, None, 2.0], []])),
+    "runs": ("title", pa.RunEndEncodedArray.from_arrays([3, 4], ["Otter", "Eel"])),
+    "dense union": (
+        "id",
+        pa.UnionArray.from_dense(pa.array([0, 1], "int8"), pa.array([0, 0], "int32"), [pa.array([1]), pa.array(["b"])]),
+    ),
+    "sparse union": (
+        "id",
+        pa.UnionArray.from_sparse(pa.array([0, 1], "int8"), [pa.array([1, 2]), pa.array(["a", "b"])]),
+    ),
+    "deleted": ("deleted", pa.array([0, 1, None, 0], pa.int8())),
+}
+
+
+@pytest.mark.parametrize("kind", COLUMNS)
+def test_a_column_of_any_type_gives_what_its_rows_would_as_dicts(fingerprint, kind):
+    name, column = COLUMNS[kind]
+    table = pa.table({"id": range(len(column)), "text": ["otter"] * len(column)} | {name: column})
+    for rows in table, table[1:]:
+        assert fingerprint(rows) == fingerprint(rows.to_pylist())
+
+
+def test_a_uuid_is_its_usual_text_in_every_table(fingerprint, tmp_path):
+    records = [{"id": key, "text": "otter"} for key in KEYS]
+    pd.DataFrame(records).to_parquet(tmp_path / "a.parquet")
+    expected = fingerprint([{"id": str(key), "text": "otter"} for key in KEYS])
+    for source in records, pd.DataFrame(records), pl.DataFrame(records), tmp_path / "a.parquet":
+        assert fingerprint(source) == expected
+    with freshet.Writer(tmp_path / "store") as writer:
+        writer.put(id=KEYS[0], text="otter")
+        assert writer.publish().show(id=KEYS[0]).id == str(KEYS[0])
+        writer.remove(id=KEYS[0])
+        assert writer.publish().info().articles == 0
+
+
+def test_a_map_is_read_as_a_dict(fingerprint):
+    records = [{"id": 1, "page": {"name": "Otter", "body": "Swims."}, "scores": {1: 2}}]
+    types = {"id": pa.int8(), "page": pa.map_(pa.string(), pa.string()), "scores": pa.map_(pa.int8(), pa.int8())}
+    names = {"title_field": "page.name", "text_field": "page.body"}
+    assert fingerprint(pa.Table.from_pylist(records, pa.schema(types)), **names) == fingerprint(records, **names)
+
+
+def test_columns_that_share_a_name_all_count(fingerprint):
+    names, row = ["tags", "id", "text", "tags", "text", "tags"], ["big", 1, "Otter.", None, "Eel.", "wet"]
+    expected = fingerprint({"id": 1, "text": "Otter.\nEel.", "tags": ["big", "wet"]})
+    assert fingerprint(pd.DataFrame([row], columns=names)) == expected
+    assert fingerprint(pa.table([[cell] for cell in row], names)) == expected
+
+
+def test_the_folders_of_a_partitioned_data_set_give_its_rows_their_values(fingerprint, tmp_path):
+    topics = ["land", "a/b = ü", None]
+    records = [{"id": n, "text": "otter", "tags": topic, "revision": n + 1} for n, topic in enumerate(topics)]
+    pd.DataFrame(records).to_parquet(tmp_path / "pandas", partition_cols=["tags", "revision"])
+    pl.DataFrame(records).write_parquet(tmp_path / "polars", partition_by="tags")
+    ds.write_dataset(
+        pa.Table.from_pylist(records),
+        tmp_path / "hive",
+        basename_template="{i}",
+        format="parquet",
+        partitioning=["id"],
+        partitioning_flavor="hive",
+    )
+    for source in tmp_path / "pandas", tmp_path / "polars", tmp_path / "hive", tmp_path.glob("pandas/*/*/*"):
+        assert fingerprint(source) == fingerprint(records)
+    assert fingerprint(tmp_path / "pandas" / "tags=land") == fingerprint(records[:1])
 
 
 def test_columns_may_have_other_names_and_be_nested(fingerprint, expected):
@@ -134,8 +228,8 @@ def test_a_fault_is_named_with_its_file_and_row(fingerprint, tmp_path):
         ([tmp_path / "good.parquet", tmp_path / "bad.parquet"], 'bad.parquet, row 1: the record has no "text"'),
         (tmp_path / "cut.parquet", "cut.parquet: "),
         (pa.table({"id": [1], "body": ["otter"]}), 'it has "id" "body"'),
-        (pa.table({"id": [datetime.date.today()], "text": ["otter"]}), '"id" must be'),
-        (pd.DataFrame([[1, "a", "b"]], columns=["id", "text", "text"]), "two columns"),
+        (pa.table({"id": [datetime.time(12)], "text": ["otter"]}), '"id" must be'),
+        (pd.DataFrame([[1, 2, "a"]], columns=["id", "id", "text"]), '"id" must be a single value'),
         (pl.Series(["otter"]), "one column"),
     ]:
         with pytest.raises(freshet.InputError, match=cause):
