@@ -4,12 +4,27 @@
     store.neighbors("river", n=5)
     store.embed(["one text", "another"])
 
-Warnings go to the logger "freshet".
+ingest() and follow() fill a store, open() opens one, and each gives a Snapshot, whose methods are the questions. A
+Writer changes a store record by record. Answers are dicts and lists whose fields are attributes too. Every failure is
+an Error, and warnings go to the logger "freshet".
+
+The signatures use these types:
+
+    Path          a str or a path
+    Id            a str, an int or a UUID
+    Texts         one str, or any number of them
+    WordSpace     "retrofit", "dense", "ri", "llr", "esa", "esa-graph" or "nesa"
+    ArticleSpace  "graph", "dense" or "tfidf"
+    PartOfSpeech  "n", "v", "a" or "r"
+    Method        "ranked" or "pucci"
+    VectorFormat  "text", "binary", "glove" or "npy"
+    OnProgress    whether to draw a bar, or a function that takes a Progress; None draws in a terminal or a notebook
 """
 
 from freshet._core import version as __version__
 from freshet._errors import Error, InputError, NotFound, StoreError, UsageError
 from freshet._jobs import Job, follow, ingest
+from freshet._reference import document as _document
 from freshet._results import (
     Article,
     Concept,
@@ -40,18 +55,18 @@ __all__ = [
     "InputError",
     "Job",
     "NotFound",
-    "Progress",
     "Passage",
+    "Progress",
     "Result",
     "Results",
     "ScoredArticle",
     "ScoredWord",
     "SearchResult",
     "Sense",
-    "Tag",
     "Snapshot",
     "StoreError",
     "Substitute",
+    "Tag",
     "UsageError",
     "Vectors",
     "WordInfo",
@@ -65,3 +80,7 @@ __all__ = [
     "read_vectors",
     "retrofit",
 ]
+
+for _name in __all__:
+    if _name != "__version__":
+        _document(globals()[_name])

@@ -3,10 +3,12 @@
 import logging
 from collections.abc import Iterable
 
+from freshet._reference import OwnMembers
+
 logger = logging.getLogger("freshet")
 
 
-class Error(Exception):
+class Error(Exception, metaclass=OwnMembers):
     """The base of freshet's errors. The message names the cause and, where there is one, the remedy.
 
     Its `code`, such as "unknown_word", is for programs: docs/http.md lists them.

@@ -1,5 +1,7 @@
 """Ingesting and following. The library works on a thread of its own, so that the caller's can take Ctrl-C."""
 
+from __future__ import annotations
+
 import atexit
 import os
 import threading
@@ -23,7 +25,7 @@ Work: TypeAlias = Callable[[_core.Writer | bytes, _core.Control], dict[str, Any]
 
 LOOK_SECONDS = 0.2
 
-_running: set["Job"] = set()
+_running: set[Job] = set()
 
 
 @atexit.register
@@ -191,7 +193,7 @@ def ingest(
 
     An input is a path or a URL that `freshet ingest` takes, Parquet, any iterable of dicts, or a table of pandas,
     Polars or pyarrow. A record needs `text`, and is known by its `id`, its `title`, or else that text. The options are
-    the command's, such as `text_field="body"`, `language="de"` and `prune=True`.
+    those that `freshet ingest --help` explains, with `memory` in bytes, and a `window` of 0 for the whole sentence.
 
     A bad record is skipped with a warning, unless `strict` is set. After an error or Ctrl-C the store is whole, and
     has what was read until then. With `background` the result is a Job, and the store answers while it fills.

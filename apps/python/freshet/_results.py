@@ -4,6 +4,8 @@ import html
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
+from freshet._reference import OwnMembers
+
 
 def _cell(value: object) -> str:
     if isinstance(value, float):
@@ -24,8 +26,8 @@ def _html_table(header: Sequence[str], rows: Iterable[Iterable[object]]) -> str:
     return f'<table class="tex2jax_ignore mathjax_ignore"><thead>{line("th", header)}</thead>{body}</table>'
 
 
-class Result(dict[str, Any]):
-    """One answer, or one row of it."""
+class Result(dict[str, Any], metaclass=OwnMembers):
+    """One answer, or one row of it: a dict whose fields are attributes too."""
 
     __slots__ = ()
 
@@ -47,26 +49,22 @@ class Result(dict[str, Any]):
 Row = TypeVar("Row", bound=Result)
 
 
-class Results(list[Row], Generic[Row]):
-    """The rows of an answer, best first. Its other fields, such as `epoch`, are attributes.
+class Results(list[Row], Generic[Row], metaclass=OwnMembers):
+    """A list of an answer's rows, best first. `pandas.DataFrame(results)` makes a frame of it.
 
-    `pandas.DataFrame(results)` makes a frame of it.
+    The answer's other fields are attributes. All have `epoch`. related() gives the `title` that was asked about, after
+    redirects. A question about a text gives the `unknown` words, which added nothing, and with `guess` the `guessed`.
+    search() gives its `corrections`, each a `word` and what it was changed `to`, and any `excluded` words. A question
+    within tags gives any `unknown_tags` with their `suggestions`, and the `occurrences` that its word has there.
     """
 
     epoch: int
-    #: Of related(): the article that was asked about, after redirects.
     title: str | None
-    #: Of a question about a text: the words that added nothing.
     unknown: list[str]
-    #: With `guess`: the words whose vectors were guessed.
     guessed: list[str]
-    #: Of search(): what was searched for in place of an unknown `word`, as `to`.
     corrections: list[dict[str, str]]
-    #: Of search(), only if a minus excludes something.
     excluded: list[str]
-    #: Only if no article has a tag that was given: each `tag`, with its `suggestions`.
     unknown_tags: list[dict[str, Any]]
-    #: Of a question about a word within tags: how often those articles have it.
     occurrences: int
 
     def __init__(self, rows: Iterable[Row] = (), fields: Mapping[str, object] | None = None) -> None:
@@ -89,6 +87,8 @@ class Results(list[Row], Generic[Row]):
 
 
 class Info(Result):
+    """What a store holds. Only the store of a wiki has `source_time` and `lag_seconds`."""
+
     articles: int
     redirects: int
     tokens: int
@@ -104,27 +104,32 @@ class Info(Result):
     language: str
     dimensions: int
     bytes: int
-    # These two are there only for a store of a wiki.
     source_time: str
     lag_seconds: int
 
 
 class WordInfo(Result):
+    """A word's counts. `estimated` is there only if true, and the last two only within tags."""
+
     word: str
     lemma: str
     count: int
     articles: int
-    estimated: bool  # There only if it is true.
-    occurrences: int  # There only within tags.
-    unknown_tags: list[dict[str, Any]]  # There only if there are any.
+    estimated: bool
+    occurrences: int
+    unknown_tags: list[dict[str, Any]]
 
 
 class Tag(Result):
+    """A tag, and how many articles have it."""
+
     tag: str
     articles: int
 
 
 class Article(Result):
+    """A stored article. `words_only` is there only if true, and `next_start` only if the text goes on."""
+
     epoch: int
     id: int | str | None
     title: str
@@ -132,17 +137,21 @@ class Article(Result):
     text: str
     tags: list[str]
     links_out: list[str]
-    words_only: bool  # There only if it is true.
-    next_start: int  # There only if the text goes on.
+    words_only: bool
+    next_start: int
 
 
 class ScoredWord(Result):
+    """A word or a phrase. Its `label` is its key in to_gensim(phrases=True)."""
+
     word: str
     score: float
-    label: str  # Its key in to_gensim(phrases=True).
+    label: str
 
 
 class Substitute(Result):
+    """A word that could stand in a sentence, and the sentence with it."""
+
     word: str
     score: float
     lemma: str
@@ -150,50 +159,70 @@ class Substitute(Result):
 
 
 class Sense(Result):
+    """One way in which a word is used, and its share of the word's occurrences."""
+
     share: float
     words: list[str]
     example: str
 
 
 class ScoredArticle(Result):
+    """An article that was found."""
+
     id: int | str | None
     title: str
     score: float
 
 
 class Passage(Result):
+    """Part of an article. `start` and `end` count the article's UTF-8 bytes, and `matches` the passage's own."""
+
     text: str
-    start: int  # In the UTF-8 bytes of the article's text.
+    start: int
     end: int
-    matches: list[list[int]]  # In those of its own.
+    matches: list[list[int]]
 
 
 class SearchResult(ScoredArticle):
+    """A ScoredArticle with its best passage, in whose UTF-8 bytes each of the `matches` starts and ends.
+
+    Only the store of a wiki gives `url`, and `passages` are there only if they are asked for.
+    """
+
     snippet: str
-    matches: list[list[int]]  # The start and the end of each, in the snippet's UTF-8 bytes.
-    url: str  # There only for a store of a wiki.
+    matches: list[list[int]]
+    url: str
     matched: float
-    passages: list[Passage]  # There only if they are asked for.
+    passages: list[Passage]
 
 
 class Concept(ScoredArticle):
+    """A ScoredArticle with the words that evoke it."""
+
     words: list[str]
 
 
 class Progress(Result):
+    """How far an ingest has come. `bytes_total` is 0 while it is unknown."""
+
     bytes_read: int
-    bytes_total: int  # 0 while that is unknown.
+    bytes_total: int
     records: int
     words: int
     finishing: bool
 
 
 class IngestReport(Result):
+    """What became of the records. `replaced` counts those of `stored` that took the place of another.
+
+    `failure` is empty unless the ingest was stopped.
+    """
+
     stored: int
-    replaced: int  # Those of `stored` that took the place of another record.
+    replaced: int
     unchanged: int
     outdated: int
     removed: int
     skipped: int
     bad: int
-    failure: str  # Empty unless the ingest was stopped.
+    failure: str

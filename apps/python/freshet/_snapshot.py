@@ -1,5 +1,7 @@
 """Asking a store. A question's method only gives types to what the command line and the server ask too."""
 
+from __future__ import annotations
+
 import itertools
 import os
 from collections.abc import Iterable, Mapping

@@ -10,14 +10,19 @@ from numpy.typing import NDArray
 
 from freshet import _core
 from freshet._options import Path, VectorFormat, encode_paths
+from freshet._reference import OwnMembers
 from freshet._results import Result
 
 
-class Vectors(NamedTuple):
-    """A row of `array` for each of the `labels`."""
-
+class _Pair(NamedTuple):
     labels: list[str]
     array: NDArray[np.float32]
+
+
+class Vectors(_Pair, metaclass=OwnMembers):
+    """A named tuple of `labels`, and a float32 `array` with a row for each."""
+
+    __slots__ = ()
 
     def __repr__(self) -> str:
         return f"<freshet.Vectors: {len(self.labels):,} rows of {self.array.shape[1]:,}>"

@@ -1,5 +1,7 @@
 """Changing a store, record by record."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Iterable
 from typing import Literal, Self, Unpack
