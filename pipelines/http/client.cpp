@@ -2,6 +2,7 @@
 
 #include <curl/curl.h>
 #include <fmt/core.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <array>
@@ -40,14 +41,31 @@ std::string user_agent(const std::string& contact) {
   return fmt::format("freshet/{} ({})", version(), contact.empty() ? "streams a dump into word vectors" : contact);
 }
 
+/// Empty if libcurl's own choice stands. That is made when it is built, and a wheel takes it to other systems.
+std::string system_ca_file() {
+  if (const char* chosen = std::getenv("SSL_CERT_FILE"); chosen != nullptr && *chosen != '\0') return chosen;
+  const auto exists = [](const char* path) { return ::access(path, R_OK) == 0; };
+  const char* const built_in = curl_version_info(CURLVERSION_NOW)->cainfo;
+  if (built_in == nullptr || exists(built_in)) return {};
+  constexpr const char* kBundles[] = {
+      "/etc/ssl/certs/ca-certificates.crt",                 // Debian, Ubuntu, Arch, Gentoo
+      "/etc/pki/ca-trust/extracted/pem/tls-ca-bundle.pem",  // Fedora, Red Hat
+      "/etc/pki/tls/certs/ca-bundle.crt",                   // Amazon Linux
+      "/etc/ssl/ca-bundle.pem",                             // SUSE
+      "/etc/ssl/cert.pem",
+  };
+  const auto* const found = std::ranges::find_if(kBundles, exists);
+  return found != std::end(kBundles) ? *found : "";
+}
+
 }  // namespace
 
 class Client::Impl {
  public:
   explicit Impl(Settings settings) : settings_(std::move(settings)) {
     set(CURLOPT_USERAGENT, user_agent(settings_.contact).c_str());
-    const char* const ca_file = settings_.ca_file.empty() ? std::getenv("SSL_CERT_FILE") : settings_.ca_file.c_str();
-    if (ca_file != nullptr && *ca_file != '\0') set(CURLOPT_CAINFO, ca_file);
+    const std::string ca_file = settings_.ca_file.empty() ? system_ca_file() : settings_.ca_file;
+    if (!ca_file.empty()) set(CURLOPT_CAINFO, ca_file.c_str());
     set(CURLOPT_PROTOCOLS_STR, "http,https");
     set(CURLOPT_MAXREDIRS, kMaxRedirects);
     set(CURLOPT_COOKIEFILE, "");

@@ -1,6 +1,8 @@
 """The wheel's own contents, the manual's Python, the example, and a short run of the benchmark."""
 
 import importlib.metadata
+import platform
+import pydoc
 import re
 import subprocess
 import sys
@@ -27,6 +29,19 @@ def test_the_wheel_brings_its_types_its_licences_and_all_but_the_systems_runtime
         loaded = re.findall(r"(\S+) => (\S+)", subprocess.check_output(["ldd", binary], text=True))
         outside = {name.split(".")[0] for name, path in loaded if package not in Path(path).parents}
         assert len(loaded) > 10 and outside <= {"libc", "libm", "libstdc++", "libgcc_s", "libresolv"}
+
+
+def test_the_wheel_is_tagged_with_the_glibc_that_it_was_built_on():
+    system = f"manylinux_{platform.libc_ver()[1].replace('.', '_')}_{platform.machine()}"
+    assert re.findall(r"Tag: .*-(.*)", importlib.metadata.distribution("freshet").read_text("WHEEL")) == [system]
+
+
+def test_help_is_a_reference_without_inherited_methods():
+    text = pydoc.render_doc(freshet, renderer=pydoc.plaintext)
+    assert all(part in text for part in ["neighbors(self", "snippet: str", "text_field: ", "Fields: tag: str"])
+    assert "inherited from" not in text and text.count("\n") < 700
+    assert all(getattr(freshet, name).__doc__ for name in freshet.__all__)
+    assert {"keys", "word"} <= set(dir(freshet.ScoredWord(word="otter")))
 
 
 def test_the_python_of_the_manual_runs(tmp_path):
