@@ -57,8 +57,22 @@ std::unique_ptr<server::Server> Serving::start(server::ServedStore store, server
   options.log = warn;
   options.ingest = ingest;
   auto server = std::make_unique<server::Server>(std::move(store), options);
+  if (ingest != nullptr) ingest->set_server(server->url(), arguments());
   warn("serving on " + server->url());
   return server;
+}
+
+std::vector<std::string> Serving::arguments() const {
+  std::vector<std::string> words;
+  const auto add = [&](const char* option, const std::string& value) {
+    if (!value.empty()) words.insert(words.end(), {option, value});
+  };
+  if (options_.writable) words.emplace_back("--writable");
+  add("--token-file", token_file_);
+  for (const std::string& origin : options_.allowed_origins) add("--allow-origin", origin);
+  for (const std::string& host : options_.allowed_hosts) add("--allow-host", host);
+  add("--block", block_file_);
+  return words;
 }
 
 void declare_serve(Command& root) {

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "apps/cli/command.hpp"
 #include "apps/server/server.hpp"
@@ -23,6 +24,9 @@ class Serving {
   std::unique_ptr<server::Server> start(server::ServedStore store, server::IngestStatus* ingest = nullptr) const;
 
  private:
+  /// The options as they were given, but for the address.
+  std::vector<std::string> arguments() const;
+
   server::ServerOptions options_;
   std::string token_file_;
   std::string block_file_;

@@ -15,9 +15,10 @@ constexpr std::chrono::seconds kLongestStay{10};
 
 }  // namespace
 
-void IngestStatus::set_server_url(std::string url) {
+void IngestStatus::set_server(std::string url, std::vector<std::string> options) {
   const std::lock_guard lock(mutex_);
   server_url_ = std::move(url);
+  server_options_ = std::move(options);
 }
 
 void IngestStatus::advance(const IngestProgress& progress) {
@@ -28,25 +29,33 @@ void IngestStatus::advance(const IngestProgress& progress) {
 void IngestStatus::end(const IngestReport& report, const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   failure_ = report.failure;
-  const Clock::time_point latest = Clock::now() + kLongestStay;
+  interrupted_ = stop.stop_requested() && !report.failure.empty();
+  const std::stop_token later_stop = interrupted_ ? std::stop_token() : stop;
+  const Clock::time_point latest = Clock::now() + (interrupted_ ? kStay : kLongestStay);
   const auto deadline = [&] { return std::min(wanted_until_, latest); };
   std::condition_variable_any alarm;
-  while (!stop.stop_requested() && Clock::now() < deadline()) {
-    alarm.wait_until(lock, stop, deadline(), [] { return false; });
+  while (!later_stop.stop_requested() && Clock::now() < deadline()) {
+    alarm.wait_until(lock, later_stop, deadline(), [] { return false; });
   }
 }
 
 questions::Json IngestStatus::describe(bool stay) {
   const std::lock_guard lock(mutex_);
   if (stay) wanted_until_ = Clock::now() + kStay;
-  if (!failure_) {
-    return {{"phase", progress_.finishing ? "settling" : "reading"},
-            {"bytes_read", progress_.bytes_read},
-            {"bytes_total", progress_.bytes_total}};
+  questions::Json status{{"phase", phase()}};
+  if (failure_) {
+    status.update({{"store", store_}, {"url", server_url_}, {"options", server_options_}});
+  } else {
+    status.update({{"bytes_read", progress_.bytes_read}, {"bytes_total", progress_.bytes_total}});
   }
-  questions::Json ended{{"phase", failure_->empty() ? "finished" : "failed"}, {"store", store_}, {"url", server_url_}};
-  if (!failure_->empty()) ended["error"] = *failure_;
-  return ended;
+  if (const std::string error = failure_.value_or(progress_.failure); !error.empty()) status["error"] = error;
+  return status;
+}
+
+const char* IngestStatus::phase() const {
+  if (!failure_) return progress_.finishing ? "settling" : "reading";
+  if (failure_->empty()) return "finished";
+  return interrupted_ ? "interrupted" : "failed";
 }
 
 }  // namespace freshet::server

@@ -5,6 +5,7 @@
 #include <optional>
 #include <stop_token>
 #include <string>
+#include <vector>
 
 #include "apps/questions/json.hpp"
 #include "freshet/ingest.hpp"
@@ -17,10 +18,12 @@ class IngestStatus {
   /// `store` is the folder as the user named it.
   explicit IngestStatus(std::string store) : store_(std::move(store)) {}
 
-  void set_server_url(std::string url);
+  /// `options` are those with which `freshet serve` starts the same server, but for its address.
+  void set_server(std::string url, std::vector<std::string> options);
   void advance(const IngestProgress& progress);
 
   /// The server goes with the ingest, so this waits some seconds for any client that has asked it to stay.
+  /// A `stop` during the wait ends it. One that came earlier has interrupted the ingest, and only shortens the wait.
   void end(const IngestReport& report, const std::stop_token& stop);
 
   /// With `stay`, the client wants to see the end, and to ask about the last epoch.
@@ -29,11 +32,15 @@ class IngestStatus {
  private:
   using Clock = std::chrono::steady_clock;
 
+  const char* phase() const;
+
   std::mutex mutex_;
   std::string store_;
   std::string server_url_;
+  std::vector<std::string> server_options_;
   IngestProgress progress_;
   std::optional<std::string> failure_;  ///< Present once the ingest has ended, and empty if it is complete.
+  bool interrupted_ = false;
   Clock::time_point wanted_until_;
 };
 

@@ -36,7 +36,6 @@ class Server::Impl {
       : store_(std::move(store), options),
         acceptor_(listen_on(io_, options.listen)),
         router_(store_, Access(options, endpoint_.address().is_loopback()), options.ingest) {
-    if (options.ingest != nullptr) options.ingest->set_server_url(url());
     accept();
     thread_ = std::thread([this] { run(); });
   }

@@ -23,7 +23,8 @@ struct IngestProgress {
   std::uint64_t bytes_total = 0;  ///< 0 while that is unknown, as for a pipe.
   std::uint64_t records = 0;      ///< Stored, unchanged or outdated.
   std::uint64_t words = 0;
-  bool finishing = false;  ///< All is read, and the vectors are being computed.
+  bool finishing = false;  ///< The reading has ended, and the vectors are being computed.
+  std::string failure;     ///< While `finishing`: as the report's will be, if the reading has failed.
 };
 
 struct IngestReport;
@@ -58,7 +59,8 @@ struct IngestOptions {
   // These two are called from other threads, and must neither throw nor wait for the writer.
   std::function<void(std::string_view)> on_warning;
   std::function<void(const IngestProgress&)> on_progress;  ///< Five times a second, and never after the ingest.
-  /// Given the report before it is returned, while the writer and what OnOpen has started still run.
+  /// Given the report before it is returned, while the writer and what OnOpen has started still run. If the ingest is
+  /// about to throw, the report has only the `failure`.
   std::function<void(const IngestReport&)> on_end;
 
   std::vector<std::string> tags;  ///< Given to every article, beside its own.

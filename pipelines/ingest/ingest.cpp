@@ -34,6 +34,7 @@ IngestOptions checked(IngestOptions options) {
   require_valid_tags(options.tags);
   if (!options.templates_file.empty()) Site().read_templates(options.templates_file);
   if (!options.on_warning) options.on_warning = [](std::string_view) {};
+  if (!options.on_end) options.on_end = [](const IngestReport&) {};
   if (!options.contact.empty() && !http::is_email_or_url(options.contact)) options.on_warning(http::kContactWarning);
   return options;
 }
@@ -63,22 +64,23 @@ class Ingest {
 
   IngestReport run(std::span<const IngestInput> inputs) {
     IngestReport outcome = read_and_finish(inputs);
-    if (options_.on_end) options_.on_end(outcome);
+    options_.on_end(outcome);
+    if (has_failed_at_once() && destination_.discard_if_empty()) throw InputError(failure_);
     return outcome;
   }
 
  private:
+  bool has_failed_at_once() const { return !failure_.empty() && tally_.pages + tally_.deletions == 0; }
+
   IngestReport read_and_finish(std::span<const IngestInput> inputs) try {
     read(inputs);
-    progress_.finished = true;
     Engine& engine = destination_.engine();
     engine.publish();
     if (options_.prune) prune(engine);
     judge();
-    if (!failure_.empty() && tally_.pages + tally_.deletions == 0) {
-      if (destination_.discard_if_empty()) throw InputError(failure_);
-      return report(engine, engine.snapshot().info());
-    }
+    if (has_failed_at_once()) return report(engine, engine.snapshot().info());
+    reading_failure_ = failure_;
+    progress_.finished = true;
     const Snapshot finished =
         options_.settle && !options_.stop.stop_requested() ? engine.finish(options_.stop) : engine.publish();
     if (failure_.empty() && options_.stop.stop_requested()) failure_ = kInterrupted;
@@ -88,7 +90,8 @@ class Ingest {
     }
     if (failure_.empty() && !reader_.has_resumed()) warn_of_gaps();
     return report(engine, conclude(engine, finished.info()));
-  } catch (const Error&) {
+  } catch (const Error& error) {
+    options_.on_end({{}, {}, error.what()});
     destination_.discard_if_empty();
     throw;
   }
@@ -116,9 +119,10 @@ class Ingest {
     constexpr std::chrono::milliseconds kInterval{200};
     while (sleep_for(kInterval, stop)) {
       const RecordCounts so_far = counts(engine);
+      const bool finishing = progress_.finished;
       options_.on_progress({progress_.bytes_read, progress_.bytes_total,
                             so_far.stored + so_far.unchanged + so_far.outdated,
-                            engine.statistics().words - before_.words, progress_.finished});
+                            engine.statistics().words - before_.words, finishing, finishing ? reading_failure_ : ""});
     }
   } catch (const Error&) {
     // The engine has failed, and throws the same to the ingest.
@@ -244,6 +248,7 @@ class Ingest {
 
   const IngestOptions options_;
   ReadProgress progress_;
+  std::string reading_failure_;  ///< Fixed once `progress_.finished` is set, so that other threads may read it.
   EngineStatistics before_;
   Destination destination_;
   Feeder feeder_{options_, destination_};

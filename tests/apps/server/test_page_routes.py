@@ -27,5 +27,5 @@ def test_an_ingest_stays_for_a_client_that_asks_to_see_its_end(freshet, tmp_path
         while (status := client.ask("/v1/flow?stay=true"))["ingest"]["phase"] != "finished":
             assert time.monotonic() < deadline
             time.sleep(0.05)
-        assert status["ingest"] == {"phase": "finished", "store": str(tmp_path), "url": server.url}
+        assert status["ingest"] == {"phase": "finished", "store": str(tmp_path), "url": server.url, "options": []}
         assert status["settled"] and status["articles"] == 20
