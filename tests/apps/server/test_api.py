@@ -11,6 +11,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 import topics
+from conftest import ROOT
 from served import JSON_LINES, reply_on, serving
 
 FRIEND = "https://friend.example"
@@ -197,6 +198,17 @@ def test_a_body_may_come_in_chunks_or_after_a_continue(server, client):
         assert connection.recv(100) == b"HTTP/1.1 100 Continue\r\n\r\n"
         connection.sendall(b'{"word":"moon"}')
         assert reply_on(connection).json["lemma"] == "moon"
+
+
+def test_the_manual_lists_every_parameter_of_every_route(client):
+    lines = re.findall(r"^- `(/v1/\w+)`([^.\n]*)", (ROOT / "docs" / "http.md").read_text(), re.MULTILINE)
+    listed = {path: set(re.findall(r"`(\w+)`", rest.replace("`tag`", "`tag` `any_tag`"))) for path, rest in lines}
+    paths = client.ask("/openapi.json")["paths"]
+    assert listed == {
+        path: {parameter["name"] for parameter in operations["get"].get("parameters", [])}
+        for path, operations in paths.items()
+        if path.startswith("/v1/") and "get" in operations and path != "/v1/models"
+    }
 
 
 def test_openapi_describes_what_the_routes_answer(client):
