@@ -2,7 +2,8 @@
 // another question.
 
 import { Client, Refused } from "./client.js";
-import { choiceList, find, pointerReleased, setText } from "./dom.js";
+import { choiceList, element, find, pointerReleased, setText } from "./dom.js";
+import { Panes } from "./panes.js";
 import { asSentence } from "./text.js";
 
 /** @import {Address, View} from "./address.js" */
@@ -12,6 +13,9 @@ const TYPING_PAUSE_MS = 250;
 /** How long a card is silent about waiting: for a new question, and for a newer answer to the one that it shows. */
 const SLOW_ANSWER_MS = 1000;
 const SLOW_REFRESH_MS = 4000;
+/** A failed request is made again after a pause, which doubles from the first to the longest. */
+const FIRST_RETRY_MS = 1000;
+const LONGEST_RETRY_MS = 16_000;
 
 /** @typedef {{text: string, choices?: Choice[]}} Note */
 
@@ -20,6 +24,7 @@ const SLOW_REFRESH_MS = 4000;
  * @typedef {object} Topic
  * @property {string} hint For when there is no question.
  * @property {(view: View) => Question | null} question All that the answer depends on, as JSON.
+ * @property {(view: View) => string} [title] For the history, if the card has a box of its own.
  * @property {(question: Question, client: Client) => Promise<Answer>} load
  * @property {(answer: Answer, question: Question) => Note | void} draw
  * @property {(refusal: Refused, question: Question) => Note} [explain]
@@ -27,7 +32,7 @@ const SLOW_REFRESH_MS = 4000;
 
 /**
  * A refusal, with its suggestions to choose from.
- * @param {Refused} refusal
+ * @param {{message: string, suggestions: string[]}} refusal
  * @param {(suggestion: string) => void} choose
  * @returns {Required<Note>}
  */
@@ -43,7 +48,8 @@ export class Card {
   #topic;
   #body;
   #answer;
-  #message;
+  #panes;
+  #message = element("span");
   #choices;
   /** @type {Question | null | undefined} */
   #question;
@@ -56,6 +62,7 @@ export class Card {
   /** It is the user who waits, and not the page that catches up with an epoch. */
   #awaited = false;
   #askAgain = false;
+  #retryPause = FIRST_RETRY_MS;
 
   /**
    * @param {HTMLElement} section
@@ -66,14 +73,21 @@ export class Card {
     this.#topic = topic;
     this.#body = find(section, ".body");
     this.#answer = find(section, ".answer");
-    this.#message = find(section, ".note span");
-    this.#choices = choiceList(find(section, ".note .chips"));
-    this.#answer.addEventListener("click", (event) => this.#answered || event.stopPropagation(), { capture: true });
+    this.#panes = new Panes(section);
+    const chips = element("div", "chips");
+    this.#choices = choiceList(chips);
+    this.#body.prepend(Object.assign(element("div", "note", this.#message, " ", chips), { role: "status" }));
+    this.#body.addEventListener("click", (event) => this.#isStray(event) && event.stopPropagation(), { capture: true });
     section.addEventListener("submit", (event) => {
       event.preventDefault();
       this.#retry();
     });
-    address.listen((typed) => this.#follow(topic.question(address.view), typed));
+    address.listen((typed) => {
+      const { view } = address;
+      const question = topic.question(view);
+      if (view.at === section.id && question && topic.title) document.title = `${topic.title(view)} – freshet`;
+      this.#follow(question, typed);
+    });
   }
 
   get busy() {
@@ -90,6 +104,14 @@ export class Card {
   }
 
   /**
+   * A click on an answer that is about to go, or the second of a double click, which meets the next answer.
+   * @param {MouseEvent} event
+   */
+  #isStray(event) {
+    return event.detail > 1 || (!this.#answered && event.composedPath().includes(this.#answer));
+  }
+
+  /**
    * @param {Question | null} question
    * @param {boolean} typed
    */
@@ -98,6 +120,7 @@ export class Card {
     this.#question = question;
     this.#answered = false;
     this.#awaited = true;
+    this.#retryPause = FIRST_RETRY_MS;
     this.#cancel();
     if (question === null) return this.#show("empty", () => ({ text: this.#topic.hint }));
     this.#client = new Client();
@@ -143,13 +166,20 @@ export class Card {
    */
   #conclude(outcome, question) {
     if (outcome.status === "fulfilled") {
+      const isNew = !this.#answered;
       this.#answered = true;
-      return this.#show("answered", () => this.#topic.draw(outcome.value, question));
+      this.#retryPause = FIRST_RETRY_MS;
+      this.#show("answered", () => this.#topic.draw(outcome.value, question));
+      if (isNew) this.#panes.rewind();
+    } else if (outcome.reason instanceof Refused) {
+      const refusal = outcome.reason;
+      this.#answered = false;
+      this.#show("refused", () => this.#topic.explain?.(refusal, question) ?? { text: asSentence(refusal.message) });
+    } else {
+      this.#offerRetry("failed", asSentence(outcome.reason.message));
+      this.#timer = setTimeout(() => this.#ask(), this.#retryPause);
+      this.#retryPause = Math.min(2 * this.#retryPause, LONGEST_RETRY_MS);
     }
-    const error = outcome.reason;
-    if (!(error instanceof Refused)) return this.#offerRetry("failed", asSentence(error.message));
-    this.#answered = false;
-    this.#show("refused", () => this.#topic.explain?.(error, question) ?? { text: asSentence(error.message) });
   }
 
   /**
@@ -177,6 +207,7 @@ export class Card {
     const note = draw();
     setText(this.#message, note?.text ?? "");
     this.#choices.show(note?.choices ?? []);
+    this.#panes.measure();
 
     if (!hadFocus || this.#canKeepFocus(focused)) return;
     const heirs = [...(list?.querySelectorAll("button") ?? [])];

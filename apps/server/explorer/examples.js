@@ -9,20 +9,25 @@ import { fromBytes } from "./text.js";
 /** In English, the first of these that the store knows well opens the page. */
 const OPENING_WORDS = ["volcano", "galaxy", "river", "compiler", "language", "music", "city"];
 const WELL_KNOWN_COUNT = 50;
-/** It is used if the store knows all the words that matter in it. */
-const OPENING_SENTENCE = "A bright student solved the hard problem.";
-const OPENING_SENTENCE_WORDS = 5;
+/** It is used if the store knows all the words that matter in it. The first of them is marked. */
+const OPENING_SENTENCE = "The hard problem was solved by a student.";
+const OPENING_SENTENCE_WORDS = 4;
+/** The two tags that are compared come from among this many of the commonest. */
+const TRIED_TAGS = 12;
 /** In characters: enough for a context, and little enough to take in at a glance. */
 const SHORTEST_SENTENCE = 30;
 const LONGEST_SENTENCE = 120;
 const LONGEST_TEXT = 200;
 const SEARCHED_TEXT = 4000;
+/** A sentence with a digit is often a piece of a list or a table. */
+const PROSE = /^\D*\p{Sentence_Terminal}$/u;
 
 /**
  * @typedef {object} Examples
  * @property {string} word
  * @property {string[]} neighbors Two of that word's.
  * @property {{id: string, title: string}} article One about that word.
+ * @property {string[]} tags The two in which that word occurs most, or fewer.
  * @property {string} text
  * @property {{text: string, mark: Span}} [sentence] Absent if none was found that has substitutes.
  */
@@ -39,6 +44,17 @@ async function findWord(language, client) {
   const answers = await client.askEach("neighbors", words.map((word) => ({ word, n: 2 })));
   const found = answers.findIndex(({ results }) => results.length === 2);
   return found < 0 ? undefined : { word: words[found], neighbors: answers[found].results.map(({ word }) => word) };
+}
+
+/**
+ * @param {string} word
+ * @param {Client} client
+ */
+async function findTags(word, client) {
+  const { tags } = await client.ask("tags", { n: TRIED_TAGS });
+  const answers = await client.askEach("word", tags.map(({ tag }) => ({ word, tag })));
+  const used = tags.map(({ tag }, i) => ({ tag, count: answers[i].count ?? 0 })).filter(({ count }) => count > 0);
+  return used.sort((a, b) => b.count - a.count).slice(0, 2).map(({ tag }) => tag);
 }
 
 /**
@@ -79,10 +95,11 @@ export async function findExamples(language, client) {
 
   const segments = new Intl.Segmenter(undefined, { granularity: "sentence" }).segment(clipped(text, SEARCHED_TEXT));
   const sentences = Array.from(segments, ({ segment }) => segment.trim())
-    .filter((each) => each.length >= SHORTEST_SENTENCE && /\p{Sentence_Terminal}$/u.test(each));
+    .filter((each) => each.length >= SHORTEST_SENTENCE && PROSE.test(each));
   const first = sentences.at(0) ?? text.trim();
   const short = sentences.find((each) => each.length <= LONGEST_SENTENCE) ?? clipped(first, LONGEST_SENTENCE);
   const opening = language === "en" ? await markWord(OPENING_SENTENCE, OPENING_SENTENCE_WORDS, client) : undefined;
   const sentence = opening ?? (await markWord(short, 1, client));
-  return { ...found, article, text: clipped(first, LONGEST_TEXT), sentence };
+  const tags = await findTags(found.word, client);
+  return { ...found, article, tags, text: clipped(first, LONGEST_TEXT), sentence };
 }

@@ -3,12 +3,14 @@
 import { Address } from "./address.js";
 import { articleCard, conceptsCard, searchCard } from "./article-cards.js";
 import { Client } from "./client.js";
+import { find } from "./dom.js";
 import { findExamples } from "./examples.js";
 import { Flow } from "./flow.js";
 import { Header, endedIngest } from "./header.js";
+import { reveal } from "./panes.js";
 import { sentenceCard } from "./sentence-card.js";
 import { writeMark } from "./text.js";
-import { neighborsCard, sensesCard } from "./word-cards.js";
+import { neighborsCard, sensesCard, taggedCard } from "./word-cards.js";
 
 /** @import {Examples} from "./examples.js" */
 /** @import {Status} from "./types.js" */
@@ -17,10 +19,17 @@ const POLL_MS = 500;
 /** The status is a few counters, so a server that takes longer than this is not well. */
 const STATUS_PATIENCE_MS = 4000;
 
-const address = new Address();
+// The first card is in sight already, along with the top of the page.
+const address = new Address((card) => reveal(card, card === "neighbors" ? "nearest" : "start"));
+// The card that was used last may then give a better title.
+address.listen(() => (document.title = "freshet"));
+for (const link of find(document, "nav").querySelectorAll("button")) {
+  link.addEventListener("click", () => reveal(link.value, "start", "input, textarea"));
+}
+
 const header = new Header();
 const flow = new Flow();
-const cards = [neighborsCard, sensesCard, sentenceCard, conceptsCard, searchCard, articleCard]
+const cards = [neighborsCard, sensesCard, taggedCard, sentenceCard, conceptsCard, searchCard, articleCard]
   .map((make) => make(address));
 
 /** @type {Status | undefined} The last that the server gave. */
@@ -29,30 +38,38 @@ let status;
 let asked;
 /** @type {Examples | undefined} */
 let examples;
-let seekingExamples = false;
+/** @type {string | undefined} The epoch in which the page last looked for tags and examples. */
+let surveyed;
+let surveying = false;
 
 /** @param {string} language */
-async function seekExamples(language) {
-  if (examples || seekingExamples || !address.vacant) return;
-  seekingExamples = true;
+async function survey(language) {
   const epoch = asked;
-  // If it fails, the cards keep their hints until the next epoch.
-  examples = await findExamples(language, new Client()).catch(() => undefined);
-  seekingExamples = false;
+  const client = new Client();
+  surveying = true;
+  try {
+    const { tags } = await client.ask("tags", { n: 1 });
+    document.body.classList.toggle("has-tags", tags.length > 0);
+    if (address.vacant) examples ??= await findExamples(language, client);
+    surveyed = epoch;
+  } catch {
+    // The cards keep their hints, and the next poll tries again.
+  }
+  surveying = false;
   offerExamples();
-  if (asked !== epoch && asked !== undefined) seekExamples(language);
 }
 
 function offerExamples() {
   if (!examples) return;
-  const { word, sentence, text, article } = examples;
+  const { word, sentence, text, article, tags: [left, right] } = examples;
   for (const example of [{ word }, { text }, { search: word }, article]) address.offer(example);
+  if (left) address.offer({ left, right: right ?? "" });
   if (sentence) address.offer({ sentence: sentence.text, mark: writeMark(sentence.mark) });
 }
 
 /** An ingest's server goes with it, but stays until the page has seen the end and has the last epoch's answers. */
 function needsServer() {
-  return !endedIngest(status) || seekingExamples || cards.some(({ busy }) => busy);
+  return !endedIngest(status) || surveyed !== asked || cards.some(({ busy }) => busy);
 }
 
 /** @param {Status} latest */
@@ -63,10 +80,9 @@ function follow(latest) {
   offerExamples();
   // Another store may be served at the same address, and have as many epochs.
   const epoch = `${latest.epoch} ${latest.fingerprint}`;
-  if (epoch === asked) return;
+  if (epoch !== asked) for (const card of cards) card.refresh();
   asked = epoch;
-  for (const card of cards) card.refresh();
-  seekExamples(latest.language);
+  if (surveyed !== asked && !surveying) survey(latest.language);
 }
 
 /** @param {Error} error */
@@ -76,10 +92,10 @@ function lose(error) {
   if (status) flow.showStill(status);
 }
 
-const client = new Client(STATUS_PATIENCE_MS);
+const poller = new Client(STATUS_PATIENCE_MS);
 for (;;) {
   // A tab that is out of sight rests, unless it would miss the end of an ingest.
   const watching = !document.hidden || (status?.ingest && asked);
-  if (watching) await client.get(`v1/flow?stay=${needsServer()}`).then(follow, lose);
+  if (watching) await poller.get(`v1/flow?stay=${needsServer()}`).then(follow, lose);
   await new Promise((resume) => setTimeout(resume, POLL_MS));
 }

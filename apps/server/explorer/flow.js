@@ -94,7 +94,8 @@ class Stage {
     this.box.classList.toggle("moving", this.moving);
     const figure = compact.format(rate > 0 ? rate : items);
     setText(this.#figure, figure);
-    setText(this.#unit, unitFor(unit, figure) + (rate > 0 ? "/s" : ""));
+    // A stage counts stop words too, unlike the "tokens" at the top of the page.
+    setText(this.#unit, unitFor(unit === "tokens" ? "words" : unit, figure) + (rate > 0 ? "/s" : ""));
     // One message is the one that it works on.
     setText(this.#backlog, backlog > 1 ? `${compact.format(backlog)} in hand` : "");
     this.#rates = [...this.#rates.slice(1), rate];

@@ -36,15 +36,18 @@ function shellWord(text) {
 
 /**
  * @param {EndedIngest} ingest
+ * @param {Status} status
  * @returns {State}
  */
-function afterIngest({ store, url, error }) {
+function afterIngest({ phase, store, url, options, error }, { articles }) {
   const folder = store.startsWith("-") ? `./${store}` : store;
-  const listen = url.split("/")[2];
-  const command = element("code", "", `freshet serve ${shellWord(folder)} --listen ${shellWord(listen)}`);
-  const next = ["The server ends with the ingest. To go on, run ", command];
-  if (error === undefined) return { name: "finished", meaning: next };
-  return { name: "the ingest failed", tone: "warning", meaning: [`${asSentence(error)} `, ...next] };
+  const words = ["freshet", "serve", folder, "--listen", url.split("/")[2], ...options];
+  const command = element("code", "", words.map(shellWord).join(" "));
+  // An ingest that fails before its first article leaves no store.
+  const next = error && articles === 0 ? [] : ["The server ends here. To serve the store again, run ", command];
+  if (!error) return { name: "finished", meaning: next };
+  const name = phase === "interrupted" ? "the ingest was stopped" : "the ingest failed";
+  return { name, tone: "warning", meaning: [`${asSentence(error)} `, ...next] };
 }
 
 /**
@@ -54,8 +57,12 @@ function afterIngest({ store, url, error }) {
  */
 function stateOf(status, moving) {
   const ended = endedIngest(status);
-  if (ended) return afterIngest(ended);
+  if (ended) return afterIngest(ended, status);
   if (status.failure) return { name: "cannot write", tone: "warning", meaning: [asSentence(status.failure)] };
+  if (status.ingest?.error) {
+    const meaning = [`${asSentence(status.ingest.error)} The vectors of what was read are being computed.`];
+    return { name: "the ingest failed", tone: "warning", meaning };
+  }
   if (status.ingest?.phase === "settling") {
     return { name: "settling", tone: "moving", meaning: ["All is read, and the final vectors are being computed."] };
   }
@@ -63,6 +70,9 @@ function stateOf(status, moving) {
   if (status.articles === 0) return { name: "waiting for articles", meaning: ["The store is empty so far."] };
   if (status.ingest) return { name: "waiting for input", meaning: ["The ingest has not come to its end."] };
   if (status.settled) return { name: "settled", meaning: ["The vectors were computed from all that the store holds."] };
+  if (status.stages.length === 0) {
+    return { name: "not settled", meaning: ["This server only reads, and another process may still be at work."] };
+  }
   return { name: "at rest", meaning: ["No change has come in the last few seconds."] };
 }
 
@@ -73,7 +83,7 @@ function stateOf(status, moving) {
  */
 function stateAfter(error, last) {
   const ended = endedIngest(last);
-  if (ended) return afterIngest(ended);
+  if (last && ended) return afterIngest(ended, last);
   if (!(error instanceof Unreachable)) return { name: "error", tone: "warning", meaning: [asSentence(error.message)] };
   const meaning = last?.ingest
     ? ["If the ingest has ended, ", element("code", "", "freshet serve"), " shows its store again."]

@@ -7,7 +7,17 @@ const SWEEPS = 60;
 /** Cosines in many dimensions crowd together. This power spreads them, so that clusters show. */
 const CONTRAST = 1.6;
 const GOLDEN_ANGLE = 2.4;
-const SEPARATION_PASSES = 120;
+/** A label looks for room along a spiral, whose nth point is this many pixels times the root of n from its own. */
+const SPIRAL_SCALE = 3;
+const SPIRAL_POINTS = 1200;
+
+/**
+ * The ith of a series of points that spread evenly round the unit circle.
+ * @param {number} i
+ */
+function onCircle(i) {
+  return { x: Math.cos(i * GOLDEN_ANGLE), y: Math.sin(i * GOLDEN_ANGLE) };
+}
 
 /** @param {number[][]} vectors Of unit length. */
 export function cosines(vectors) {
@@ -22,8 +32,6 @@ export function cosines(vectors) {
  */
 export function embed(similarity, previous) {
   const warm = previous.filter(Boolean).length > previous.length / 2;
-  /** @param {number} i */
-  const onCircle = (i) => ({ x: Math.cos(i * GOLDEN_ANGLE), y: Math.sin(i * GOLDEN_ANGLE) });
   const points = previous.map((point, i) => (warm && point ? { ...point } : onCircle(i)));
   const pairs = similarity.flatMap((row, i) =>
     row.slice(0, i).map((cosine, j) => ({ i, j, length: Math.max(0.02, 1 - cosine) ** CONTRAST })));
@@ -56,11 +64,12 @@ function approach(a, b, length, [shareOfA, shareOfB]) {
 }
 
 /**
- * The centres of labels of the given sizes, stretched to fill the frame and pushed off each other.
+ * The centres of labels of the given sizes, stretched to fill the frame. Each in turn takes the nearest place that is
+ * free, or gets none.
  * @param {Point[]} points
  * @param {Size[]} sizes
  * @param {Size} frame
- * @returns {Point[]}
+ * @returns {(Point | undefined)[]}
  */
 export function fit(points, sizes, frame) {
   const boxes = sizes.map((size) => ({ ...size, x: 0, y: 0 }));
@@ -69,29 +78,39 @@ export function fit(points, sizes, frame) {
     const [low, high] = [Math.min(...values), Math.max(...values)];
     boxes.forEach((box, i) => (box[axis] = frame[extent] * (0.07 + 0.86 * ((values[i] - low) / (high - low) || 0))));
   }
-  for (let pass = 0; pass < SEPARATION_PASSES; pass++) {
-    boxes.forEach((a, i) => boxes.slice(0, i).forEach((b) => separate(a, b)));
-    for (const box of boxes) {
-      box.x = Math.min(Math.max(box.x, box.width / 2), frame.width - box.width / 2);
-      box.y = Math.min(Math.max(box.y, box.height / 2), frame.height - box.height / 2);
-    }
+  /** @type {(Point & Size)[]} */
+  const taken = [];
+  return boxes.map((box) => {
+    const place = freePlace(box, taken, frame);
+    if (place) taken.push(place);
+    return place;
+  });
+}
+
+/**
+ * @param {Point & Size} box
+ * @param {(Point & Size)[]} taken
+ * @param {Size} frame
+ */
+function freePlace({ x, y, width, height }, taken, frame) {
+  for (let n = 0; n < SPIRAL_POINTS; n++) {
+    const [radius, direction] = [SPIRAL_SCALE * Math.sqrt(n), onCircle(n)];
+    const place = {
+      x: Math.min(Math.max(x + radius * direction.x, width / 2), frame.width - width / 2),
+      y: Math.min(Math.max(y + radius * direction.y, height / 2), frame.height - height / 2),
+      width,
+      height,
+    };
+    if (!taken.some((other) => overlap(place, other))) return place;
   }
-  return boxes;
 }
 
 /**
  * @param {Point & Size} a
  * @param {Point & Size} b
  */
-function separate(a, b) {
-  const across = (a.width + b.width) / 2 - Math.abs(a.x - b.x);
-  const down = (a.height + b.height) / 2 - Math.abs(a.y - b.y);
-  if (across <= 0 || down <= 0) return;
-  const axis = across < down ? "x" : "y";
-  const overlap = Math.min(across, down);
-  const push = (a[axis] < b[axis] ? -overlap : overlap) / 2;
-  a[axis] += push;
-  b[axis] -= push;
+function overlap(a, b) {
+  return Math.abs(a.x - b.x) < (a.width + b.width) / 2 && Math.abs(a.y - b.y) < (a.height + b.height) / 2;
 }
 
 /**

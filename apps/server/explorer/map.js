@@ -54,7 +54,11 @@ export class WordMap {
       label.style.setProperty("--hue", `${Math.atan2(points[i].y - points[0].y, points[i].x - points[0].x)}rad`);
     });
     const sizes = labels.map((label) => ({ width: label.offsetWidth + MARGIN, height: label.offsetHeight + MARGIN }));
-    this.#glide(labels, fit(points, sizes, size), spanningTree(similarity));
+    const places = fit(points, sizes, size);
+    /** @type {<Item>(items: Item[]) => Item[]} */
+    const withRoom = (items) => items.filter((_, i) => places[i]);
+    const tree = spanningTree(withRoom(similarity).map(withRoom));
+    this.#glide(this.#labels.show(withRoom(names).map(this.#choiceOf)), places.filter((place) => !!place), tree);
   }
 
   /**

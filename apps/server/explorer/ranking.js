@@ -1,4 +1,4 @@
-import { KeyedList, button, element, find, motion, setText } from "./dom.js";
+import { KeyedList, button, element, find, motion, path, setText } from "./dom.js";
 
 const SLIDE_MS = 400;
 const GLOW_MS = 1200;
@@ -45,5 +45,44 @@ export class Ranking {
       }
     }
     return rows;
+  }
+}
+
+/**
+ * Two rankings side by side, or one below the other if their words need the room. A line joins an item's two places,
+ * and one that has a single place is marked.
+ */
+export class Comparison {
+  #rankings;
+  #lines;
+  /** @type {HTMLElement[][]} */
+  #pairs = [];
+
+  /** @param {HTMLElement} frame */
+  constructor(frame) {
+    this.#rankings = [...frame.querySelectorAll("ol")].map((list) => new Ranking(list));
+    this.#lines = find(frame, "svg", SVGSVGElement);
+    new ResizeObserver(() => this.#drawLines()).observe(frame);
+  }
+
+  /** @param {Row[][]} sides */
+  show(sides) {
+    const [left, right] = sides.map((items, side) =>
+      new Map(this.#rankings[side].show(items).map((row, i) => [items[i].key, row])));
+    for (const [key, row] of [...left, ...right]) row.classList.toggle("only", left.has(key) !== right.has(key));
+    this.#pairs = [...left].flatMap(([key, row]) => {
+      const twin = right.get(key);
+      return twin ? [[row, twin]] : [];
+    });
+    this.#drawLines();
+  }
+
+  #drawLines() {
+    const curves = this.#pairs.map(([left, right]) => {
+      const [x0, x1] = [left.offsetLeft + left.offsetWidth, right.offsetLeft];
+      const [y0, y1] = [left, right].map((row) => row.offsetTop + row.offsetHeight / 2);
+      return x0 < x1 ? `M${x0},${y0}C${(x0 + x1) / 2},${y0} ${(x0 + x1) / 2},${y1} ${x1},${y1}` : "";
+    });
+    this.#lines.replaceChildren(path(curves.join("")));
   }
 }

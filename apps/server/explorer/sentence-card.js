@@ -3,7 +3,8 @@
 import { Card } from "./card.js";
 import { Refused, orRefusal } from "./client.js";
 import { button, choiceList, find } from "./dom.js";
-import { afterEdit, asSentence, fromBytes, interleave, readMark, toBytes, writeMark } from "./text.js";
+import { reveal } from "./panes.js";
+import { afterEdit, asSentence, bracketed, fromBytes, interleave, readMark, toBytes, writeMark } from "./text.js";
 import { wordChoice } from "./word-cards.js";
 
 /** @import {Address} from "./address.js" */
@@ -96,6 +97,12 @@ export function sentenceCard(address) {
     rewording.undo();
   });
 
+  /** @param {string} word */
+  function goTo(word) {
+    wordChoice(address, word).choose();
+    reveal("neighbors", "nearest");
+  }
+
   /**
    * @param {string} sentence
    * @param {Span[]} words
@@ -114,6 +121,10 @@ export function sentenceCard(address) {
   return new Card(section, address, {
     hint: "Type a sentence, and then pick one of its words.",
     question: ({ sentence, mark }) => (sentence.trim() ? { sentence, mark: readMark(mark) } : null),
+    title({ sentence, mark }) {
+      const span = readMark(mark);
+      return `Reword: ${span ? bracketed(sentence, span) : sentence}`;
+    },
 
     async load({ sentence, mark }, client) {
       const { words, target } = await readSentence(sentence, mark, client);
@@ -129,7 +140,7 @@ export function sentenceCard(address) {
     draw({ words, target, substitutes, neighbors }, { sentence }) {
       drawSentence(sentence, words, target);
       const near = neighbors instanceof Refused ? [] : (neighbors?.results ?? []);
-      neighborList.show(near.map(({ word }) => wordChoice(address, word)));
+      neighborList.show(near.map(({ word }) => ({ label: word, choose: () => goTo(word) })));
       const offered = substitutes instanceof Refused ? [] : (substitutes?.results ?? []);
       substituteList.show(
         offered.map((each) => ({ label: each.word, choose: () => target && rewording.take(each, target) })));

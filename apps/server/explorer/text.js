@@ -13,12 +13,17 @@ export function unitFor(plural, figure) {
   return figure === "1" ? plural.replace(/s$/, "") : plural;
 }
 
+/** @param {string[]} words */
+export function quoted(words) {
+  return words.map((word) => `"${word}"`).join(", ");
+}
+
 /**
  * A message of the server's, with a capital and a full stop.
  * @param {string} message
  */
 export function asSentence(message) {
-  return `${message.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1))}.`;
+  return `${message.replace(/^[a-z]+[ ;]/, (word) => word[0].toUpperCase() + word.slice(1))}.`;
 }
 
 /**
@@ -86,7 +91,8 @@ export function readMark(mark) {
 }
 
 /**
- * Where a span lies after an edit, unless the edit has done away with it.
+ * Where a span lies after an edit. An edit that starts inside it leaves only its first character, and so its first
+ * word. One that reaches into it from the left leaves nothing.
  * @param {Span} span
  * @param {string} before
  * @param {string} after
@@ -104,7 +110,5 @@ export function afterEdit({ start, end }, before, after, caret) {
 
   if (to <= start) return { start: start + growth, end: end + growth };
   if (from >= end) return { start, end };
-  if (from <= start && to >= end && to - from > end - start) return undefined;
-  const moved = { start: Math.min(start, from), end: Math.max(end, to) + growth };
-  return moved.start < moved.end ? moved : undefined;
+  return from >= start ? { start, end: start + 1 } : undefined;
 }

@@ -3,7 +3,9 @@
 /** @typedef {{word: string, score: number}} ScoredWord */
 /** @typedef {{id: string | number | null, title: string}} ArticleName */
 /** @typedef {ArticleName & {score: number, words?: string[]}} ScoredArticle */
-/** @typedef {ScoredArticle & {snippet: string, matches: [number, number][], url?: string}} Hit */
+/** @typedef {{text: string, matches: [number, number][]}} Passage */
+/** @typedef {ScoredArticle & {snippet: string, passages: Passage[], url?: string}} Hit */
+/** @typedef {{tag: string, articles: number}} Tag */
 /** @typedef {ArticleName & {text: string, tags: string[], words_only?: boolean}} Article */
 /** @typedef {{word: string, sentence: string}} Substitute */
 /** @typedef {{share: number, words: string[], example: string}} Sense */
@@ -19,8 +21,9 @@
  */
 
 /**
- * @typedef {{phase: "reading" | "settling", bytes_read: number, bytes_total: number}} RunningIngest
- * @typedef {{phase: "finished" | "failed", store: string, url: string, error?: string}} EndedIngest
+ * @typedef {{phase: "reading" | "settling", bytes_read: number, bytes_total: number, error?: string}} RunningIngest
+ * @typedef {{phase: "finished" | "interrupted" | "failed", store: string, url: string, options: string[],
+ *   error?: string}} EndedIngest
  * @typedef {"articles" | "tokens" | "words" | "links" | "epoch"} Counter
  * @typedef {Record<Counter, number> & {fingerprint: string, settled: boolean, language: string, stages: StageStatus[],
  *   lag_seconds?: number, failure?: string, ingest?: RunningIngest | EndedIngest}} Status
@@ -28,18 +31,17 @@
 
 /**
  * @typedef {object} Answers
- * @property {Status} flow
- * @property {{words: string[]}} common
+ * @property {{tags: Tag[]}} tags
  * @property {{word: string, count: number | null}} word
  * @property {{results: {start: number, end: number, count: number}[]}} tokens
- * @property {{results: ScoredWord[], guessed?: string[]}} neighbors
+ * @property {{results: ScoredWord[], guessed?: string[], unknown?: string[], occurrences?: number}} neighbors
  * @property {{vector: number[] | null}} vector
  * @property {{senses: Sense[]}} senses
  * @property {{results: Substitute[]}} substitute
- * @property {{count: number}} word
  * @property {{results: ScoredArticle[], unknown?: string[]}} concepts
  * @property {{results: ScoredArticle[]}} related
- * @property {{results: Hit[], unknown: string[], corrections?: {word: string, to: string}[]}} search
+ * @property {{results: Hit[], unknown: string[], corrections: {word: string, to: string}[],
+ *   unknown_tags?: {tag: string, suggestions: string[]}[]}} search
  * @property {Article} show
  */
 

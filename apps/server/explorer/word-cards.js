@@ -1,17 +1,21 @@
-// The cards about one word or phrase: its neighbours, and its senses.
+// The cards about one word or phrase: its neighbours, its senses, and its neighbours within two tags.
 
 import { Card, suggesting } from "./card.js";
 import { orRefusal, Refused } from "./client.js";
 import { KeyedList, choiceList, element, find, setText } from "./dom.js";
 import { WordMap } from "./map.js";
-import { Ranking } from "./ranking.js";
+import { Comparison, Ranking } from "./ranking.js";
+import { TagBox } from "./tag-box.js";
+import { asSentence, quoted, unitFor, whole } from "./text.js";
 
 /** @import {Address} from "./address.js" */
-/** @import {Sense} from "./types.js" */
+/** @import {Client} from "./client.js" */
+/** @import {ScoredWord, Sense} from "./types.js" */
 
 const MAPPED_WORDS = 44;
 const LISTED_WORDS = 14;
 const WORDS_OF_A_SENSE = 5;
+const WORDS_OF_A_TAG = 9;
 
 const percent = new Intl.NumberFormat("en", { style: "percent" });
 
@@ -19,7 +23,7 @@ const percent = new Intl.NumberFormat("en", { style: "percent" });
  * Makes the refusal of a rare word say how rare it is.
  * @param {unknown} error
  * @param {string} word
- * @param {import("./client.js").Client} client
+ * @param {Client} client
  */
 async function withCount(error, word, client) {
   if (!(error instanceof Refused) || error.code !== "rare_word") return error;
@@ -38,37 +42,75 @@ export function wordChoice(address, word) {
   return { label: word, choose: () => address.choose({ word, guess: "" }) };
 }
 
+/**
+ * @param {Address} address
+ * @param {ScoredWord[]} words
+ */
+function wordRows(address, words) {
+  return words.map(({ word, score }) => ({ ...wordChoice(address, word), key: word, score }));
+}
+
+/**
+ * The phrase with each word that the server suggests for one of its own.
+ * @param {string} phrase
+ * @param {string} unknown As it is written there.
+ * @param {Client} client
+ */
+async function respell(phrase, unknown, client) {
+  const refusal = await orRefusal(client.ask("vector", { word: unknown }));
+  const word = new RegExp(`(?<![\\p{L}\\p{N}])${unknown.replace(/[^\p{L}\p{N}]/gu, ".")}(?![\\p{L}\\p{N}])`, "u");
+  return refusal instanceof Refused ? refusal.suggestions.map((each) => phrase.replace(word, () => each)) : [];
+}
+
+/** @param {{space: string}} view */
+function spaceOf({ space }) {
+  return space === "dense" ? "dense" : "retrofit";
+}
+
+/**
+ * Keeps the word in the heading of a card that has no box for it.
+ * @param {HTMLElement} section
+ * @param {Address} address
+ */
+function nameWord(section, address) {
+  address.listen(() => setText(find(section, "h2 bdi"), address.view.word.trim() || "a word"));
+}
+
 /** @param {Address} address */
 export function neighborsCard(address) {
   const section = find(document, "#neighbors");
   const map = new WordMap(find(section, ".map"), (word) => wordChoice(address, word));
   const ranking = new Ranking(find(section, ".ranking"));
-  const spaceOf = () => (address.view.space === "dense" ? "dense" : "retrofit");
 
   address.bind(find(section, "#word", HTMLInputElement), () => ({ guess: "" }));
   for (const radio of find(section, "fieldset").querySelectorAll("input")) {
     radio.addEventListener("change", () => address.choose({ space: radio.value }));
-    address.listen(() => (radio.checked = radio.value === spaceOf()));
+    address.listen(() => (radio.checked = radio.value === spaceOf(address.view)));
   }
 
   return new Card(section, address, {
     hint: "Type a word, a name or a phrase.",
-    question: ({ word, guess }) =>
-      word.trim() ? { word: word.trim(), space: spaceOf(), guess: guess ? true : undefined } : null,
+    question: ({ word, space, guess }) =>
+      word.trim() ? { word: word.trim(), space: spaceOf({ space }), guess: guess ? true : undefined } : null,
+    title: (view) => `Words near ${view.word}${spaceOf(view) === "dense" ? ", corpus alone" : ""}`,
 
     async load(question, client) {
-      const { results, guessed = [] } = await client.ask("neighbors", { ...question, n: MAPPED_WORDS })
+      const { results, guessed = [], unknown = [] } = await client.ask("neighbors", { ...question, n: MAPPED_WORDS })
         .catch(async (error) => Promise.reject(await withCount(error, question.word, client)));
       const words = [question.word, ...results.map(({ word }) => word)];
       const vectors = await client.askEach("vector", words.map((word) => ({ ...question, word })));
       const placed = vectors.flatMap(({ vector }, i) => (vector ? [{ word: words[i], vector }] : []));
-      return { results, guessed, placed };
+      const suggestions = unknown.length > 0 ? await respell(question.word, unknown[0], client) : [];
+      return { results, guessed, unknown, suggestions, placed };
     },
 
-    draw({ results, guessed, placed }) {
-      const listed = results.slice(0, LISTED_WORDS);
-      ranking.show(listed.map(({ word, score }) => ({ ...wordChoice(address, word), key: word, score })));
+    draw({ results, guessed, unknown, suggestions, placed }) {
+      ranking.show(wordRows(address, results.slice(0, LISTED_WORDS)));
       map.show(placed);
+      if (unknown.length > 0) {
+        const message = `this leaves out ${quoted(unknown)}, for which the store has no vector`;
+        return suggesting({ message, suggestions }, (word) => wordChoice(address, word).choose());
+      }
       if (results.length === 0) return { text: "No other word is frequent enough to lie near it yet." };
       if (guessed.length > 0) return { text: "This is a guess, from the spelling and what little the store has seen." };
     },
@@ -98,7 +140,7 @@ export function sensesCard(address) {
     wordsOfRow.set(row, choiceList(words));
     return row;
   });
-  address.listen(() => setText(find(section, "h2 bdi"), address.view.word.trim() || "a word"));
+  nameWord(section, address);
 
   return new Card(section, address, {
     hint: "The senses of the word that you ask about appear here.",
@@ -117,5 +159,36 @@ export function sensesCard(address) {
 
     // The card beside this one says why, and what to do.
     explain: () => ({ text: "Senses are found for single words that the articles use often enough." }),
+  });
+}
+
+/** @param {Address} address */
+export function taggedCard(address) {
+  const section = find(document, "#tagged");
+  const comparison = new Comparison(find(section, ".comparison"));
+  const headings = [...section.querySelectorAll("h3")];
+  for (const box of section.querySelectorAll("input")) new TagBox(box, address);
+  nameWord(section, address);
+
+  return new Card(section, address, {
+    hint: "Ask about a word above, and choose two tags.",
+    question({ word, space, left, right }) {
+      const tags = [left.trim(), right.trim()];
+      return word.trim() && tags.some(Boolean) ? { word: word.trim(), space: spaceOf({ space }), tags } : null;
+    },
+    title: ({ word, left, right }) => `${word} in ${left || "all articles"} and ${right || "all articles"}`,
+    load: ({ tags, ...question }, client) => Promise.all(
+      tags.map((tag) => orRefusal(client.ask("neighbors", { ...question, tag: tag || undefined, n: WORDS_OF_A_TAG })))),
+
+    draw(sides) {
+      sides.forEach((side, i) => {
+        const count = side instanceof Refused ? undefined : side.occurrences;
+        const uses = count === undefined ? "" : `From ${whole.format(count)} ${unitFor("uses", `${count}`)}`;
+        setText(headings[i], side instanceof Refused ? "Nothing" : uses || "From all articles");
+      });
+      comparison.show(sides.map((side) => (side instanceof Refused ? [] : wordRows(address, side.results))));
+      const reasons = sides.flatMap((side) => (side instanceof Refused ? [asSentence(side.message)] : []));
+      return { text: [...new Set(reasons)].join(" ") };
+    },
   });
 }

@@ -17,7 +17,7 @@ Keys = webdriver.Keys
 QUIET = ["--no-first-run", "--disable-background-networking", "--disable-component-update", "--disable-sync"]
 OFFLINE = ["--no-proxy-server", "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"]
 AXE = ROOT / "node_modules" / "axe-core" / "axe.min.js"
-BOXES = ["word", "sentence", "text", "search", "title"]
+BOXES = ["word", "left", "right", "sentence", "text", "search", "title"]
 
 VISIBLE = "[...document.querySelectorAll(arguments[0])].filter(e => e.checkVisibility({visibilityProperty: true}))"
 
@@ -38,6 +38,28 @@ for (let node; (node = walker.nextNode()); ) {
   }
 }
 return cut;
+"""
+
+#: The words that are broken over two lines, though they are short enough for a phone.
+BROKEN_WORDS = """
+const broken = [];
+const walker = document.createTreeWalker(document.body, NodeFilter.SHOW_TEXT);
+for (let node; (node = walker.nextNode()); ) {
+  if (node.parentElement.closest(".unseen")) continue;
+  for (const {0: word, index} of node.data.matchAll(/\\b\\w{2,20}\\b/g)) {
+    const range = document.createRange();
+    range.setStart(node, index);
+    range.setEnd(node, index + word.length);
+    if (new Set([...range.getClientRects()].filter(r => r.width > 0).map(r => r.top)).size > 1) broken.push(word);
+  }
+}
+return broken;
+"""
+
+#: Whether the middle of an element's first line is on the screen, with nothing over it.
+IN_SIGHT = """
+const {left, top, width, height} = arguments[0].getClientRects()[0];
+return arguments[0].contains(document.elementFromPoint(left + width / 2, top + height / 2));
 """
 
 
@@ -100,6 +122,21 @@ class Page:
         """In place of what the box holds."""
         self.driver.find_element("id", box).send_keys(Keys.CONTROL, "a", Keys.NULL, text or Keys.DELETE)
 
+    def paste(self, box, text):
+        """In one edit, in place of what the box holds."""
+        self.driver.find_element("id", box).send_keys(Keys.CONTROL, "a")
+        self.driver.execute_cdp_cmd("Input.insertText", {"text": text})
+
+    def double_click(self, selector, text=None):
+        """So slowly that the first click has been answered before the second."""
+        script = "arguments[0].scrollIntoView({block: 'center'}); return arguments[0].getBoundingClientRect()"
+        box = self.run(script, self.find(selector, text))
+        place = {"x": box["x"] + 10, "y": box["y"] + 10, "button": "left"}
+        for count in (1, 2):
+            for kind in ("mousePressed", "mouseReleased"):
+                self.driver.execute_cdp_cmd("Input.dispatchMouseEvent", {"type": kind, "clickCount": count, **place})
+            self.rest()
+
     def press(self, *keys):
         webdriver.ActionChains(self.driver, duration=0).send_keys(*keys).perform()
 
@@ -117,6 +154,23 @@ class Page:
 
     def cut_texts(self):
         return self.run(CUT_TEXTS)
+
+    def broken_words(self):
+        return self.run(BROKEN_WORDS)
+
+    def in_sight(self, selector, text=None):
+        return self.run(IN_SIGHT, self.find(selector, text))
+
+    def record(self, selector):
+        """Starts to note each text that the element is given, for recorded()."""
+        script = """
+            const watched = document.querySelector(arguments[0]);
+            window.recorded = [];
+            new MutationObserver(() => recorded.push(watched.textContent)).observe(watched, {childList: true});"""
+        self.run(script, selector)
+
+    def recorded(self):
+        return self.run("return recorded")
 
     def axe_violations(self):
         """Of any impact."""
