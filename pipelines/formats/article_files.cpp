@@ -1,9 +1,6 @@
 #include "pipelines/formats/article_files.hpp"
 
-#include <boost/algorithm/string/replace.hpp>
-#include <fmt/core.h>
-#include <md4c-html.h>
-#include <yaml-cpp/yaml.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <filesystem>
@@ -15,6 +12,9 @@
 #include "operators/text/titles.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/formats/csv.hpp"
+#include "pipelines/formats/front_matter.hpp"
+#include "pipelines/formats/html_parser.hpp"
+#include "pipelines/formats/markdown_dialects.hpp"
 #include "pipelines/formats/web_page.hpp"
 #include "pipelines/wikitext/page.hpp"
 
@@ -22,7 +22,7 @@ namespace freshet::input {
 namespace {
 
 constexpr std::size_t kMaxPageBytes = 16 << 20;
-/// The tree of a page that is dense with tags takes 30 times its size, and a text 10 times.
+/// Markdown or wikitext that is dense with markup takes up to four times the memory of a text. HTML takes no more.
 constexpr std::size_t kPageWeight = 4;
 
 std::string name_of_file(std::string_view path) { return std::string(file_name(without_extension(path))); }
@@ -32,7 +32,8 @@ std::string name_of_file(std::string_view path) { return std::string(file_name(w
 /// A prefix of ids is a folder around its source, so that links stay within that.
 std::string path_title(std::string_view path, const FilePlace& from) {
   std::string title = std::filesystem::path("/" + std::string(without_extension(path))).lexically_normal();
-  if (to_lower(file_name(title)) == "index") title.resize(folder_of(title).size());
+  if (const std::string name = to_lower(file_name(title)); name == "index" || name == "_index")
+    title.resize(folder_of(title).size());
   if (const std::string_view prefix = from.id_prefix; !prefix.empty()) {
     title = fmt::format("/{}{}", prefix.substr(0, prefix.find_last_not_of('/') + 1), title);
   }
@@ -42,22 +43,29 @@ std::string path_title(std::string_view path, const FilePlace& from) {
   return title;
 }
 
-/// Where a link on a page leads. Empty if that is the same page, or outside the corpus.
-std::string link_target(std::string address, const FilePlace& from) {
+/// The path that an address leads to from another. Nothing if it has a scheme or a host.
+std::optional<std::string> resolve_path(std::string address, std::string_view from) {
   std::ranges::replace(address, '\\', '/');
   const std::optional<http::Url> url = http::Url::parse(address);
-  if (!url || !url->scheme.empty() || !url->host.empty() || url->path.empty()) return {};
+  if (!url || !url->scheme.empty() || !url->host.empty()) return std::nullopt;
+  if (url->path.empty()) return std::string(from);
   // Markdown's renderer escapes a backslash.
-  std::string target = boost::algorithm::replace_all_copy(url->path, "\\", "/");
-  if (!target.starts_with('/')) target.insert(0, folder_of(from.path));
-  if (std::filesystem::path(target).lexically_normal().native().starts_with("../")) return {};
-  return kind_of_file(target) == FileKind::kText ? name_of_file(target) : path_title(target, from);
+  std::string path = url->path;
+  std::ranges::replace(path, '\\', '/');
+  if (path.ends_with("..")) path += '/';
+  return path.starts_with('/') ? path : std::string(folder_of(from)) + path;
 }
 
-/// Of "[[Otter]]", "[[otter.md#Diet]]" or "[[animals/otter]]". A bare name is a title, or a file's in any case.
-void add_wiki_link(std::string_view written, const FilePlace& from, Article& article) {
-  written = trim(written.substr(0, written.find('#')));
-  if (written.find('/') != kNowhere) return article.links_out.push_back(path_title(written, from));
+void add_link(const std::string& path, const FilePlace& from, Article& article) {
+  if (path == from.path || std::filesystem::path(path).lexically_normal().native().starts_with("../")) return;
+  article.links_out.push_back(kind_of_file(path) == FileKind::kText ? name_of_file(path) : path_title(path, from));
+}
+
+/// Of "[[Otter]]", "[[animals/otter]]" or "[[../otter.md]]". A bare name is a title, or a file's in any case.
+void add_wiki_link(const std::string& written, const FilePlace& from, Article& article) {
+  if (written.find('/') != kNowhere) {
+    return add_link(written.starts_with('.') ? std::string(folder_of(from.path)) + written : written, from, article);
+  }
   const std::string name = name_of_file(written);
   article.links_out.push_back(name);
   if (normalize_title(to_lower(name)) != normalize_title(name)) article.links_out.push_back(to_lower(name));
@@ -65,90 +73,53 @@ void add_wiki_link(std::string_view written, const FilePlace& from, Article& art
 
 /// Completes an article with what its page shows. It keeps a title that it has.
 void take_page(WebPage page, const FilePlace& place, Article& article) {
-  const std::string name = name_of_file(article.id);
-  for (const std::string& title : {page.title, page.heading, name}) {
+  for (const std::string& title : {page.title, page.heading, name_of_file(article.id)}) {
     if (is_blank(article.title) && title.size() <= kMaxTitleBytes) article.title = title;
   }
   article.text = std::move(page.text);
-  for (const std::string& address : page.addresses) article.links_out.push_back(link_target(address, place));
-  for (const std::string& target : page.wiki_links) add_wiki_link(target, place, article);
-  std::erase(article.links_out, "");
+  // They come last, so that a summary is still the page's own start.
+  for (const std::string& words : {page.description, page.keywords}) {
+    if (article.text.find(words) == kNowhere) append_line(article.text, words);
+  }
+  const std::optional<std::string> base = resolve_path(page.base, place.path);
+  for (const std::string& address : page.addresses) {
+    if (const auto path = base ? resolve_path(address, *base) : std::nullopt) add_link(*path, place, article);
+  }
   article.redirects.push_back(path_title(place.path, place));
-  std::ranges::move(csv::items_of(page.keywords, ",;"), std::back_inserter(article.tags));
 }
 
-std::vector<std::string> yaml_items(const YAML::Node& list) {
-  if (list.IsScalar()) return csv::items_of(list.Scalar(), ",");
-  std::vector<std::string> items;
-  if (!list.IsSequence()) return items;
-  for (const auto& item : list) {
-    if (item.IsScalar()) items.push_back(item.Scalar());
+void read_html(std::string_view html, const FilePlace& place, Article& article) {
+  WebPage page = read_web_page(html);
+  article.tags = csv::items_of(page.keywords, ",;");
+  take_page(std::move(page), place, article);
+}
+
+/// With a line feed at the end of each line.
+std::string with_line_feeds(std::string_view text) {
+  std::string lines;
+  while (!text.empty()) {
+    lines += take_until(text, "\r");
+    if (text.empty() ? !lines.ends_with('\n') : !text.starts_with('\n')) lines += '\n';
   }
-  return items;
+  return lines;
 }
 
-/// Takes the title, the tags and the aliases from YAML. Returns false if it is prose between two rules instead.
-bool read_front_matter(std::string_view yaml, Article& article) try {
-  std::string lines(yaml);
-  // yaml-cpp takes no CR alone for a line end.
-  if (lines.find('\n') == kNowhere) std::ranges::replace(lines, '\r', '\n');
-  const YAML::Node fields = YAML::Load(lines);
-  if (!fields.IsMap()) return false;
-  for (const auto& field : fields) {
-    const std::string name = to_lower(field.first.Scalar());
-    if (name == "title") article.title = field.second.Scalar();
-    if (name == "tags") article.tags = yaml_items(field.second);
-    if (name == "aliases") article.redirects = yaml_items(field.second);
-  }
-  // yaml-cpp turns the escapes \_ and \N into bytes of Latin-1.
-  require_utf8(article.title);
-  std::ranges::for_each(article.tags, require_utf8);
-  std::ranges::for_each(article.redirects, require_utf8);
-  return true;
-} catch (const YAML::Exception& error) {
-  if (!yaml.substr(kLetters.skip(yaml, kSpaces.skip(yaml))).starts_with(':')) return false;
-  throw InputError(fmt::format("the front matter is not valid YAML ({}, in its line {})", error.msg, error.mark.line));
-}
+void read_markdown(std::string_view source, const FilePlace& place, Article& article) {
+  const std::string lines = with_line_feeds(source);
+  std::string_view body = lines;
+  FrontMatter matter = take_front_matter(body);
+  const MarkdownSyntax syntax = is_mdx(place.path) ? MarkdownSyntax::kMdx : MarkdownSyntax::kCommonMark;
+  PlainMarkdown markdown = without_dialects(body, syntax);
+  WebPage page = read_web_page(html_of(markdown.text, syntax), HtmlSource::kMarkdown);
+  page.description = std::move(matter.description);
+  page.keywords = fmt::to_string(fmt::join(matter.keywords, ", "));
 
-/// The Markdown after any front matter, which lies between two lines of three dashes.
-std::string_view take_front_matter(std::string_view markdown, Article& article) {
-  static constexpr ByteSet kLineEnds("\r\n");
-  constexpr std::string_view kFence = "---";
-  const std::size_t start = kLineEnds.find(markdown);
-  if (trim(markdown.substr(0, start)) != kFence) return markdown;
-  for (std::size_t at = start, end = 0; at < markdown.size(); at = end) {
-    end = kLineEnds.find(markdown, at + 1);
-    if (const std::string_view line = trim(markdown.substr(at, end - at)); line != kFence && line != "...") continue;
-    return read_front_matter(markdown.substr(start, at - start), article) ? markdown.substr(end) : markdown;
-  }
-  return markdown;
-}
-
-std::string html_of(std::string_view markdown) {
-  constexpr unsigned kExtensions = MD_FLAG_TABLES | MD_FLAG_STRIKETHROUGH | MD_FLAG_TASKLISTS | MD_FLAG_WIKILINKS;
-  const auto append = [](const char* piece, MD_SIZE size, void* to) {
-    static_cast<std::string*>(to)->append(piece, size);
-  };
-  std::string html;
-  if (md_html(markdown.data(), static_cast<MD_SIZE>(markdown.size()), append, &html, kExtensions, 0) != 0) {
-    throw std::bad_alloc();
-  }
-  return html;
-}
-
-/// Prose that mentions <script> or <select> opens an element that would hide the rest of the page.
-std::string with_unclosed_escaped(std::string html) {
-  for (const std::string_view name :
-       {"iframe", "math", "nav", "noscript", "script", "select", "style", "svg", "template", "textarea", "title"}) {
-    const std::string opening = fmt::format("<{}>", name);
-    if (html.find(opening) == kNowhere || html.find(fmt::format("</{}", name)) != kNowhere) continue;
-    boost::algorithm::replace_all(html, opening, fmt::format("&lt;{}>", name));
-  }
-  return html;
-}
-
-void read_markdown(std::string_view markdown, const FilePlace& place, Article& article) {
-  take_page(read_web_page(with_unclosed_escaped(html_of(take_front_matter(markdown, article)))), place, article);
+  article.title = std::move(matter.title);
+  article.redirects = std::move(matter.aliases);
+  article.tags = std::move(markdown.tags);
+  for (const std::string& tag : matter.tags) article.tags.push_back(tag.substr(tag.starts_with('#') ? 1 : 0));
+  take_page(std::move(page), place, article);
+  for (const std::string& target : markdown.wiki_links) add_wiki_link(target, place, article);
   // A [[link]] names a file, wherever that is.
   if (std::string name = to_lower(name_of_file(article.id)); normalize_title(name) != normalize_title(article.title)) {
     article.redirects.push_back(std::move(name));
@@ -160,6 +131,11 @@ class FileParser final : public Parser {
   FileParser(const FilePlace& place, FileKind kind, const Sites* sites) : place_(place), kind_(kind), sites_(sites) {}
 
   void parse(std::string_view record, ParsedRecords& parsed) override {
+    if (is_page(kind_) && record.size() > kMaxPageBytes) {
+      throw InputError(fmt::format("the page is longer than the limit of {} MiB", kMaxPageBytes >> 20));
+    }
+    const std::optional<std::string> decoded = kind_ == FileKind::kHtml ? decode_html(record) : std::nullopt;
+    if (decoded) record = *decoded;
     require_utf8(record);
     const std::string& id = place_.id;
     if (!is_utf8(place_.path)) throw InputError("the file's name is not UTF-8");
@@ -168,9 +144,6 @@ class FileParser final : public Parser {
       return parsed.add({.id = id,
                          .title = is_named_as_text ? name_of_file(id) : std::string(file_name(id)),
                          .text = std::string(record)});
-    }
-    if (record.size() > kMaxPageBytes) {
-      throw InputError(fmt::format("the page is longer than the limit of {} MiB", kMaxPageBytes >> 20));
     }
     if (kind_ == FileKind::kWikitext) {
       // A title may hold a slash, which a file's name has to escape.
@@ -181,7 +154,7 @@ class FileParser final : public Parser {
     if (kind_ == FileKind::kMarkdown) {
       read_markdown(record, place_, article);
     } else {
-      take_page(read_web_page(record), place_, article);
+      read_html(record, place_, article);
     }
     if (!record.empty()) keep_as_article(article);
     parsed.add(std::move(article));
@@ -202,7 +175,8 @@ class ArticleFile final : public Format {
   std::size_t record_size(std::string_view) const override { return kNowhere; }
   bool is_last_record(std::string_view) const override { return true; }
   std::size_t weight_of(std::string_view record) const override {
-    return is_page(kind_) && record.size() <= kMaxPageBytes ? kPageWeight * record.size() : 0;
+    if (!is_page(kind_) || record.size() > kMaxPageBytes) return 0;
+    return kind_ == FileKind::kHtml ? record.size() : kPageWeight * record.size();
   }
   std::unique_ptr<Parser> parser() const override { return std::make_unique<FileParser>(place_, kind_, sites_.get()); }
 

@@ -14,6 +14,7 @@ struct FilePlace {
   std::string path;  ///< Which its links start from.
   std::string id;    ///< If it is one article. Without the prefix.
   std::string id_prefix;
+  bool among_pages = false;  ///< Where most other files are no corpus.
 };
 
 /// A file of text, Markdown, HTML or wikitext, which is one article. Only wikitext needs `sites`.

@@ -69,6 +69,21 @@ std::string_view what_else(std::string_view head) {
   throw UnknownFormat(fmt::format("{}: {}", source.name(), cause));
 }
 
+/// JSON among pages is more often a site's settings than a corpus, so its first record has to be sound.
+std::unique_ptr<Format> json_among_pages(Lookahead& source, const IngestOptions& options) {
+  constexpr std::size_t kEnoughBytes = 4 << 20;
+  std::unique_ptr<Format> format = json_format(source, options);
+  const std::string_view head = source.peek(kEnoughBytes);
+  const std::size_t size = format->record_size(head);
+  if (size == kNowhere && head.size() >= kEnoughBytes) return format;
+  const std::string_view content = format->content_of(head.substr(0, size));
+  const std::string padded = std::string(content).append(kRecordPadding, ' ');
+  const RawRecord record{{padded.data(), content.size()}};
+  const ParsedRecords parsed = parse_records(*format, {&record, 1}, {});
+  if (!parsed.bad.empty()) refuse(source, parsed.bad.front().cause);
+  return format;
+}
+
 /// Empty for JSON.
 std::string name_by_content(Lookahead& source, const std::string& path, const IngestOptions& options) {
   const FileKind kind = kind_of_file(path);
@@ -133,6 +148,7 @@ std::unique_ptr<Format> detect_format(Lookahead& source, const FilePlace& place,
   if (const std::optional<FileKind> kind = article_kind(name)) return article_file_format(place, *kind, sites);
   if (name == "xml") return xml_dump_format(source, options);
   if (name == "csv" || name == "tsv") return table_format(source, options);
+  if (name.empty() && place.among_pages && !must_be_corpus(place.path, true)) return json_among_pages(source, options);
   if (name != "wikiextractor-doc") return json_format(source, options);
   return extracted_documents_format(
       peek_head(source, [](std::string_view head) { return head.find('\n') != kNowhere; }));

@@ -17,6 +17,9 @@ std::string_view extension_of(std::string_view path) {
   return dot == 0 || dot == kNowhere ? "" : name.substr(dot);
 }
 
+/// In small letters, and before that of any compression.
+std::string inner_extension(std::string_view path) { return to_lower(extension_of(without_compression(path))); }
+
 }  // namespace
 
 std::string_view without_compression(std::string_view path) {
@@ -28,14 +31,14 @@ std::string_view without_compression(std::string_view path) {
 FileKind kind_of_file(std::string_view path) {
   using enum FileKind;
   constexpr std::pair<std::string_view, FileKind> kKinds[] = {
-      {".csv", kTable},         {".tsv", kTable},         {".txt", kText},          {".md", kMarkdown},
-      {".markdown", kMarkdown}, {".html", kHtml},         {".htm", kHtml},          {".xhtml", kHtml},
-      {".wiki", kWikitext},     {".wikitext", kWikitext}, {".mediawiki", kWikitext}};
-  const std::string extension = to_lower(extension_of(without_compression(path)));
+      {".csv", kTable},         {".tsv", kTable},     {".txt", kText},          {".md", kMarkdown},
+      {".markdown", kMarkdown}, {".mdx", kMarkdown},  {".html", kHtml},         {".htm", kHtml},
+      {".xhtml", kHtml},        {".wiki", kWikitext}, {".wikitext", kWikitext}, {".mediawiki", kWikitext}};
+  const std::string extension = inner_extension(path);
   for (const auto& [known, kind] : kKinds) {
     if (extension == known) return kind;
   }
-  if (is_named_as_corpus(path)) return kDump;
+  if (must_be_corpus(path, /*among_pages=*/false)) return kDump;
   return extension.empty() ? kUnnamed : kOther;
 }
 
@@ -50,11 +53,20 @@ std::string_view without_extension(std::string_view path) {
   return path.substr(0, path.size() - extension_of(path).size());
 }
 
-bool is_named_as_corpus(std::string_view path) {
-  constexpr std::string_view kExtensions[] = {".json", ".jsonl", ".ndjson", ".xml", ".parquet", ".tar", ".tgz",
-                                              ".gz",   ".bz2",   ".zst",    ".xz",  ".7z",      ".zip"};
-  const std::string extension = to_lower(extension_of(path));
-  return is_one_of(extension, kExtensions) || (extension.empty() && file_name(path).starts_with("wiki_"));
+bool is_mdx(std::string_view path) { return inner_extension(path) == ".mdx"; }
+
+bool is_named_as_dump(std::string_view path) {
+  constexpr std::string_view kExtensions[] = {".json", ".jsonl", ".ndjson", ".xml", ".parquet",
+                                              ".tar",  ".tgz",   ".xz",     ".7z",  ".zip"};
+  const std::string extension = inner_extension(path);
+  return is_one_of(extension, kExtensions) || extension.starts_with(".xml-p") ||
+         (extension.empty() && file_name(path).starts_with("wiki_"));
+}
+
+bool must_be_corpus(std::string_view path, bool among_pages) {
+  constexpr std::string_view kOnlyOfCorpora[] = {".jsonl", ".ndjson", ".parquet"};
+  if (among_pages) return is_one_of(inner_extension(path), kOnlyOfCorpora);
+  return is_named_as_dump(path) || without_compression(path) != path;
 }
 
 bool is_companion(std::string_view path) {
@@ -67,24 +79,28 @@ bool is_companion(std::string_view path) {
          std::ranges::any_of(kParts, [&](std::string_view part) { return name.find(part) != kNowhere; });
 }
 
-bool is_front_page(std::string_view path) {
+bool describes_folder(std::string_view path) {
   constexpr std::string_view kNames[] = {"changelog", "index", "licence", "license", "readme", "status"};
-  const std::string_view name = file_name(path);
-  return is_page(kind_of_file(path)) && is_one_of(to_lower(name.substr(0, name.find('.'))), kNames);
+  // As pages, these are often about something else.
+  constexpr std::string_view kOfPackages[] = {"authors", "changes", "copying", "copyright", "news", "thanks", "todo"};
+  const std::string name = to_lower(file_name(path).substr(0, file_name(path).find('.')));
+  if (is_page(kind_of_file(path))) return is_one_of(name, kNames);
+  return !is_named_as_dump(path) && (is_one_of(name, kNames) || is_one_of(name, kOfPackages));
 }
 
 bool is_attachment(std::string_view path) {
-  constexpr std::string_view kExtensions[] = {".avif",  ".bmp",   ".css",  ".doc",  ".docx", ".eot",  ".gif",   ".ico",
-                                              ".inv",   ".ipynb", ".jpeg", ".jpg",  ".js",   ".map",  ".mjs",   ".mov",
-                                              ".mp3",   ".mp4",   ".ods",  ".odt",  ".ogg",  ".otf",  ".pdf",   ".png",
-                                              ".pptx",  ".svg",   ".toml", ".ttf",  ".wav",  ".webm", ".webp",  ".woff",
-                                              ".woff2", ".xls",   ".xlsx", ".yaml", ".yml",  ".zip",  ".canvas"};
+  constexpr std::string_view kExtensions[] = {
+      ".avif", ".bmp",  ".css",  ".doc",  ".docx", ".eot",    ".gif",  ".ico",  ".inv",  ".ipynb", ".jpeg",
+      ".jpg",  ".js",   ".map",  ".mjs",  ".mov",  ".mp3",    ".mp4",  ".ods",  ".odt",  ".ogg",   ".otf",
+      ".pdf",  ".png",  ".pptx", ".svg",  ".toml", ".ttf",    ".wav",  ".webm", ".webp", ".woff",  ".woff2",
+      ".xls",  ".xlsx", ".yaml", ".yml",  ".zip",  ".canvas", ".base", ".7z",   ".xz",   ".epub",  ".jar",
+      ".whl",  ".odp",  ".m4a",  ".flac", ".mkv",  ".heic",   ".tif",  ".tiff"};
   constexpr std::string_view kOfSites[] = {"atom.xml",     "feed.xml",          "index.xml",
                                            "rss.xml",      "manifest.json",     "package-lock.json",
                                            "package.json", "search_index.json", "robots.txt"};
   const std::string name = to_lower(file_name(path));
   return is_one_of(extension_of(name), kExtensions) || is_one_of(name, kOfSites) ||
-         (name.starts_with("sitemap") && is_named_as_corpus(name));
+         (name.starts_with("sitemap") && is_named_as_dump(name));
 }
 
 }  // namespace freshet::input

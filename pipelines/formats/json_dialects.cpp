@@ -6,9 +6,9 @@
 #include "freshet/errors.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/formats/json_syntax.hpp"
+#include "pipelines/formats/web_page.hpp"
 #include "pipelines/formats/wikiextractor.hpp"
 #include "pipelines/wikitext/escapes.hpp"
-#include "pipelines/wikitext/html.hpp"
 #include "pipelines/wikitext/page.hpp"
 
 namespace freshet::input {

@@ -81,8 +81,9 @@ std::optional<std::map<std::string, std::string>> read_listing(const std::string
   std::map<std::string, std::string> entries;
   const std::string_view html = page.peek(kMaxListingBytes);
   if (html.size() >= kMaxListingBytes) page.fail("the listing is past the limit of 16 MiB");
-  for (const std::string& address : read_web_page(html).addresses) {
-    std::string link = http::resolve(base, address);
+  const WebPage listing = read_web_page(html);
+  for (const std::string& address : listing.addresses) {
+    std::string link = http::resolve(http::resolve(base, listing.base), address);
     const std::optional<http::Url> entry = http::Url::parse(link);
     if (entry && !entry->query && is_inside(*entry, folder)) {
       entries.try_emplace(entry->path.substr(folder.path.size()), std::move(link));
@@ -119,7 +120,7 @@ void drop_bystanders(std::vector<Input>& files, const std::string& folder, const
   const bool is_of_pages =
       std::ranges::any_of(files, [&](const Input& file) { return is_a_page(file) && !is_front_page(file.path); }) ||
       (std::ranges::any_of(files, is_a_page) &&
-       std::ranges::all_of(files, [&](const Input& file) { return is_a_page(file) || is_attached(file); }));
+       std::ranges::all_of(files, [&](const Input& file) { return is_attached(file) || describes_folder(file.path); }));
   if (const auto first = std::ranges::find_if(files, is_attached); is_of_pages && first != files.end()) {
     const std::string example = first->path;
     const std::size_t count = std::erase_if(files, is_attached);
@@ -127,8 +128,9 @@ void drop_bystanders(std::vector<Input>& files, const std::string& folder, const
                      count > 1 ? fmt::format(" and {} more", count - 1) : ""));
   }
   std::set<std::string, std::less<>> folders_of_dumps;
-  for (const Input& file : files) {
-    if (kind_of_file(file.path) == FileKind::kDump) folders_of_dumps.emplace(folder_of(file.path));
+  for (Input& file : files) {
+    file.place.among_pages = is_of_pages;
+    if (must_be_corpus(file.path, is_of_pages)) folders_of_dumps.emplace(folder_of(file.path));
   }
   std::erase_if(files, [&](const Input& file) {
     return is_front_page(file.path) && (!is_of_pages || folders_of_dumps.contains(folder_of(file.path)));

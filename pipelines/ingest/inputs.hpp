@@ -35,7 +35,7 @@ struct Input {
   /// What `path` starts from: a canonical path or a URL, with its last slash. Empty for a pipe or a feed.
   std::string folder;
   FeedChannel* feed = nullptr;
-  FilePlace place;  ///< Given by PageFolders.
+  FilePlace place;  ///< Completed by PageFolders.
 };
 
 struct Listing {

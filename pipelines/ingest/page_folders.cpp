@@ -111,7 +111,8 @@ void PageFolders::place(std::span<Input> inputs) {
   for (Input& input : inputs) {
     // A table among pages is of their source, and `prune` must not take it for the store's own.
     const std::vector<const Folder*> homes = input.in_folder ? homes_of(input) : std::vector<const Folder*>();
-    input.place = {input.path, input.path, homes.empty() ? options_.id_prefix : homes.front()->id_prefix};
+    input.place = {input.path, input.path, homes.empty() ? options_.id_prefix : homes.front()->id_prefix,
+                   input.place.among_pages};
   }
   std::map<std::string, const Input*> by_id;
   for (Input* page : pages) {
@@ -131,7 +132,8 @@ void PageFolders::place(std::span<Input> inputs) {
 }
 
 FilePlace PageFolders::place_member(const Input& archive, const std::string& path) {
-  FilePlace place{path, path, archive.place.id_prefix};
+  // Whether the archive has pages, only the rest of it would tell.
+  FilePlace place{path, path, archive.place.id_prefix, archive.place.among_pages || describes_folder(path)};
   if (!is_article_file(kind_of_file(path, options_))) return place;
   const Folder folder{archive.address().append(kArchiveMark), place.id_prefix};
   const bool has_address = !archive.folder.empty();

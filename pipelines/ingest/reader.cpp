@@ -228,10 +228,10 @@ std::optional<Document> Reader::open(std::unique_ptr<Lookahead> bytes, InputText
     has_skipped_stub_ = true;
     return std::nullopt;
   } catch (const UnknownFormat& error) {
-    if (!among_others || options_.strict || is_named_as_corpus(path)) throw;
+    if (!among_others || options_.strict || must_be_corpus(path, place.among_pages)) throw;
     options_.on_warning(fmt::format("skipping {}", error.what()));
   }
-  if (!among_others || is_named_as_corpus(path)) note_barren(name);
+  if (!among_others || must_be_corpus(path, place.among_pages)) note_barren(name);
   return std::nullopt;
 }
 

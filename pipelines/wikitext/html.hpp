@@ -6,10 +6,7 @@
 
 namespace freshet::input {
 
-/// Appends the text and the links of a page that MediaWiki's Parsoid has rendered, less its references and styles.
-void render_html(std::string_view html, Article& article);
-
-/// As render_html(), for WikiExtractor's text: escaped once, with anchors for links and no other markup.
+/// Appends the text and the links of WikiExtractor's output: escaped once, with anchors for links and no other markup.
 void render_extracted(std::string_view text, Article& article);
 
 /// The value of an attribute in the inside of a tag, still escaped. Empty if there is none.

@@ -52,12 +52,6 @@ void identify(Tag& tag, std::string_view written) {
 
 }  // namespace
 
-Role role_of_tag(std::string_view name) {
-  Tag tag;
-  identify(tag, name);
-  return tag.role;
-}
-
 std::optional<Tag> read_tag(std::string_view text) {
   static constexpr ByteSet kAngles("<>");
   static constexpr ByteSet kAfterName(" \t\r\n/>");

@@ -25,8 +25,6 @@ struct Tag {
   bool has_content = false;  ///< It neither closes an element nor ends in "/>".
 };
 
-Tag::Role role_of_tag(std::string_view name);
-
 /// The tag at the front of the text, which starts with "<".
 std::optional<Tag> read_tag(std::string_view text);
 

@@ -1,5 +1,9 @@
 """Markdown and HTML: their titles, their text, and their links to each other."""
 
+import bz2
+import gzip
+import lzma
+
 import dumps
 import pytest
 from topics import articles, lines
@@ -31,7 +35,7 @@ SHOWN = {
         ["mammals", "rivers"],
     ),
     "places/Reed Bed.md": ("Reed Bed", "Home of otters. See the log and the site.", []),
-    "site/index.html": ("The site", "Welcome\nCafé\nopen\na\nb", ["rivers", "web"]),
+    "site/index.html": ("The site", "Welcome\nCafé\nopen\na\nb\nweb, rivers", ["rivers", "web"]),
 }
 LINKS = 7
 
@@ -98,13 +102,52 @@ def test_a_web_page_in_place_of_a_dump_is_refused(freshet, read, tmp_path):
     assert freshet.json("ingest", tmp_path, "-", "--format", "html", stdin=page)["articles"] == 1
 
 
+STRAYS = {
+    "NEWS.gz": gzip.compress(b"[1.0] Now with otters"),
+    "changelog.Debian.bz2": bz2.compress(b"Otters"),
+    "copyright": "Otters",
+    "source.tar.xz": lzma.compress(b"Otters"),
+}
+SETTINGS = {
+    "_category_.json": '{"label": "A", "link": {"text": "B"}}',
+    "pom.xml": "<project/>",
+    "a.log.gz": STRAYS["NEWS.gz"],
+}
+
+
+@pytest.mark.parametrize(
+    ("content", "count"),
+    [
+        (STRAYS | {"index.html": "<p>One"}, 1),
+        (STRAYS | SETTINGS | {"index.md": "One", "a.md": "Two"}, 2),
+        (STRAYS | {"a.md": "One", "rows.gz": gzip.compress(DUMP.encode())}, 4),
+        (dumps.tar({"NEWS.gz": STRAYS["NEWS.gz"], "a.md": "One"}), 1),
+    ],
+    ids=["a package", "a site", "a corpus", "an archive"],
+)
+def test_a_stray_file_among_pages_gets_a_warning(read, content, count):
+    info = read(content)
+    assert (info["articles"], info["bad"]) == (count, 0) and "NEWS.gz" in info["said"]
+
+
+@pytest.mark.parametrize("files", [{"a.md": "One", "rows.jsonl.gz": None}, {"README.md": "One", "part-1.gz": None}])
+def test_a_damaged_corpus_is_no_stray_file(read, files):
+    files = {path: content or gzip.compress(b"Not found") for path, content in files.items()}
+    assert "the format is unknown" in read(files, status=1)["said"]
+
+
+def tag_with(attributes):
+    return "<p " + " ".join(f"a{number}" for number in range(attributes)) + ">Text"
+
+
 def test_a_page_that_cannot_be_read_is_named_and_costs_no_other(read):
     bad = {
         "a.md": ("---\ntitle: [open\n---\nText", "not valid YAML"),
-        "b.html": (b"<meta charset=windows-1252>Caf\xe9", "not UTF-8"),
-        "c.html": ("<div>" * 1_000_000, "limit of 2000"),
-        "d.md": (">" * 100_000 + " deep", "limit of 2000"),
-        "d2.html": ("<table><svg><foreignObject><![CDATA[a]]>b</table>", "<svg> is never closed"),
+        "a2.md": ("+++\ntitle = open\n+++\nText", "not valid TOML"),
+        "b.html": (b"<meta charset=utf-8>Caf\xe9", "not UTF-8"),
+        "b2.html": (b"<meta charset=none>Caf\xe9", "not UTF-8"),
+        "c.html": (tag_with(1001), "limit of 1000 attributes"),
+        "d.html": (tag_with(1_000_000), "limit of 1000 attributes"),
     }
     info = read({path: content for path, (content, _) in bad.items()} | {"e.md": "---\nA rule, and prose.\n---\n"})
     assert (info["articles"], info["bad"]) == (1, len(bad))
@@ -112,5 +155,6 @@ def test_a_page_that_cannot_be_read_is_named_and_costs_no_other(read):
         assert path in warning and cause in warning
 
 
-def test_a_page_whose_tree_would_not_fit_the_memory_stops_the_ingest(read):
-    assert "needs --memory" in read("<b>a</b>" * 400_000, "--memory", "128M", name="a.html", status=1)["said"]
+def test_only_a_page_whose_markup_would_not_fit_the_memory_stops_the_ingest(read):
+    assert read("<font>a " * 400_000, "--memory", "128M", name="a.html")["articles"] == 1
+    assert "needs --memory" in read("**a** b " * 400_000, "--memory", "128M", name="a.md", status=1)["said"]

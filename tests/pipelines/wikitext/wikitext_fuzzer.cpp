@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "operators/text/unicode.hpp"
+#include "pipelines/formats/web_page.hpp"
 #include "pipelines/wikitext/html.hpp"
 #include "pipelines/wikitext/page.hpp"
 

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "pipelines/wikitext/html.hpp"
+#include "pipelines/formats/web_page.hpp"
 #include "pipelines/wikitext/page.hpp"
 
 namespace freshet::input {
