@@ -39,6 +39,7 @@ class Header {
       if (!is_utf8(line)) return;
       for (const csv::Cell& cell : csv::cells_of(line, separator)) {
         names.push_back(fold_case(trim(cell.text())));
+        has_quotes |= cell.is_quoted;
         is_padded |= !cell.is_quoted && trim(cell.written) != cell.written;
       }
     } catch (const InputError&) {
@@ -61,13 +62,11 @@ class Header {
 
   bool has(std::string_view name) const { return !columns(name).empty(); }
 
-  /// Whether the line is a whole row of TSV if its quotes are taken as text.
-  bool fits_plainly(std::string_view line) const {
-    return separator == '\t' && names.size() > 1 && std::ranges::count(line, '\t') + 1 == std::ssize(names);
-  }
+  bool may_be_plain_tsv() const { return separator == '\t' && names.size() > 1 && !has_quotes; }
 
   char separator;
   std::vector<std::string> names;
+  bool has_quotes = false;
   bool is_padded = false;  ///< Spaces around its cells are layout, and so are those around the cells below.
 };
 
@@ -87,11 +86,12 @@ constexpr std::size_t kPlainRowsCompared = 4;
 /// the first lines of such a row, if each is a row of its own. One that starts with a tab is more likely indented text.
 std::vector<std::string_view> plain_rows(std::string_view row, const Header& header) {
   std::vector<std::string_view> rows;
-  while (header.separator == '\t' && !row.empty() && rows.size() < kPlainRowsCompared) {
+  while (header.may_be_plain_tsv() && !row.empty() && rows.size() < kPlainRowsCompared) {
     const std::optional<std::string_view> whole = take_line(row);
     const std::string_view line = whole ? *whole : std::exchange(row, {});
     if (line.empty()) continue;
-    if (!header.fits_plainly(line) || (!rows.empty() && line.starts_with('\t'))) return {};
+    const bool has_all_cells = std::ranges::count(line, '\t') + 1 == std::ssize(header.names);
+    if (!has_all_cells || (!rows.empty() && line.starts_with('\t'))) return {};
     rows.push_back(line);
   }
   return rows;
@@ -256,16 +256,17 @@ class RowParser final : public Parser {
 
   std::vector<std::string> items(const Columns::Places& places, std::string_view marks) const {
     std::vector<std::string> all;
-    for (const std::size_t place : places)
+    for (const std::size_t place : places) {
       std::ranges::move(csv::items_of(label(place), marks), std::back_inserter(all));
+    }
     return all;
   }
 
   std::string text() const {
     std::string joined;
     for (const std::size_t place : columns_.texts) {
-      if (cells_[place].written.empty()) continue;
-      append_line(joined, header_.is_padded && !cells_[place].is_quoted ? label(place) : cells_[place].text());
+      const std::string part = header_.is_padded && !cells_[place].is_quoted ? label(place) : cells_[place].text();
+      if (!part.empty()) append_line(joined, part);
     }
     return joined;
   }
@@ -284,7 +285,7 @@ class TableFormat final : public Format {
 
   std::size_t record_size(std::string_view text) const override {
     const std::size_t size = csv::row_size(text, header_.separator);
-    if (header_.separator != '\t') return size;
+    if (!header_.may_be_plain_tsv()) return size;
     // A line that is not whole yet tells nothing.
     const std::string_view lines = text.substr(0, size != kNowhere ? size : text.find_last_of("\r\n") + 1);
     const std::size_t rows = plain_rows(lines, header_).size();

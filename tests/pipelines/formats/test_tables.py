@@ -93,6 +93,12 @@ def test_a_quoted_cell_of_tsv_may_hold_tabs_and_lines(read, text):
     assert read(table(records, ["id", "text"], delimiter="\t"))["fingerprint"] == read(lines(records))["fingerprint"]
 
 
+def test_under_a_quoted_header_a_quoted_cell_may_look_like_rows(read):
+    records = [{"id": 1, "text": "otter\n2\theron"}]
+    quoted = table(records, ["id", "text"], delimiter="\t", quoting=csv.QUOTE_NONNUMERIC)
+    assert read(quoted)["fingerprint"] == read(lines(records))["fingerprint"]
+
+
 def test_columns_that_share_a_name_all_count(read):
     jira = (
         "Key,Labels,Labels,Text,Comment,comment,Link,Link\nA,big,old|wet,Otter.,,Eel.,B,\nB,,,Heron.,Tall.,Grey.,,A\n"
@@ -103,7 +109,8 @@ def test_columns_that_share_a_name_all_count(read):
     ]
     names = ["--id-field", "key", "--tags-field", "labels", "--links-field", "link"]
     names += ["--text-field", "text", "--text-field", "comment"]
-    assert read(jira, *names)["fingerprint"] == read(lines(records))["fingerprint"]
+    for saved in jira, jira.replace(",", ", "):
+        assert read(saved, *names)["fingerprint"] == read(lines(records))["fingerprint"]
 
 
 def test_deleted_is_read_in_json_as_in_a_table(read):
