@@ -39,10 +39,6 @@ if(NOT CMAKE_CXX_COMPILER_LAUNCHER)
   target_precompile_headers(freshet_precompiled PRIVATE <algorithm> <array> <atomic> <charconv> <chrono> <cmath>
     <condition_variable> <deque> <filesystem> <functional> <future> <iostream> <map> <memory> <mutex> <numeric>
     <optional> <ranges> <set> <span> <string> <thread> <unordered_map> <variant> <vector> <fmt/format.h>)
-  # From GCC 13, -O2 sets this on x86, and a unit without it cannot use the precompiled headers.
-  include(CheckCXXCompilerFlag)
-  check_cxx_compiler_flag(-munroll-only-small-loops FRESHET_UNROLLS_SMALL_LOOPS)
-  set(as_precompiled $<$<BOOL:${FRESHET_UNROLLS_SMALL_LOOPS}>:-munroll-only-small-loops>)
 endif()
 
 # Makes the library freshet_<name> of every source in the current folder and below it, but for those in EXCEPT. Its
@@ -71,7 +67,10 @@ function(freshet_add_layer name)
     freshet_unite_folders(freshet_${name} ${sources})
     list(TRANSFORM arg_COLD REPLACE .+
          ${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/freshet_${name}.dir/Unity/unity_freshet_${name}_\\0_cxx.cxx)
-    set_property(SOURCE ${arg_COLD} PROPERTY COMPILE_OPTIONS "$<$<CONFIG:Release>:-Og;${as_precompiled}>")
+    set_property(SOURCE ${arg_COLD} PROPERTY COMPILE_OPTIONS $<$<CONFIG:Release>:-Og>)
+    if(arg_COLD) # GCC 14 cannot use the precompiled headers in those.
+      set_target_properties(freshet_${name} PROPERTIES PCH_WARN_INVALID OFF)
+    endif()
   endif()
 endfunction()
 

@@ -4,11 +4,13 @@
 function(freshet_write_stop_words output)
   set(unpacked ${CMAKE_CURRENT_BINARY_DIR}/lucene)
   file(REMOVE_RECURSE ${unpacked})
+  file(MAKE_DIRECTORY ${unpacked})
   file(GLOB jars ${FRESHET_LUCENE_DIR}/lucene-analy*.jar)
   list(FILTER jars INCLUDE REGEX "-(common|kuromoji|morfologik|stempel)[^/]*$")
   list(SORT jars COMPARE NATURAL) # The newest is unpacked last, over the others.
   foreach(jar IN LISTS jars)
-    file(ARCHIVE_EXTRACT INPUT ${jar} DESTINATION ${unpacked} PATTERNS "*stop*.txt")
+    # It fails for a jar without a list.
+    execute_process(COMMAND ${CMAKE_COMMAND} -E tar xf ${jar} *stop*.txt WORKING_DIRECTORY ${unpacked} ERROR_QUIET)
   endforeach()
 
   set(other_path_cs cz/stopwords.txt)

@@ -31,6 +31,7 @@ make_root() {
   # The root reaches the network as this machine does, which may be through a proxy with an authority of its own.
   cp /etc/hosts /etc/resolv.conf "$root/etc"
   cp -a --parents /usr/local/share/ca-certificates "$root"
+  echo 'debconf debconf/frontend select Noninteractive' | chroot "$root" debconf-set-selections
   chroot "$root" useradd --create-home --shell /bin/bash newcomer
   echo 'newcomer ALL=(ALL) NOPASSWD: ALL' >"$root/etc/sudoers.d/newcomer"
 }

@@ -4,6 +4,7 @@ import bz2
 import re
 import shutil
 import subprocess
+import zipfile
 
 import pytest
 from conftest import ROOT
@@ -92,6 +93,28 @@ def test_the_library_exports_every_public_function_and_no_other(usr):
     exported = set(re.findall(r" T freshet::(\w+)", symbols))
     classes = re.findall(r"^class (\w+) \{", headers, re.MULTILINE)
     assert exported == {*classes, *re.findall(r"^[\w:<>]+ (\w+)\(", headers, re.MULTILINE)}
+
+
+def configure(folder, *options):
+    command = ["cmake", "-G", "Ninja", "-S", ROOT, "-B", folder / "build", f"-DFRESHET_LUCENE_DIR={folder}", *options]
+    return subprocess.run(command, capture_output=True, text=True)
+
+
+def test_all_that_is_missing_is_named_in_one_line(tmp_path):
+    done = configure(tmp_path, "-DCMAKE_DISABLE_FIND_PACKAGE_hwy=ON")
+    assert done.returncode != 0 and done.stderr.count("CMake Error") == 1
+    assert re.search(r"install libhwy-dev, liblucene8-java .* scripts/install", done.stderr)
+
+
+def test_the_stop_words_come_from_the_newest_jars_of_any_version(tmp_path):
+    for version, words in [("9.12.0", "old"), ("10.1.0", "# A note\nnew\nwords | Another")]:
+        with zipfile.ZipFile(tmp_path / f"lucene-analysis-common-{version}.jar", "w") as jar:
+            jar.writestr("org/apache/lucene/analysis/el/stopwords.txt", words)
+    with zipfile.ZipFile(tmp_path / "lucene-analysis-stempel-10.1.0.jar", "w") as jar:
+        jar.writestr("README", "It has no list.")
+    assert configure(tmp_path).returncode == 0
+    written = (tmp_path / "build/operators/generated/lucene_stop_words.inc").read_text()
+    assert written == '{"el", "", R"list( new words )list"},\n'
 
 
 def test_the_example_builds_through_fetch_content_as_the_manual_says(tmp_path):
