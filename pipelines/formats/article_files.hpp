@@ -14,7 +14,7 @@ struct FilePlace {
   std::string path;  ///< Which its links start from.
   std::string id;    ///< If it is one article. Without the prefix.
   std::string id_prefix;
-  bool among_pages = false;  ///< Where most other files are no corpus.
+  bool among_pages = false;  ///< Or named as a package's notes. Such a file is seldom a corpus.
 };
 
 /// A file of text, Markdown, HTML or wikitext, which is one article. Only wikitext needs `sites`.

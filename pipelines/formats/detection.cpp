@@ -148,7 +148,8 @@ std::unique_ptr<Format> detect_format(Lookahead& source, const FilePlace& place,
   if (const std::optional<FileKind> kind = article_kind(name)) return article_file_format(place, *kind, sites);
   if (name == "xml") return xml_dump_format(source, options);
   if (name == "csv" || name == "tsv") return table_format(source, options);
-  if (name.empty() && place.among_pages && !must_be_corpus(place.path, true)) return json_among_pages(source, options);
+  if (name.empty() && place.among_pages && !must_be_corpus(place.path, /*among_pages=*/true))
+    return json_among_pages(source, options);
   if (name != "wikiextractor-doc") return json_format(source, options);
   return extracted_documents_format(
       peek_head(source, [](std::string_view head) { return head.find('\n') != kNowhere; }));

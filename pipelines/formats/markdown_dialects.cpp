@@ -22,6 +22,9 @@ namespace {
 /// What may come before the start of a block in its line.
 constexpr ByteSet kIndentation(" \t>");
 
+/// Of what a rule encloses within a line, so that no action is slow on a long line of openings.
+constexpr std::size_t kMaxInlineBytes = 1024;
+
 /// A page that is being rewritten.
 struct Note {
   std::string_view source;
@@ -94,8 +97,8 @@ bool is_delimiter_row(std::string_view line) {
 
 /// Unlike GitHub, md4c needs a blank line above a table, and before 0.5 three dashes for each column.
 Replacement table_row(Match& match) {
-  if (is_delimiter_row(match.whole()))
-    return boost::algorithm::replace_all_copy(std::string(match.whole()), "-", "---");
+  const std::string row(match.whole());
+  if (is_delimiter_row(row)) return boost::algorithm::replace_all_copy(row, "-", "---");
   std::string_view below = match.after().substr(1);
   if (!is_delimiter_row(take_until(below, "\n"))) return std::nullopt;
   match.kept = match.inside;
@@ -111,7 +114,10 @@ Replacement callout(Match& match) {
 }
 
 Replacement wiki_link(Match& match) {
-  if (match.inside.find_first_of("[]") != kNowhere || match.after().starts_with('(')) return std::nullopt;
+  // As in "[[1]](notes.md)", the inner brackets may be in the label of an ordinary link.
+  const std::string_view after = match.after();
+  const bool is_label = after.starts_with('(') || (after.starts_with('[') && run_length(after.substr(0, 2)) == 1);
+  if (is_label || match.inside.find_first_of("[]") != kNowhere) return std::nullopt;
   std::string_view label = match.inside;
   std::string_view target = trim(take_until(label, "|"));
   // In a table the bar is escaped.
@@ -119,7 +125,7 @@ Replacement wiki_link(Match& match) {
   std::string_view section = target.substr(0, target.find("#^"));
   const std::string_view name = trim(take_until(section, "#"));
   if (is_attachment(name) && match.whole().starts_with('!')) return "";
-  if (!name.empty() && !is_attachment(name)) match.note.result.wiki_links.emplace_back(name);
+  if (!name.empty()) match.note.result.wiki_links.emplace_back(name);
   // The element keeps a label such as "1. Aims" from starting a list.
   if (!label.empty()) return fmt::format("<a>{}</a>", label);
   return fmt::format("<a>{}{}{}</a>", name, name.empty() || section.empty() ? "" : ": ", section);
@@ -208,6 +214,12 @@ std::string shown_words(std::string_view parameters) {
     if (!rest.empty()) words += fmt::format("<br>{}<br>", take_until(rest, "\""));
   }
   return words;
+}
+
+Replacement code_block(Match& match) {
+  const std::size_t first_line = match.inside.substr(0, kMaxInlineBytes).find('\n');
+  if (first_line == kNowhere) return std::nullopt;
+  return fmt::format("~~~~{}\n{}~~~~", match.inside.substr(first_line), *match.indentation());
 }
 
 Replacement shortcode(Match& match) {
@@ -326,6 +338,8 @@ constexpr Rule kRules[] = {
     {kWordStart, "markdown>", "", kLine, markdown_in_html},
     {kWordStart, "markdown=\"", "\">", kLine, markdown_in_html},
     // Hugo and Jekyll
+    {kLineStart, "{{< highlight ", "{{< /highlight >}}", kPage, code_block},
+    {kLineStart, "{% highlight ", "{% endhighlight %}", kPage, code_block},
     {kAnywhere, "{{<", ">}}", kPage, shortcode},
     {kAnywhere, "{{%", "%}}", kPage, shortcode},
     {kAnywhere, "{% ", "%}", kLine, drop},
@@ -338,9 +352,6 @@ constexpr Rule kRules[] = {
     {kAnywhere, "{", "", kLine, expression},
     {kAnywhere, "<", "", kLine, element},
 };
-
-/// Of what a rule with Reach::kLine encloses, so that no action is slow on a long line of openings.
-constexpr std::size_t kMaxInlineBytes = 1024;
 
 class Rewriter {
  public:

@@ -129,8 +129,8 @@ void drop_bystanders(std::vector<Input>& files, const std::string& folder, const
   }
   std::set<std::string, std::less<>> folders_of_dumps;
   for (Input& file : files) {
-    file.place.among_pages = is_of_pages;
-    if (must_be_corpus(file.path, is_of_pages)) folders_of_dumps.emplace(folder_of(file.path));
+    file.place.among_pages = is_of_pages || describes_folder(file.path);
+    if (must_be_corpus(file.path, file.place.among_pages)) folders_of_dumps.emplace(folder_of(file.path));
   }
   std::erase_if(files, [&](const Input& file) {
     return is_front_page(file.path) && (!is_of_pages || folders_of_dumps.contains(folder_of(file.path)));

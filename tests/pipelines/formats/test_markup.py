@@ -44,6 +44,7 @@ MARKDOWN = {
     "attributes": ("# A {#a}\n[b](c){ .button } ![](d){: width=3 }", "A/b"),
     "Markdown in HTML": ('<div class="a" markdown>\n*b*\n</div>', "b"),
     "shortcodes": ('{{< figure src="a"\n  caption="b" >}}\n{{% c %}}*d*{{% /c %}} {% raw %}', "b/d"),
+    "highlighted code": ("{{< highlight c >}}\n#include <a.h>\n{{< /highlight >}}\n*b*", "#include <a.h>/b"),
     "directives": (":::tip A *b*\nc\n:::\n\n::::note[d]{.e}\nf\n::::", "A b/c/d/f"),
     "Docusaurus": ("import Tabs from '@theme/Tabs'\n\na {/* b */}", "a"),
     "an aside": ("<aside>\na\n</aside>\n\nThe <main> and <video> tags.", "a/The/and <video> tags."),
@@ -90,7 +91,7 @@ def test_ordinary_markdown_and_code_stay_as_they_are(freshet, read):
     cases |= {
         f"a\n\n{form.format(CODE)}": f"a\n{CODE}" for form in ("`{}`", "```\n{}\n```", "    {}", "- > ~~~\n  > {}")
     }
-    cases |= {"Title\n===\n[[1]](a) \\[[b]] <code>%%c%%</code>": "Title\n[1] [[b]] %%c%%"}
+    cases |= {"[c]: d\n\nTitle\n===\n[[1]](a) [[2]][c] \\[[b]] <code>%%c%%</code>": "Title\n[1] [2] [[b]] %%c%%"}
     pages = pages_of(freshet, read, {f"{number}.md": source for number, source in enumerate(cases)})
     assert [(page["text"], page["tags"]) for page in pages.values()] == [(text, []) for text in cases.values()]
 
@@ -105,6 +106,7 @@ def test_a_word_after_a_hash_is_a_tag(freshet, read):
     [
         ("a/from.md", "![[To]]", 1),
         ("a/from.md", "[[../b/to]]", 1),
+        ("a/from.md", "[[Node.js]]", 1),
         ("a/from.md", "|a|\n|-|\n|[[To#x\\|y]]|", 1),
         ("a/from.md", '[x]({{< relref "to.md#y" >}})', 1),
         ("a/from.md", '[x]({{% ref path="/b" %}})', 1),
@@ -118,7 +120,7 @@ def test_a_word_after_a_hash_is_a_tag(freshet, read):
     ],
 )
 def test_a_link_arrives_however_it_is_written(read, path, source, links):
-    assert read({path: source, "b/to.mdx": "To", "b/_index.md": "B"}, "--strict")["links"] == links
+    assert read({path: source, "b/to.mdx": "To", "b/_index.md": "# Node.js"}, "--strict")["links"] == links
 
 
 @pytest.mark.parametrize(

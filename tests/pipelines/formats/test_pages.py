@@ -121,9 +121,10 @@ SETTINGS = {
         (STRAYS | {"index.html": "<p>One"}, 1),
         (STRAYS | SETTINGS | {"index.md": "One", "a.md": "Two"}, 2),
         (STRAYS | {"a.md": "One", "rows.gz": gzip.compress(DUMP.encode())}, 4),
+        ({"NEWS.gz": STRAYS["NEWS.gz"], "a.txt": "One"}, 1),
         (dumps.tar({"NEWS.gz": STRAYS["NEWS.gz"], "a.md": "One"}), 1),
     ],
-    ids=["a package", "a site", "a corpus", "an archive"],
+    ids=["a package", "a site", "a corpus", "texts", "an archive"],
 )
 def test_a_stray_file_among_pages_gets_a_warning(read, content, count):
     info = read(content)
@@ -144,6 +145,7 @@ def test_a_page_that_cannot_be_read_is_named_and_costs_no_other(read):
     bad = {
         "a.md": ("---\ntitle: [open\n---\nText", "not valid YAML"),
         "a2.md": ("+++\ntitle = open\n+++\nText", "not valid TOML"),
+        "a3.md": ("|a" * 100 + "\n" + "|---" * 100 + "\na" * 1000, "far more columns"),
         "b.html": (b"<meta charset=utf-8>Caf\xe9", "not UTF-8"),
         "b2.html": (b"<meta charset=none>Caf\xe9", "not UTF-8"),
         "c.html": (tag_with(1001), "limit of 1000 attributes"),
