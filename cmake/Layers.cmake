@@ -19,10 +19,8 @@ add_compile_options($<$<CXX_COMPILER_ID:GNU>:-Wno-restrict>)
 # afterwards. Only its tracking of single bytes of dead stores does so.
 add_compile_options($<$<CXX_COMPILER_ID:GNU>:--param=dse-max-object-size=0>)
 if(FRESHET_SANITIZERS)
-  # oneTBB's flow graph casts each task just after destroying it, which the vptr check reports. The four checks of every
-  # pointer are slow to compile, and AddressSanitizer sees where a wrong one leads.
-  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize-recover=all
-                      -fno-sanitize=vptr,float-cast-overflow,alignment,null,object-size,pointer-overflow)
+  # oneTBB's flow graph casts each task just after destroying it, which the vptr check reports.
+  add_compile_options(-fsanitize=${FRESHET_SANITIZERS} -fno-sanitize-recover=all -fno-sanitize=vptr,float-cast-overflow)
   add_link_options(-fsanitize=${FRESHET_SANITIZERS})
 endif()
 if(FRESHET_SANITIZERS MATCHES address AND CMAKE_CXX_COMPILER_ID STREQUAL Clang)

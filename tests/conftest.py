@@ -13,6 +13,22 @@ ROOT = Path(__file__).resolve().parent.parent
 SANITIZED = bool(os.environ.get("FRESHET_SANITIZERS"))
 
 
+def fail_if_skipped(report):
+    """CI installs all that the tests need, so there a skip means that a test has stopped running."""
+    if report.skipped and os.environ.get("FRESHET_NO_SKIPS"):
+        report.outcome, report.longrepr = "failed", f"$FRESHET_NO_SKIPS is set. {report.longrepr[-1]}"
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_makereport():
+    fail_if_skipped((yield).get_result())
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_make_collect_report():
+    fail_if_skipped((yield).get_result())
+
+
 class Program:
     """The freshet program under test."""
 

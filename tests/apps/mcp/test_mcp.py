@@ -20,7 +20,7 @@ def store(freshet, tmp_path):
 
 
 def test_the_official_client_searches_reads_and_sees_another_processs_edit(freshet, store):
-    if not PYTHON.exists() and "CI" not in os.environ:
+    if not PYTHON.exists():
         pytest.skip("the official client is absent; run scripts/install python")
     command = [PYTHON, Path(__file__).with_name("client.py"), freshet.path, "mcp", store]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as client:

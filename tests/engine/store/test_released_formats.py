@@ -1,8 +1,6 @@
 """Each released format has a tiny store here, made by `write_history` with that release. They are never made again."""
 
 import json
-import os
-import random
 import re
 import resource
 import shutil
@@ -10,6 +8,7 @@ import subprocess
 import time
 from pathlib import Path
 
+import long_history
 import pytest
 
 FIXTURES = sorted(Path(__file__).parent.glob("format-*"))
@@ -238,40 +237,62 @@ def test_a_killed_upgrade_leaves_one_format_or_the_other(freshet, old, tmp_path)
     assert 1 in kill_upgrades(freshet, old, tmp_path, 10)
 
 
-@pytest.mark.skipif("FRESHET_1" not in os.environ, reason="$FRESHET_1 names no program of release 1.0")
+def long_lived(name, folder):
+    """A copy of a store of long_history.py, and what the release that wrote it answered."""
+    fixture = Path(__file__).with_name(name)
+    return shutil.copytree(fixture / "store", folder / name), json.loads((fixture / "answers.json").read_text())
+
+
+def fresh_fingerprint(freshet, folder, records, language):
+    freshet.ingest(folder / "fresh", records, *long_history.SETTINGS, "--language", language)
+    freshet.run("remove", folder / "fresh", "--word", long_history.REMOVED_WORD)
+    return freshet.fingerprint(folder / "fresh")
+
+
 def test_a_store_with_a_long_history_upgrades(freshet, tmp_path):
-    chance = random.Random(1)
-    release = type(freshet)()
-    release.path = os.environ["FRESHET_1"]
-    words = [f"{stem}{number}" for stem in ("otter", "River", "run") for number in range(900)] + [
-        "the",
-        "12",
-        "of",
-    ] * 300
-
-    def article(key, revision):
-        text = "".join(chance.choice(words) + chance.choice("     ,.\n") + " " for _ in range(chance.randint(1, 400)))
-        links = [f"T{chance.randrange(3000)}" for _ in range(4)]
-        return {"id": key, "revision": revision, "title": f"T{key}", "text": text, "links_out": links}
-
-    old, live = tmp_path / "old", {}
-    for revision in range(1, 9):
-        keys = range(3000) if revision == 1 else chance.sample(range(3100), 300)
-        edits = [article(key, revision) for key in keys]
-        edits += [{"id": key, "revision": revision, "deleted": True} for key in chance.sample(range(3000), 20)]
-        release.ingest(old, edits)
-        live |= {edit["id"]: edit for edit in edits}
-    release.run("remove", old, "--word", "otter7")
-    before = json.loads(release.run("info", old, "--json").stdout)
-
+    old, (before, *_) = long_lived("history-1", tmp_path)
+    records = long_history.last_records()
     assert 1 in kill_upgrades(freshet, old, tmp_path, 5)
-    stale = [{**article(key, 0), "text": "stale"} for key in live]
+    stale = [{"id": record["id"], "revision": 0, "text": "stale"} for record in records]
     assert freshet.json("ingest", old, "-", stdin="\n".join(map(json.dumps, stale)))["stored"] == 0
     after = freshet.json("info", old)
-    assert [after[name] for name in ("articles", "tokens", "links")] == [
-        before[name] for name in ("articles", "tokens", "links")
+    assert all(after[name] == before[name] for name in ("articles", "tokens", "links"))
+    freshet.ingest(old, records)
+    assert freshet.fingerprint(old) == fresh_fingerprint(freshet, tmp_path, records, "it")
+
+
+def assert_alike(answer, released):
+    """All that the release gave is there, with the same numbers but for rounding."""
+    if isinstance(released, dict):
+        for name, value in released.items():
+            assert_alike(answer[name], value)
+    elif isinstance(released, list):
+        for ours, theirs in zip(answer, released, strict=True):
+            assert_alike(ours, theirs)
+    else:
+        assert answer == pytest.approx(released, abs=1e-3)
+
+
+def test_a_store_of_format_2_with_a_long_history_answers_as_it_is(freshet, tmp_path):
+    store, answers = long_lived("history-2", tmp_path)
+    before = contents(store)
+    freshet.run("check", store)
+    for (command, *arguments), released in zip(long_history.QUESTIONS, answers, strict=True):
+        assert_alike(freshet.json(command, store, *arguments), released)
+    for command, *arguments in [("neighbors", "river"), ("search", "otter1 run2"), ("substitute", "a [river] run2")]:
+        assert freshet.json(command, store, *arguments)["results"]
+    assert contents(store) == before
+
+
+@pytest.mark.parametrize("options", [[], ["--no-settle"]], ids=["settled", "unsettled"])
+def test_a_store_of_format_2_with_a_long_history_takes_edits(freshet, tmp_path, options):
+    store, _ = long_lived("history-2", tmp_path)
+    edits = [
+        {"id": 5, "revision": 9, "title": "T5", "text": "A quokka in a brook.", "links_out": ["T400"]},
+        {"id": 6, "revision": 9, "deleted": True},
+        {"id": 400, "revision": 9, "title": "T400", "text": "otter1 otter7 run2"},
     ]
-    for store in (old, tmp_path / "fresh"):
-        freshet.ingest(store, live.values())
-    freshet.run("remove", tmp_path / "fresh", "--word", "otter7")
-    assert freshet.fingerprint(old) == freshet.fingerprint(tmp_path / "fresh")
+    freshet.ingest(store, edits, *options)
+    assert [result["id"] for result in freshet.json("search", store, "quokka")["results"]] == [5]
+    records = [*long_history.last_records(), *edits]
+    assert freshet.fingerprint(store) == fresh_fingerprint(freshet, tmp_path, records, "en")

@@ -274,7 +274,6 @@ def test_a_file_that_is_no_corpus_is_refused_with_advice(read, content, advice):
     assert advice in read(content, status=1)["said"]
 
 
-@pytest.mark.skipif(SANITIZED, reason="sanitizers multiply memory")
 @pytest.mark.parametrize("memory", ["128M", "2G"])
 def test_a_line_of_a_gigabyte_is_refused_in_little_memory(freshet, tmp_path, memory):
     with open(tmp_path / "corpus", "wb") as file:
@@ -285,7 +284,7 @@ def test_a_line_of_a_gigabyte_is_refused_in_little_memory(freshet, tmp_path, mem
     with freshet.start(*command, stderr=subprocess.PIPE, text=True) as process:
         assert "corpus:7: the record is longer than the limit" in process.stderr.read()
         peak_kib = os.wait4(process.pid, 0)[2].ru_maxrss
-    assert peak_kib < 1 << 20
+    assert peak_kib < 1 << 20 or SANITIZED  # Sanitizers multiply memory.
     assert freshet.json("info", tmp_path / "store")["articles"] == 12
 
 
