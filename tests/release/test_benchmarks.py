@@ -14,7 +14,6 @@ SHORT_RUNS = {
     "malformed.py": [],
     "memory.py": ["--corpus", FOLDOC, "--articles", 5000, "--only", "real-256"],
     "papers.py": [FOLDOC, "--tables", "retrofitting", "tasks"],
-    "questions.py": [FOLDOC, "--word", "compiler", "--repeats", 1, "--queries", 5],
     "refresh.py": [FOLDOC, "--repeats", 1],
     "retrofit.py": ["--repeats", 1],
     "scale.py": ["--words", 5_000_000, "--articles", 10_000, "--rounds", 1],

@@ -1,4 +1,4 @@
-"""The wheel's own contents, the manual's Python, the example, and a short run of the benchmark."""
+"""The wheel's own contents, the manual's Python, the example, and short runs of the benchmarks that need the module."""
 
 import importlib.metadata
 import platform
@@ -10,6 +10,7 @@ from pathlib import Path
 
 import freshet
 import pandas as pd
+import pytest
 import topics
 from conftest import ROOT
 
@@ -62,7 +63,11 @@ def test_the_example_finds_the_topics_and_refreshes_few_rows(tmp_path):
     assert int(re.search(r"refreshed (\d+) of 400 rows", said)[1]) < 40
 
 
-def test_a_short_run_of_the_benchmark_passes_its_checks(tmp_path):
+@pytest.mark.parametrize(
+    ("script", "options"),
+    [("module.py", ["--repeats", 1]), ("questions.py", ["--words", "river", "--queries", 5])],
+)
+def test_a_short_run_of_a_benchmark_passes_its_checks(script, options, shared, tmp_path):
     records = (record | {"text": "It is a " + record["text"]} for record in topics.articles(200))
     (tmp_path / "corpus.jsonl").write_text(topics.lines(records))
-    assert "| ---" in python(ROOT / "bench" / "module.py", "corpus.jsonl", "--repeats", 1, folder=tmp_path)
+    assert "| ---" in python(ROOT / "bench" / script, "corpus.jsonl", *options, folder=tmp_path)
