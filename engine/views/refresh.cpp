@@ -1,6 +1,7 @@
 #include "engine/views/refresh.hpp"
 
 #include "engine/reader/vectors.hpp"
+#include "engine/views/node_vectors.hpp"
 #include "engine/views/operands.hpp"
 #include "engine/views/vector_edits.hpp"
 #include "operators/algebra/kernels.hpp"
@@ -24,6 +25,8 @@ float due_turnover(std::uint64_t count) {
 // How far a retrofitted vector may lag, in units of length: a cosine of 0.9998. A new lexicon gets closer.
 constexpr float kTolerance = 0.02F;
 constexpr float kLexiconTolerance = 0.002F;
+// A lexicon with more of the store's words is solved for all words at once, which is many times as fast for each.
+constexpr std::size_t kMostIncrementalWords = 4096;
 // As far as a vector can jump when a neighbour comes or goes.
 constexpr float kJump = 1;
 
@@ -72,6 +75,7 @@ class Refresh final : public ViewUpdate {
     };
     const LexiconGraph graph = Vectors(state_).lexicon_graph({degree_of, observed, dot_observed});
     const bool for_lexicon = !delta_.lexicons.empty();
+    if (for_lexicon && queue.queue().size() > kMostIncrementalWords) return retrofit_all_words(graph, queue);
     IncrementalRetrofit retrofit(graph, words_, queue, for_lexicon ? kLexiconTolerance : kTolerance);
     for (const std::uint32_t word : dropped_) retrofit.disturb(word, kJump);
     for (const auto& [word, is_new] : projected_) {
@@ -209,6 +213,30 @@ class Refresh final : public ViewUpdate {
     sort_distinct(words);
     std::erase_if(words, [&](std::uint32_t word) { return !words_.has(word); });
     return words;
+  }
+
+  // Retrofits every word that a lexicon has or had, as a rebuild does, which leaves none in the queue.
+  std::size_t retrofit_all_words(const LexiconGraph& graph, Worklist& queue) {
+    while (!queue.queue().empty()) queue.take();
+    std::vector<std::uint32_t> ids = words_.nodes();
+    sort_distinct(ids);
+    std::erase_if(ids,
+                  [&](std::uint32_t id) { return !words_.has(id) || (!graph.knows(id) && words_.degree(id) == 0); });
+    const NodeVectors observed(ids, words_.width(), workspace_);
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      scale(words_.observed(ids[row])->floats(words_.width()), 1, observed.matrix().row(row));
+    }
+    const NodeVectors units = observed.zeros(workspace_);
+    const auto outcomes = workspace_.scratch<RetrofitOutcome>(ids.size());
+    Arena arena(scratch_of(workspace_));
+    retrofit_all(graph, observed, graph.sweeps(), {observed.matrix().view(), units.matrix(), outcomes}, arena,
+                 parallel_);
+    std::vector<float> vector(words_.width());
+    for (std::size_t row = 0; row < ids.size(); ++row) {
+      scale(units.matrix().view().row(row), outcomes[row].length, vector);
+      words_.set_current(ids[row], vector, outcomes[row].degree);
+    }
+    return ids.size();
   }
 
   void queue_words_of(const Lexicon& lexicon, Worklist& queue) const {

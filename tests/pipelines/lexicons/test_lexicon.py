@@ -1,6 +1,7 @@
 """The command `lexicon`."""
 
 import gzip
+import random
 
 import pytest
 import topics
@@ -101,3 +102,25 @@ def test_a_thesaurus_draws_synonyms_together_and_not_opposites(freshet, store, t
     assert (added["words"], added["edges"]) == (3, 3)
     assert closeness(freshet, store) > before["violin"] + 0.1
     assert closeness(freshet, store, b="planet") < before["planet"] + 0.05
+
+
+def test_a_lexicon_of_thousands_of_words_gives_what_a_settle_would_and_leaves_no_trace(freshet, tmp_path):
+    chance, store, lexicon = random.Random(1), tmp_path / "store", tmp_path / "pairs.txt"
+    words = [f"w{number}x" for number in range(5000)]
+    texts = [" ".join(chance.sample(words, len(words))) for _ in range(5)]
+    freshet.ingest(store, [{"id": id, "text": text} for id, text in enumerate(texts)], "--dimensions", 16)
+    lexicon.write_text("".join(f"{word} {chance.choice(words)}\n" for word in words))
+
+    def scores():
+        pairs = "".join(lexicon.read_text().splitlines(keepends=True)[::100])
+        return [row["score"] for row in freshet.json_lines("similarity", store, "--pairs", "-", stdin=pairs)]
+
+    before = scores()
+    freshet.run("lexicon", "add", store, lexicon)
+    pulled = scores()
+    assert sum(pulled) > sum(before) + 1
+    freshet.run("lexicon", "remove", store, lexicon)
+    assert scores() == pytest.approx(before, abs=0.005)
+    freshet.run("lexicon", "add", store, lexicon)
+    freshet.run("settle", store)
+    assert scores() == pytest.approx(pulled, abs=0.005)
