@@ -56,8 +56,10 @@ void add_whole(const std::string& key, float weight, std::span<float> sum) {
 void add_spelling(std::string_view word, std::span<float> sum) {
   const std::string marked = '<' + std::string(word) + '>';
   std::vector<std::size_t> starts{0};
+  starts.reserve(marked.size() + 1);
   for (std::size_t at = 0; at < marked.size(); starts.push_back(at)) next_code_point(marked, at);
   std::vector<std::string_view> parts{word};
+  parts.reserve(2 * starts.size());
   for (const std::size_t letters : {3, 4}) {
     for (std::size_t i = 0; i + letters < starts.size(); ++i) {
       parts.emplace_back(&marked[starts[i]], starts[i + letters] - starts[i]);
@@ -107,11 +109,12 @@ std::uint32_t TokenSummer::place_of(std::optional<TokenFacts> token) {
     const bool negates = is_negation(language_, token->key);
     if (negates) token->meaning = {};
     summands_.push_back({vector_of(*token, negates), token->meaning, negates ? negation_weight_ : weight_of(*token)});
+    counts_.push_back(0);
   }
   return known->second;
 }
 
-// It is kept for the next summand, at a byte a component.
+// The token's vector, which is kept in `codes_` at a byte a component.
 UnitVector TokenSummer::vector_of(const TokenFacts& token, bool negates) {
   constexpr std::size_t kVectorsPerBlock = 64;
   std::ranges::fill(token_, 0.0F);
@@ -134,20 +137,24 @@ UnitVector TokenSummer::vector_of(const TokenFacts& token, bool negates) {
 void TokenSummer::count(std::uint32_t place) {
   // Bounds the memory for a huge text, whose parts are then summed one by one.
   constexpr std::size_t kMostDistinct = 1 << 15;
-  if (summands_[place].count++ > 0) return;
+  if (counts_[place]++ > 0) return;
   counted_.push_back(place);
-  const Bytes codes = summands_[place].vector.codes;
-  for (std::size_t at = 0; at < codes.size(); at += kCacheLine) __builtin_prefetch(&codes[at]);
+  __builtin_prefetch(&summands_[place]);
   if (counted_.size() < kMostDistinct) return;
   add_counted();
   forget();
 }
 
 void TokenSummer::add_counted() {
+  constexpr std::size_t kFetchedAhead = 6;  // Most vectors are in no cache.
   const float spelt_share = kMostSpeltTokens / std::max(kMostSpeltTokens, static_cast<float>(counted_.size()));
-  for (const std::uint32_t place : counted_) {
-    Summand& summand = summands_[place];
-    const float weight = term_weight(std::exchange(summand.count, 0)) * summand.weight;
+  for (std::size_t i = 0, fetched = 0; i < counted_.size(); ++i) {
+    for (; fetched < std::min(i + kFetchedAhead, counted_.size()); ++fetched) {
+      const Bytes codes = summands_[counted_[fetched]].vector.codes;
+      for (std::size_t at = 0; at < codes.size(); at += kCacheLine) __builtin_prefetch(&codes[at]);
+    }
+    const Summand& summand = summands_[counted_[i]];
+    const float weight = term_weight(std::exchange(counts_[counted_[i]], 0)) * summand.weight;
     const float share = summand.meaning.empty() ? 1 : spelt_share;
     add_scaled(summand.vector, share * weight, sum_);
     if (share < 1) add_scaled(summand.meaning, (1 - share) * weight, sum_);
@@ -159,6 +166,7 @@ void TokenSummer::forget() {
   by_form_.clear();
   by_key_.clear();
   summands_.clear();
+  counts_.clear();
   codes_.clear();
 }
 

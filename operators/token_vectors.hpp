@@ -55,7 +55,6 @@ class TokenSummer {
     UnitVector vector;
     UnitVector meaning;
     float weight = 0;
-    std::uint32_t count = 0;  // In the text at hand.
   };
 
   std::uint32_t place_of(std::optional<TokenFacts> token);
@@ -71,6 +70,7 @@ class TokenSummer {
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> by_form_;
   boost::unordered_flat_map<std::uint64_t, std::uint32_t> by_key_;
   std::vector<Summand> summands_;
+  std::vector<std::uint32_t> counts_;  // Of each summand, in the text at hand.
   std::deque<Blob> codes_;
   std::vector<std::uint32_t> counted_;
   std::vector<float> token_;

@@ -9,6 +9,7 @@
 #include "apps/cli/options.hpp"
 #include "apps/cli/terminal.hpp"
 #include "apps/questions/json.hpp"
+#include "apps/questions/names.hpp"
 #include "freshet/writer.hpp"
 
 namespace freshet::cli {
@@ -96,13 +97,12 @@ struct LinksCall : Call {
   using Call::Call;
 
   void run() const {
-    using Kind = ArticleName::Kind;
     Writer opened = open();
     const LinkReport report =
-        opened.add_links(file, by ? std::optional(by == "id" ? Kind::kId : Kind::kTitle) : std::nullopt);
+        opened.add_links(file, by ? std::optional(questions::named<ArticleName::Kind>(*by)) : std::nullopt);
     if (report.matched == 0) warn(file + ": no edge joins two stored articles; is it of this wiki, or is --by needed?");
     print_outcome(fmt::format("Matched {} of {} edges by {}", report.matched, report.listed,
-                              report.matched_by == Kind::kId ? "id" : "title"),
+                              questions::name_of(report.matched_by)),
                   opened.finish().info(), json);
   }
 

@@ -6,7 +6,7 @@
 #include <cstdio>
 
 #include "engine/substitution/ranking.hpp"
-#include "pipelines/evaluation/substitution_scorer.hpp"
+#include "pipelines/evaluation/substitution_items.hpp"
 
 namespace {
 

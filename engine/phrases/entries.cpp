@@ -34,21 +34,20 @@ std::vector<WordId> pieces_of(const Reader& reader, const PhraseEntry& entry) {
   return pieces;
 }
 
-std::string in_usual_case(const Vocabulary& vocabulary, WordId word) {
+std::string in_usual_case(const Vocabulary& vocabulary, WordId word, const std::string& displayed) {
   const Lemmatizer& lemmatizer = vocabulary.lemmatizer();
-  std::string usual = vocabulary.display(word);
-  const std::string lower = lemmatizer.orthography().lower(usual);
+  const std::string lower = lemmatizer.orthography().lower(displayed);
   // "Meanwhile" owes its capital to the sentences that it opens, and "Lake" to longer names.
   constexpr float kLeastShareOfName = 0.8F;
   const Morphology::Entry entry = lemmatizer.morphology().entry(vocabulary.lemma(word));
   const bool is_listed = std::ranges::max(entry.weights) > 0;
   if (entry.weight(PartOfSpeech::kAdverb) > 0 || (is_listed && vocabulary.capital_share(word) < kLeastShareOfName)) {
-    return usual;
+    return displayed;
   }
   for (const WrittenForm& form : vocabulary.written_forms(word)) {
     if (lemmatizer.orthography().lower(form.text) == lower) return to_nfc(form.text);
   }
-  return usual;
+  return displayed;
 }
 
 std::string label_of(const Reader& reader, const PhraseEntry& entry) {

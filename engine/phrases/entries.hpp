@@ -17,8 +17,8 @@ bool still_occurs(const Reader& reader, const PhraseEntry& entry);
 /// The words that mostly occur in it, as "angeles" does in "Los Angeles".
 std::vector<WordId> pieces_of(const Reader& reader, const PhraseEntry& entry);
 
-/// Vocabulary::display(), in the letter case that the corpus mostly gives it: "Chicago", "NATO".
-std::string in_usual_case(const Vocabulary& vocabulary, WordId word);
+/// A word's Vocabulary::display(), in the letter case that the corpus mostly gives it: "Chicago", "NATO".
+std::string in_usual_case(const Vocabulary& vocabulary, WordId word, const std::string& displayed);
 
 /// What answers call it: always something that a question takes back to it.
 std::string display(const Reader& reader, const PhraseEntry& entry);

@@ -33,9 +33,15 @@ class Cooccurrences {
   std::vector<OffsetCounts> near(WordId word) const;
 
  private:
+  struct Collocate {
+    WordId word;
+    std::uint64_t key_bound;  // It is sampled in the texts that have a lower key.
+  };
+
   const Reader& reader_;
-  std::vector<WordId> collocates_;
-  std::vector<std::uint64_t> places_;  // Of all of them, in order, each with its collocate's rank in the lowest bits.
+  std::vector<Collocate> collocates_;
+  // For each leaf, the places of all collocates in order, each with its collocate's rank in the lowest bits.
+  std::vector<std::vector<std::uint64_t>> places_;
 };
 
 }  // namespace freshet

@@ -25,11 +25,11 @@ std::uint16_t with_margin(std::uint16_t distance, double deviations) {
   return static_cast<std::uint16_t>(distance + deviations * std::sqrt(distance + 1.0));
 }
 
-// A search starts this far beyond the nearest sketches.
+// A search starts this many deviations beyond the nearest sketches.
 constexpr double kFirstDeviations = 2;
 
-// And it goes on to this far beyond the sketches of its results. The more vectors there are, the more lie just past any
-// edge: a recall of 0.99 takes one deviation among 60,000 and one and a half among 250,000.
+// A search ends this many deviations beyond the sketches of its results. The more vectors there are, the more lie just
+// past any edge: a recall of 0.99 takes one deviation among 60,000 and one and a half among 250,000.
 double last_deviations(std::size_t vectors) {
   return std::max(std::log2(static_cast<double>(vectors) / kLeastSketchedVectors) / 4, 1.0);
 }
@@ -68,7 +68,7 @@ class SketchScan {
     return most;
   }
 
-  /// Those from `least` to `most`, in order of id. It lowers `most` to where there are too many to score.
+  /// The sketches at distances from `least` to `most`, in order of id. It lowers `most` if they are too many to score.
   std::vector<Sketched> between(std::uint16_t least, std::uint16_t& most, std::uint16_t reach) const {
     // A query that is near to nothing, as a vector of noise is, would have nearly every vector scored. The limit grows
     // with those within reach, which are more where many results are wanted or few vectors are accepted.
@@ -116,7 +116,7 @@ class Scorer {
   Scorer(std::span<const float> query, const Search& search, TieOrder order, const std::stop_token& stop)
       : query_(query), search_(search), stop_(stop), top_(search.count, std::move(order)) {}
 
-  // Whether it is among the best so far.
+  // Scores a vector, and says whether it is among the best so far.
   bool operator()(std::uint32_t id, const StoredVector& vector) {
     throw_if_stopped(stop_);
     const float score = std::clamp(dot(query_, vector.unit), -1.0F, 1.0F);

@@ -11,7 +11,7 @@
 namespace freshet {
 namespace {
 
-// As much as a first pass reads, each in some milliseconds: positions in posting lists, excerpts, or forms of texts.
+// The work of a sample's first pass, which takes some milliseconds: positions in posting lists, excerpts, or forms.
 constexpr double kPositionsPerPass = 1 << 20;
 constexpr double kExcerptsPerPass = 1 << 16;
 constexpr double kFormsPerPass = 1 << 20;
@@ -35,17 +35,20 @@ class CandidateTexts {
     }
     if (lists_.size() < phrase.size() || std::ranges::count(tags_, PostingCursor::kEnd, &TermCursor::row) > 0)
       lists_.clear();
-    if (!lists_.empty()) norms_ = leaf.norms();
   }
 
-  // Moves to the next text that has them all, of those that the list of the token at `rank` has and may be sampled:
-  // may_sample(at most the text's key, that token's count in it) says which.
+  // Moves along the list of the token at `rank`, to the next text that has all the tokens and passes
+  // may_sample(a lower bound on the text's key, that token's count in it).
   template <class MaySample>
   bool next(std::size_t rank, MaySample may_sample) {
+    // A shorter list is sampled sooner by its texts' own keys than by fetching the leaf's norms.
+    constexpr std::uint32_t kLeastForNorms = 8;
     if (lists_.empty()) return false;
-    const std::uint8_t* const keys = norms_->keys.data();
+    if (!norms_ && lists_[rank].size() >= kLeastForNorms) norms_ = leaf_.norms();
+    const std::uint8_t* const keys = norms_ ? norms_->keys.data() : nullptr;
     for (PostingReader list = lists_[rank]; list.next();) {  // A copy can stay in registers.
-      if (!may_sample(keys[list.row()] * (1.0F / 256), list.count()) || !leaf_.is_live(list.row())) continue;
+      const float least_key = keys == nullptr ? 0 : keys[list.row()] * (1.0F / 256);
+      if (!may_sample(least_key, list.count()) || !leaf_.is_live(list.row())) continue;
       lists_[rank] = list;
       row_ = list.row();
       if (has_tags() && std::ranges::all_of(lists_, [&](PostingReader& other) { return reaches(other, row_); }))
@@ -55,6 +58,8 @@ class CandidateTexts {
   }
 
   std::uint32_t row() const { return row_; }
+  // How often the text has the token at that rank.
+  std::uint32_t count(std::size_t rank) const { return lists_[rank].count(); }
 
   // The positions from which the phrase's content words follow each other. Without any, the one position 0.
   std::span<const std::uint32_t> starts() {
@@ -120,7 +125,11 @@ struct CandidateMatch {
 class MatchReader {
  public:
   MatchReader(const Reader& reader, const Phrase& phrase, std::size_t reach)
-      : reader_(reader), matcher_(reader), table_(reader.corpus.form_table()), phrase_(phrase), reach_(reach) {}
+      : reader_(reader),
+        matcher_(reader, phrase.size() > 1),
+        table_(reader.corpus.form_table()),
+        phrase_(phrase),
+        reach_(reach) {}
 
   // Calls visit(candidate, its occurrences) for each candidate, until that returns false.
   template <class Visit>
@@ -193,24 +202,22 @@ void for_each_leaf(const Reader& reader, const Phrase& phrase, const TagFilter& 
   const std::span<const Leaf> leaves = reader.corpus.leaves();
   std::uint64_t postings = 1;
   for (const PhraseToken token : phrase) postings += reader.vocabulary.counts(token).articles;
-  reader.parallel(leaves.size(), leaves.size() * kPostingsPerTask / postings + 1,
-                  [&](std::size_t begin, std::size_t end) {
-                    for (const Leaf& leaf : leaves.subspan(begin, end - begin))
-                      gather(leaf, CandidateTexts(leaf, phrase, tags));
-                  });
+  reader.for_each(leaves.size(), leaves.size() * kPostingsPerTask / postings + 1,
+                  [&](std::size_t i) { gather(leaves[i], CandidateTexts(leaves[i], phrase, tags)); });
 }
 
 // The occurrences of a word in one text get evenly spaced keys, from the text's own on, so that one comparison passes
-// over most texts.
-std::vector<CandidateMatch> draw_word(const Leaf& leaf, CandidateTexts& texts, double rate) {
+// over most texts. It draws those with keys in (low, high].
+std::vector<CandidateMatch> draw_word(const Leaf& leaf, CandidateTexts& texts, double low, double high) {
   constexpr std::uint64_t kPrimeStride = 2'654'435'761;  // It shuffles any smaller number of places.
   std::vector<CandidateMatch> drawn;
-  while (texts.next(0, [=](double key, std::uint32_t count) { return key <= rate * count; })) {
+  while (texts.next(0, [=](double key, std::uint32_t count) { return key <= high * count; })) {
     const TextRow& text = leaf.row(texts.row());
     const std::span<const std::uint32_t> starts = texts.starts();
     for (std::uint32_t turn = 0; turn < starts.size(); ++turn) {
       const double key = (turn + text_key(text)) / static_cast<double>(starts.size());
-      if (key > rate) break;
+      if (key > high) break;
+      if (key <= low) continue;
       drawn.push_back({key, &leaf, texts.row(), starts[(text.seed + turn * kPrimeStride) % starts.size()]});
     }
   }
@@ -261,11 +268,11 @@ Draw draw(const Reader& reader, const Phrase& phrase, const TagFilter& tags, std
   const double first = is_word                 ? enough / static_cast<double>(counts.count + 1)
                        : has_positions(phrase) ? first_rate(reader, phrase)
                                                : enough / static_cast<double>(counts.articles + 1);
-  for (double rate = std::min(first, 1.0);; rate = std::min(kWidening * rate, 1.0)) {
-    std::vector<CandidateMatch> drawn;
-    std::mutex mutex;
+  std::vector<CandidateMatch> drawn;
+  std::mutex mutex;
+  for (double low = -1, rate = std::min(first, 1.0);; low = std::exchange(rate, std::min(kWidening * rate, 1.0))) {
     for_each_leaf(reader, phrase, tags, [&](const Leaf& leaf, CandidateTexts texts) {
-      const auto here = is_word ? draw_word(leaf, texts, rate) : draw_phrase(leaf, texts, rarest, -1, rate);
+      const auto here = is_word ? draw_word(leaf, texts, low, rate) : draw_phrase(leaf, texts, rarest, low, rate);
       const std::lock_guard lock(mutex);
       drawn.insert(drawn.end(), here.begin(), here.end());
     });
@@ -280,28 +287,17 @@ Draw draw(const Reader& reader, const Phrase& phrase, const TagFilter& tags, std
 }
 
 // A token's counts in the texts whose keys are up to `high`.
-WordCounts count_in_sample(const Leaf& leaf, CandidateTexts& texts, double high) {
-  WordCounts counts;
-  std::uint32_t in_text = 0;
-  const auto may_sample = [&](double key, std::uint32_t count) {
-    in_text = count;
-    return key <= high;
-  };
-  while (texts.next(0, may_sample)) {
-    if (text_key(leaf.row(texts.row())) > high) continue;
-    counts.count += in_text;
-    ++counts.articles;
-  }
-  return counts;
-}
-
-// The same in all leaves.
 WordCounts count_token(const Reader& reader, PhraseToken token, double high, const TagFilter& tags) {
   if (high == 1 && tags.passes_all()) return reader.vocabulary.counts(token);
   std::atomic<std::uint64_t> occurrences = 0;
   std::atomic<std::uint64_t> articles = 0;
   for_each_leaf(reader, {token}, tags, [&](const Leaf& leaf, CandidateTexts texts) {
-    const WordCounts counts = count_in_sample(leaf, texts, high);
+    WordCounts counts;
+    while (texts.next(0, [=](double key, std::uint32_t) { return key <= high; })) {
+      if (text_key(leaf.row(texts.row())) > high) continue;
+      counts.count += texts.count(0);
+      ++counts.articles;
+    }
     occurrences += counts.count;
     articles += counts.articles;
   });
@@ -319,7 +315,8 @@ double first_counting_rate(const Reader& reader, const Phrase& phrase) {
 
 }  // namespace
 
-PhraseMatcher::PhraseMatcher(const Reader& reader) : table_(reader.corpus.form_table()) {
+PhraseMatcher::PhraseMatcher(const Reader& reader, bool for_phrases) : table_(reader.corpus.form_table()) {
+  if (!for_phrases) return;
   for (const std::string_view gap : kJoiners) {
     if (const auto form = reader.vocabulary.find_form(gap_form(gap, /*breaks=*/false))) joiners_.push_back(*form);
   }

@@ -13,7 +13,8 @@ namespace freshet {
 /// Tells whether a phrase stands at some place of a text. The reader must outlive it.
 class PhraseMatcher {
  public:
-  explicit PhraseMatcher(const Reader& reader);
+  /// Unless it is `for_phrases` it matches single tokens only, and is quicker to make.
+  explicit PhraseMatcher(const Reader& reader, bool for_phrases = true);
 
   /// The phrase's forms, if it stands there with its token of that `rank` at forms[at]. Otherwise empty. Whether a form
   /// is the token of some rank is for fits(rank, form) to say.

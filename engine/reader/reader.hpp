@@ -42,6 +42,13 @@ class Reader {
   void check_stop() const;
   /// A Parallel that checks before each piece.
   void parallel(std::size_t count, std::size_t grain, const RangeTask& task) const;
+  /// Calls task(i) for each number below `count`, in such pieces.
+  template <class Task>
+  void for_each(std::size_t count, std::size_t grain, Task task) const {
+    parallel(count, grain, [&](std::size_t begin, std::size_t end) {
+      for (std::size_t i = begin; i < end; ++i) task(i);
+    });
+  }
 
   const Blocklist& blocked() const;
   /// As they were written.

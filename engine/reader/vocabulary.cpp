@@ -58,7 +58,7 @@ Lookup Vocabulary::look_up(std::string_view token) const {
   // The store knows the word of a form that occurs, which saves finding its lemma, and holds under another stemmer.
   const auto word_of_form = [&](std::string_view text) -> std::optional<WordId> {
     const auto form = find_form(text);
-    const WordId word = form ? state_.catalogue.form(*form).word : kNo<WordId>;
+    const WordId word = form ? state_.texts.form_table().word(*form) : kNo<WordId>;
     return word != kNo<WordId> && count(word) > 0 ? std::optional(word) : std::nullopt;
   };
   if (const auto word = word_of_form(token)) return {Lookup::kWord, *word};

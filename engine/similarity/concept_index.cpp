@@ -91,11 +91,11 @@ ConceptVector ConceptIndex::of_text(std::span<const Term> terms) const {
   if (with_graph_) {
     for (; !terms.empty(); terms = terms.subspan(std::min(terms.size(), kWordsAtOnce))) {
       std::vector<ConceptVector> words(std::min(terms.size(), kWordsAtOnce));
-      reader_.parallel(words.size(), 1, [&](std::size_t i, std::size_t) { words[i] = of_text(terms.subspan(i, 1)); });
+      reader_.for_each(words.size(), 1, [&](std::size_t i) { words[i] = of_text(terms.subspan(i, 1)); });
       for (const Concept entry : words | std::views::join) sums[entry.text] += entry.weight;
     }
   } else {
-    reader_.parallel(reader_.corpus.leaves().size(), 1, [&](std::size_t place, std::size_t) {
+    reader_.for_each(reader_.corpus.leaves().size(), 1, [&](std::size_t place) {
       const Leaf& leaf = reader_.corpus.leaves()[place];
       for (const Term term : terms) {
         reader_.check_stop();

@@ -1,12 +1,12 @@
-#include "engine/similarity/concept_spaces.hpp"
+// The spaces of words over concepts: esa, esa-graph and nesa.
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>
 #include <cmath>
-#include <map>
 
 #include "engine/similarity/concept_index.hpp"
+#include "engine/similarity/word_model.hpp"
 #include "operators/algebra/kernels.hpp"
 #include "operators/tfidf.hpp"
 
@@ -53,28 +53,11 @@ class ConceptModel : public WordModel {
 
   std::vector<Match> best_of(std::vector<Match> words, const ConceptIndex& index, std::span<const float> query,
                              std::size_t count) const {
-    reader_.parallel(words.size(), words.size() / 256 + 1, [&](std::size_t begin, std::size_t end) {
-      for (Match& word : std::span(words).subspan(begin, end - begin)) {
-        word.score = cosine_to(query, index.of_word(WordId{word.id}));
-      }
-    });
+    reader_.for_each(words.size(), words.size() / 256 + 1,
+                     [&](std::size_t i) { words[i].score = cosine_to(query, index.of_word(WordId{words[i].id})); });
     Top top(count, reader_.vocabulary.order());
     for (const Match word : words) top.offer(word);
     return std::move(top).take();
-  }
-
-  // The latest are remembered, since a test set asks for each text many times.
-  const ConceptVector& of_text(std::span<const Term> terms) const {
-    constexpr std::size_t kMostRememberedConcepts = 8 << 20;
-    const std::string key(text_of(std::as_bytes(terms)));
-    if (const auto known = texts_.find(key); known != texts_.end()) return known->second;
-    if (remembered_ > kMostRememberedConcepts) {
-      texts_.clear();
-      remembered_ = 0;
-    }
-    const ConceptVector& vector = texts_[key] = index_.of_text(terms);
-    remembered_ += vector.size();
-    return vector;
   }
 
   const Reader& reader_;
@@ -83,9 +66,6 @@ class ConceptModel : public WordModel {
  private:
   virtual std::vector<Match> shortlist(std::span<const float> query, const Search& search) const = 0;
   virtual float cosine_to(std::span<const float> query, const ConceptVector& concepts) const = 0;
-
-  mutable std::map<std::string, ConceptVector> texts_;  // By the bytes of their terms.
-  mutable std::size_t remembered_ = 0;
 };
 
 // Its vectors have a component for each text's number, which is zero unless the text is live.
@@ -94,7 +74,7 @@ class EsaModel final : public ConceptModel {
   using ConceptModel::ConceptModel;
 
   std::vector<float> vector(std::span<const Term> terms) const override {
-    const ConceptVector& concepts = of_text(terms);
+    const ConceptVector concepts = index_.of_text(terms);
     const auto mean = static_cast<float>(mean_weight(concepts, index_.centring()));
     std::vector<float> vector(reader_.corpus.size());
     for_each_live_text([&](const Leaf& leaf, std::uint32_t row) { vector[leaf.first() + row] = -mean; });
@@ -115,9 +95,8 @@ class EsaModel final : public ConceptModel {
     return vector;
   }
 
-  float similarity(std::span<const Term> a, std::span<const Term> b) const override {
-    const ConceptVector first = of_text(a);  // A copy, since the next call may forget it.
-    return centred_cosine(first, of_text(b), index_.centring());
+  EncodedText encode(std::span<const Term> terms) const override {
+    return {.concepts = index_.of_text(terms), .centring = index_.centring()};
   }
 
  private:
@@ -140,9 +119,8 @@ class EsaModel final : public ConceptModel {
     }
     const std::vector<Match> concepts = std::move(strongest).take();
     std::vector<std::vector<Term>> terms(concepts.size());
-    reader_.parallel(concepts.size(), kTextsPerTask, [&](std::size_t begin, std::size_t end) {
-      for (std::size_t i = begin; i < end; ++i) terms[i] = reader_.corpus.terms(concepts[i].id);
-    });
+    reader_.for_each(concepts.size(), kTextsPerTask,
+                     [&](std::size_t i) { terms[i] = reader_.corpus.terms(concepts[i].id); });
     boost::unordered_flat_map<std::uint32_t, float> overlaps;
     for (std::size_t i = 0; i < concepts.size(); ++i) {
       for (const Term term : terms[i]) overlaps[raw(term.word)] += concepts[i].score * term_weight(term.count);
@@ -175,7 +153,7 @@ class NesaModel final : public ConceptModel {
  public:
   NesaModel(const Reader& reader, bool exact) : ConceptModel(reader, /*with_graph=*/false, exact), exact_(exact) {}
 
-  std::vector<float> vector(std::span<const Term> terms) const override { return project(of_text(terms)); }
+  std::vector<float> vector(std::span<const Term> terms) const override { return project(index_.of_text(terms)); }
 
  private:
   // More articles than this are sampled, since each one's vector has to be fetched.

@@ -25,41 +25,42 @@ bool has_all_of(const Phrase& whole, const Phrase& part) {
   return std::ranges::all_of(part, [&](PhraseToken token) { return has_word(whole, token.word); });
 }
 
-// What a question keeps out of its answer, or lets only a few of into it.
-class Exclusions {
+// The words and phrases of a question. Its answer leaves them out, as it does blocked ones, and has few of their
+// variants.
+class AskedWords {
  public:
-  Exclusions(const Reader& reader, std::span<const std::string_view> asked) : blocked_(reader.blocked()) {
+  AskedWords(const Reader& reader, std::span<const std::string_view> asked) : blocked_(reader.blocked()) {
     for (const std::string_view text : asked) {
-      if (Phrase phrase = reader.vocabulary.phrase(text); !phrase.empty()) asked_.push_back(std::move(phrase));
-      for (const Term term : reader.vocabulary.terms(text)) asked_words_.insert(term.word);
+      if (Phrase phrase = reader.vocabulary.phrase(text); !phrase.empty()) phrases_.push_back(std::move(phrase));
+      for (const Term term : reader.vocabulary.terms(text)) words_.insert(term.word);
     }
   }
 
-  bool bars(WordId word) const { return asked_words_.contains(word) || blocked_.bars(word); }
+  bool bars(WordId word) const { return words_.contains(word) || blocked_.bars(word); }
 
   bool bars(const Phrase& phrase) const {
     return (phrase.size() == 1 && bars(phrase[0].word)) || blocked_.bars(phrase) ||
-           std::ranges::any_of(asked_, [&](const Phrase& asked) { return has_all_of(asked, phrase); });
+           std::ranges::any_of(phrases_, [&](const Phrase& asked) { return has_all_of(asked, phrase); });
   }
 
-  /// As "New York City" does "New York".
+  /// "New York City" extends "New York".
   bool is_extended_by(const Phrase& phrase) const {
-    return std::ranges::any_of(asked_, [&](const Phrase& asked) { return has_all_of(phrase, asked); });
+    return std::ranges::any_of(phrases_, [&](const Phrase& asked) { return has_all_of(phrase, asked); });
   }
-  /// As with "New Jersey".
+  /// "New Jersey" shares a word with "New York".
   bool shares_word_with(const Phrase& phrase) const {
-    return std::ranges::any_of(phrase, [&](PhraseToken token) { return asked_words_.contains(token.word); });
+    return std::ranges::any_of(phrase, [&](PhraseToken token) { return words_.contains(token.word); });
   }
 
-  std::optional<WordId> rarest_asked(const Vocabulary& vocabulary) const {
-    if (asked_words_.empty()) return std::nullopt;
-    return std::ranges::min(asked_words_, {},
+  std::optional<WordId> rarest(const Vocabulary& vocabulary) const {
+    if (words_.empty()) return std::nullopt;
+    return std::ranges::min(words_, {},
                             [&](WordId word) { return std::pair(vocabulary.count(word), vocabulary.lemma(word)); });
   }
 
  private:
-  std::vector<Phrase> asked_;
-  std::set<WordId> asked_words_;
+  std::vector<Phrase> phrases_;
+  std::set<WordId> words_;
   const Blocklist& blocked_;
 };
 
@@ -72,8 +73,8 @@ class NeighborSearch {
         direction_(direction),
         query_(query),
         terms_(asked.size() == 1 ? reader.vocabulary.terms(asked[0]) : std::vector<Term>()),
-        exclusions_(reader, asked),
-        rarest_asked_(exclusions_.rarest_asked(reader.vocabulary)),
+        asked_(reader, asked),
+        rarest_asked_(asked_.rarest(reader.vocabulary)),
         tags_(reader, query),
         words_within_tags_(words_within(reader, tags_)),
         with_phrases_(query.phrases && !query.pos && is_stored(query.space) && reader.phrases.size() > 0) {}
@@ -99,7 +100,7 @@ class NeighborSearch {
     const Vocabulary& vocabulary = reader_.vocabulary;
     const auto accepts = [&](std::uint32_t id) {
       const WordId word{id};
-      return !exclusions_.bars(word) && !is_near_by_lexicon(word) &&
+      return !asked_.bars(word) && !is_near_by_lexicon(word) &&
              (!query_.pos || vocabulary.lemmatizer().can_be(vocabulary.lemma(word), *query_.pos)) &&
              (words_within_tags_ || occurs_within(reader_, {{word}}, tags_));
     };
@@ -132,7 +133,8 @@ class NeighborSearch {
            !is_borne_out(cosine_of(direction_, PhraseEncoder(reader_, WordSpace::kDense).of_entry(entry)), score);
   }
 
-  // Such as a file's name. A corpus of titles or keywords has no running text at all, which what was asked tells.
+  // Debris is a word that hardly occurs in running text, such as a file's name. If the word that was asked does not
+  // either, the corpus is one of titles or keywords, and nothing counts as debris.
   bool is_debris(WordId word) const {
     constexpr std::uint64_t kMostArticles = 20'000;  // A sample of a commoner word takes too long.
     constexpr float kLeastShare = 0.1F;
@@ -153,8 +155,8 @@ class NeighborSearch {
     const Phrase word{{WordId{match.id}}};
     const std::vector<PhraseEntry> pair = with_phrases_ ? reader_.phrases.find(word) : std::vector<PhraseEntry>();
     if (pair.empty()) {
-      const Vocabulary& vocabulary = reader_.vocabulary;
-      pool.push_back({{in_usual_case(vocabulary, word[0].word), match.score, vocabulary.display(word[0].word)}, word});
+      const std::string label = reader_.vocabulary.display(word[0].word);
+      pool.push_back({{in_usual_case(reader_.vocabulary, word[0].word, label), match.score, label}, word});
     }
     for (const PhraseEntry& entry : pair) {
       if (!entry.facts.has_vector) pool.push_back({shown(entry, match.score), word});
@@ -165,13 +167,13 @@ class NeighborSearch {
     return {display(reader_, entry), score, label_of(reader_, entry)};
   }
 
-  // Adds those that are at least as near as that. The views' vectors shortlist them, and their present ones score them.
+  // Adds the phrases with at least that score. Their stored vectors shortlist them, and their present ones score them.
   void add_phrases(float least_score, std::size_t wanted, std::vector<Neighbor>& pool) const {
     const PhraseEncoder encoder(reader_, query_.space);
     for (const Match match : phrase_shortlist(least_score, wanted)) {
       reader_.check_stop();
       PhraseEntry entry = reader_.phrases[match.id];
-      if (exclusions_.bars(entry.phrase) || only_qualifies(entry)) continue;
+      if (asked_.bars(entry.phrase) || only_qualifies(entry)) continue;
       const float score = cosine_of(direction_, encoder.of_entry(entry));
       if (score < least_score || is_near_by_its_words(entry, score) || is_near_by_lexicon(entry, score)) continue;
       if (occurs_within(reader_, entry.phrase, tags_)) pool.push_back({shown(entry, score), entry.phrase, entry});
@@ -192,13 +194,13 @@ class NeighborSearch {
     return vectors.nearest_phrases(query_.space, direction_, {.count = count, .exact = query_.exact, .least = least});
   }
 
-  // As "tall tree" does "tree". A name or a title that extends the question is something else.
+  // "Tall tree" only qualifies "tree". A name or a title that extends the question means something of its own.
   bool only_qualifies(const PhraseEntry& entry) const {
     return entry.facts.title == kNo<TitleId> && !reader_.vocabulary.is_written_as_name(entry.text) &&
-           exclusions_.is_extended_by(entry.phrase);
+           asked_.is_extended_by(entry.phrase);
   }
 
-  // Otherwise every rare phrase would come up beside its words, as "Ladies Man" would beside "woman".
+  // Whether a phrase owes its score to its words and not to its occurrences, as "Ladies Man" does beside "woman".
   bool is_near_by_its_words(const PhraseEntry& entry, float score) const {
     constexpr float kLeastOwnShare = 0.7F;
     constexpr float kLeastNotableScore = 0.25F;
@@ -219,8 +221,8 @@ class NeighborSearch {
     std::size_t variants = 0;
     for (const auto& [shown, phrase, entry] : pool) {
       if (results.size() == query_.count) break;
-      const bool extends = exclusions_.is_extended_by(phrase);
-      const bool varies = exclusions_.shares_word_with(phrase);
+      const bool extends = asked_.is_extended_by(phrase);
+      const bool varies = asked_.shares_word_with(phrase);
       if (extends && extensions > results.size() / kPerExtension) continue;
       if (varies && variants > (results.size() + kPerVariant - 1) / kPerVariant) continue;
       if (phrase.size() == 1 && (!taken.insert(phrase[0].word).second || is_debris(phrase[0].word))) continue;
@@ -231,11 +233,11 @@ class NeighborSearch {
     return results;
   }
 
-  // Of the phrases that are neighbours themselves.
+  // The words that mostly occur within one of the pool's phrases, as "Angeles" does.
   std::set<WordId> pieces_of_phrases(std::span<const Neighbor> pool) const {
     std::set<WordId> pieces;
     for (const auto& [shown, phrase, entry] : pool) {
-      if (phrase.size() == 1 || exclusions_.shares_word_with(phrase)) continue;
+      if (phrase.size() == 1 || asked_.shares_word_with(phrase)) continue;
       for (const WordId piece : pieces_of(reader_, *entry)) pieces.insert(piece);
     }
     return pieces;
@@ -246,7 +248,7 @@ class NeighborSearch {
   std::span<const float> direction_;
   const WordQuery& query_;
   std::vector<Term> terms_;
-  Exclusions exclusions_;
+  AskedWords asked_;
   std::optional<WordId> rarest_asked_;
   TagFilter tags_;
   std::optional<std::vector<std::uint32_t>> words_within_tags_;

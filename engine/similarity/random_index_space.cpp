@@ -1,4 +1,4 @@
-#include "engine/similarity/random_index_space.hpp"
+// The space ri, of the classic random-index rows.
 
 #include <algorithm>
 #include <cmath>
@@ -6,6 +6,7 @@
 
 #include "engine/reader/classic_rows.hpp"
 #include "engine/reader/concordance.hpp"
+#include "engine/similarity/word_model.hpp"
 #include "operators/algebra/kernels.hpp"
 
 namespace freshet {
@@ -50,7 +51,7 @@ class RandomIndexModel final : public WordModel {
   }
 
  private:
-  // By their folded rows. Returns all the words that have one, in order.
+  // Scores the frequent words by their folded rows. Returns all the words that have such a row, in order.
   std::vector<std::uint32_t> offer_frequent_words(std::span<const float> query, const Search& search, Top& top) const {
     const std::vector<float> folded = fold_row(query);
     std::vector<std::uint32_t> words;
@@ -61,7 +62,8 @@ class RandomIndexModel final : public WordModel {
     return words;
   }
 
-  // Those that are near in `dense`. The commoner a word, the less noise its row has, and the nearer it can be.
+  // Scores the rarer words that are near in `dense`. The commoner a word, the less noise its row has, and the nearer it
+  // can be.
   void offer_rarer_words(std::span<const float> query, std::span<const Term> terms, const Search& search,
                          std::span<const std::uint32_t> frequent, Top& top) const {
     constexpr std::size_t kDenseNeighbors = 1500;
@@ -131,7 +133,7 @@ class RandomIndexModel final : public WordModel {
     return std::move(top).take();
   }
 
-  // With the rows that the texts [begin, end) make, by word.
+  // For each word, the query's product with what the texts [begin, end) add to its row.
   std::vector<double> products_in(std::span<const float> query, std::size_t begin, std::size_t end) const {
     const FormTable& table = reader_.corpus.form_table();
     RowProducts products_of(query, reader_.settings.window);

@@ -11,7 +11,7 @@
 namespace freshet {
 namespace {
 
-// Of one text. Each takes a millisecond or so, and the rest count as unknown.
+// The words of one text that get a guessed vector. A guess takes a millisecond, and further words count as unknown.
 constexpr std::size_t kMostGuesses = 32;
 
 }  // namespace
@@ -81,8 +81,8 @@ std::vector<float> TextEncoder::require(std::string_view written) const {
 
 float TextEncoder::similarity(std::string_view a, std::string_view b) const {
   if (!is_stored(space_)) {
-    const std::vector<Term> first = require_summands(a);
-    return model_->similarity(first, require_summands(b));
+    const EncodedText first = model_->encode(require_summands(a));
+    return first.cosine_to(model_->encode(require_summands(b)));
   }
   const std::vector<float> first = require(a);
   return cosine_of(first, require(b));
@@ -133,7 +133,7 @@ std::vector<float> TextEncoder::sum_of_words(std::string_view text) const {
 }
 
 std::optional<std::vector<float>> TextEncoder::guess(std::string_view written) const {
-  // Beside the 1 of the lexicons and of an article. That of its occurrences is times the root of their number.
+  // The lexicons and an article of that title weigh 1 each. The word's occurrences weigh by the root of their number.
   constexpr float kSpellingWeight = 0.7F;
   constexpr float kOccurrencesWeight = 0.3F;
   const std::string token = one_token(written);
@@ -181,7 +181,7 @@ std::vector<float> TextEncoder::within_tags(const Phrase& phrase, std::string_vi
   constexpr float kHalfTrustedCount = 3;
   const auto [occurrences, context] = phrases_.context_of(phrase, tags_);
   if (occurrences == 0) tags_.throw_absent(written);
-  // No lexicon pulls on it, since that would lead back to the sense that most articles have.
+  // No lexicon pulls on this vector, since that would lead back to the sense that most articles have.
   const auto count = static_cast<float>(occurrences);
   return blend(elsewhere, context, count / (count + kHalfTrustedCount));
 }

@@ -47,9 +47,10 @@ class TfidfWeights {
 
 namespace {
 
-// They take some tens of milliseconds. The commonest terms, which have the most and weigh the least, go beyond that.
+// This many postings take some tens of milliseconds. Beyond it the commonest terms, which weigh least, are skipped.
 constexpr std::uint64_t kMostTfidfPostings = 8'000'000;
-// Of texts beyond those that are wanted: those whose stored lengths are looked up, and those that are then read.
+// The spare candidates, beyond the results wanted: first those whose stored lengths are fetched, then those that are
+// read.
 constexpr std::size_t kSpareByGuessedLength = 4096;
 constexpr std::size_t kSpareByStoredLength = 128;
 
@@ -86,9 +87,7 @@ class TfidfSearch {
       }
       texts = best_of(texts, 2 * search_.count + kSpareByStoredLength);
     }
-    reader_.parallel(texts.size(), 16, [&](std::size_t begin, std::size_t end) {
-      for (Match& text : std::span(texts).subspan(begin, end - begin)) text.score = cosine_to(text.id);
-    });
+    reader_.for_each(texts.size(), 16, [&](std::size_t i) { texts[i].score = cosine_to(texts[i].id); });
     std::erase_if(texts, [](Match text) { return !(text.score > 0); });
     texts = best_of(texts, search_.count);
     for (Match& text : texts) text.id = raw(reader_.corpus.article_of(text.id));
@@ -101,7 +100,7 @@ class TfidfSearch {
     Top top(search_.exact ? products_.size() : search_.count + kSpareByGuessedLength, reader_.corpus.order());
     const bool takes_any = search_.among && !skipped_.empty();  // Some may share only the terms that are skipped.
     std::mutex mutex;
-    reader_.parallel(reader_.corpus.leaves().size(), 1, [&](std::size_t place, std::size_t) {
+    reader_.for_each(reader_.corpus.leaves().size(), 1, [&](std::size_t place) {
       const Leaf& leaf = reader_.corpus.leaves()[place];
       const std::span<float> products = std::span(products_).subspan(leaf.first(), leaf.size());
       for (const auto [word, weight] : read_) {

@@ -1,7 +1,5 @@
 #include "engine/similarity/word_model.hpp"
 
-#include "engine/similarity/concept_spaces.hpp"
-#include "engine/similarity/random_index_space.hpp"
 #include "operators/algebra/kernels.hpp"
 
 namespace freshet {
@@ -59,10 +57,6 @@ class LlrModel final : public WordModel {
 };
 
 }  // namespace
-
-float WordModel::similarity(std::span<const Term> a, std::span<const Term> b) const {
-  return cosine_of(vector(a), vector(b));
-}
 
 std::unique_ptr<WordModel> word_model(const Reader& reader, WordSpace space, bool exact) {
   switch (space) {

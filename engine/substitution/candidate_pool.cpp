@@ -10,7 +10,7 @@
 namespace freshet::substitution {
 namespace {
 
-/// The nearest words that are weighed beside WordNet's, and without them.
+/// How many of the nearest words are candidates, in a store with WordNet's senses and in one without.
 constexpr std::size_t kNeighbors = 40;
 constexpr std::size_t kNeighborsAlone = 100;
 /// The nearest phrases that are weighed for a name or a phrase.
@@ -26,7 +26,7 @@ constexpr float kUseWeight = 0.4F;
 
 CandidatePool::CandidatePool(const Request& request, const TargetVectors& vectors, std::size_t count)
     : request_(request), vectors_(vectors) {
-  if (const Phrase target = request.reader.vocabulary.phrase(request.passage.sentence.target); target.size() > 1) {
+  if (const Phrase target = request.reader.vocabulary.phrase(request.context.sentence.target); target.size() > 1) {
     for (const PhraseToken token : target) pieces_.push_back(token.word);
   }
   std::vector<float> query = vectors.own;

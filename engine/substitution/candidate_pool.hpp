@@ -28,9 +28,9 @@ class CandidatePool {
   CandidatePool(const Request& request, const TargetVectors& vectors, std::size_t count);
   CandidatePool(const CandidatePool&) = delete;
 
-  /// Those with the best rough_score() that may be offered, best first.
+  /// The candidates with the best rough_score() that may be offered, best first.
   std::vector<Candidate> shortlist(std::size_t count) const;
-  /// Of any lemma, proposed or not.
+  /// The candidate for any lemma, proposed or not.
   Candidate candidate(std::string_view lemma) const;
   /// Whether a lexicon without senses has the target.
   bool is_in_word_list() const { return is_in_word_list_; }
@@ -47,9 +47,9 @@ class CandidatePool {
   const Request& request_;
   const TargetVectors& vectors_;
   Proposals proposals_;
-  std::deque<std::string> texts_;                            // Of the proposals that no table holds.
-  std::map<std::string, PhraseEntry, std::less<>> phrases_;  // The entries among them, by lemma.
-  std::vector<WordId> pieces_;                               // Of those and of the target, which are no answers.
+  std::deque<std::string> texts_;                            // The lemmas of the proposals that no table holds.
+  std::map<std::string, PhraseEntry, std::less<>> phrases_;  // The proposals that are phrase entries, by lemma.
+  std::vector<WordId> pieces_;                               // Words of those phrases and of the target: no answers.
   bool is_in_word_list_ = false;
 };
 

@@ -14,7 +14,7 @@ constexpr std::size_t kFarthestClue = 6;
 constexpr int kNear = OffsetCounts::kReach;
 constexpr int kClose = 2;
 
-/// Of the offsets from `first` to `last`, but for the word's own.
+/// Sums the counts at the offsets from `first` to `last`, but for the word's own place.
 Evidence within(const OffsetCounts& counts, int first, int last) {
   Evidence sum;
   for (int offset = first; offset <= last; ++offset) {
@@ -24,7 +24,7 @@ Evidence within(const OffsetCounts& counts, int first, int last) {
 }
 
 std::vector<ContextWord> clues_of(const Request& request, std::optional<WordId> target) {
-  std::vector<ContextWord> clues = sentence_words(request.reader, request.passage);
+  std::vector<ContextWord> clues = sentence_words(request.reader, request.context);
   std::erase_if(clues, [&](ContextWord clue) { return clue.distance > kFarthestClue || clue.word == target; });
   return clues;
 }

@@ -16,15 +16,16 @@ namespace {
 /// percent fills it.
 constexpr std::size_t kContextSample = 2000;
 constexpr float kContextShare = 0.025F;
-/// Beside the 1 of the word's own vector. With more, different words become hard to compare.
+/// What the like occurrences and the sentence's words weigh, where the word's own vector weighs 1. With more, different
+/// words become hard to compare.
 constexpr float kShiftWeight = 0.5F;
 constexpr float kCluesWeight = 0.35F;
 
 /// The sum of the words around the target, in which those count most that the corpus often has beside it.
-std::vector<float> clues_of(const Reader& reader, const Passage& passage, WordId target) {
+std::vector<float> clues_of(const Reader& reader, const MarkedContext& context, WordId target) {
   constexpr float kLeastWeight = 0.5F;
   const VectorSpace dense = reader.vectors.words(WordSpace::kDense);
-  std::vector<ContextWord> clues = passage_words(reader, passage);
+  std::vector<ContextWord> clues = context_words(reader, context);
   std::erase_if(clues, [&](ContextWord clue) { return clue.word == target || !dense.find(raw(clue.word)); });
   std::vector<WordId> words;
   for (const ContextWord clue : clues) words.push_back(clue.word);
@@ -40,16 +41,16 @@ std::vector<float> clues_of(const Reader& reader, const Passage& passage, WordId
   return sum;
 }
 
-/// A word in a passage, as three vectors of unit length or zero.
+/// A word in its context, as three vectors of unit length or zero.
 class WordInContext {
  public:
-  WordInContext(const Reader& reader, const Passage& passage, WordSpace space) {
-    const WordId target = require_word_with_vector(reader, passage.sentence.target);
-    const Casing casing = casing_of(reader, target, marks_name(reader, passage));
+  WordInContext(const Reader& reader, const MarkedContext& context, WordSpace space) {
+    const WordId target = require_word_with_vector(reader, context.sentence.target);
+    const Casing casing = casing_of(reader, target, marks_name(reader, context));
     const auto sample = ContextSample::of(reader, target, casing, kContextSample);
     // The lexicons know a name that is also a common word only as that word.
     own_ = casing == Casing::kCapital ? sample->concordance().vector() : reader.vectors.of_word(space, target);
-    clues_ = clues_of(reader, passage, target);
+    clues_ = clues_of(reader, context, target);
     shift_ = sample->shift(sample->lines_like(clues_, kContextShare));
     for (std::vector<float>* part : {&own_, &clues_, &shift_}) part->resize(reader.settings.dimensions);
     normalize(own_);
@@ -61,12 +62,12 @@ class WordInContext {
   /// first, so the word counts for less where the like occurrences agree with the clues far more than with it. The
   /// clues themselves are left out, since they would bring their own neighbours.
   std::vector<float> direction() const {
-    constexpr float kUsualLead = 0.45F;
+    constexpr float kUsualMargin = 0.45F;
     constexpr float kSteepness = 3;
     constexpr float kLeastOwnWeight = 0.45F;
     constexpr float kShiftWeightAlone = 0.6F;
-    const float lead = dot(shift_, clues_) - dot(shift_, own_);
-    return sum(std::clamp(1 - kSteepness * (lead - kUsualLead), kLeastOwnWeight, 1.0F), kShiftWeightAlone, 0);
+    const float margin = dot(shift_, clues_) - dot(shift_, own_);
+    return sum(std::clamp(1 - kSteepness * (margin - kUsualMargin), kLeastOwnWeight, 1.0F), kShiftWeightAlone, 0);
   }
 
  private:
@@ -81,7 +82,7 @@ class WordInContext {
 
   std::vector<float> own_;
   std::vector<float> clues_;
-  std::vector<float> shift_;  // What sets the occurrences that are like the passage apart.
+  std::vector<float> shift_;  // What sets the occurrences that are like the context apart.
 };
 
 bool uses_occurrences(WordSpace space, SubstitutionMethod method) {
@@ -96,21 +97,21 @@ std::vector<float> unit_vector(const WordModel& model, WordId word) {
   return vector;
 }
 
-std::vector<float> pucci_vector(const Reader& reader, const Passage& passage, std::optional<WordId> target,
+std::vector<float> pucci_vector(const Reader& reader, const MarkedContext& context, std::optional<WordId> target,
                                 WordSpace space) {
   const auto model = word_model(reader, space);
   std::vector<float> sum = target ? unit_vector(*model, *target) : model->vector({});
-  for (const ContextWord word : sentence_words(reader, passage, space)) {
+  for (const ContextWord word : sentence_words(reader, context, space)) {
     add_scaled(unit_vector(*model, word.word), pucci_weight(word), sum);
   }
   normalize(sum);
   return sum;
 }
 
-std::vector<float> vector_in_context(const Reader& reader, const Passage& passage, WordSpace space,
+std::vector<float> vector_in_context(const Reader& reader, const MarkedContext& context, WordSpace space,
                                      SubstitutionMethod method) {
-  if (uses_occurrences(space, method)) return WordInContext(reader, passage, space).vector();
-  return pucci_vector(reader, passage, require_word_with_vector(reader, passage.sentence.target), space);
+  if (uses_occurrences(space, method)) return WordInContext(reader, context, space).vector();
+  return pucci_vector(reader, context, require_word_with_vector(reader, context.sentence.target), space);
 }
 
 }  // namespace freshet::substitution
@@ -121,27 +122,27 @@ std::vector<float> Snapshot::context_vector(const MarkedText& sentence, WordSpac
                                             SubstitutionMethod method) const {
   const Reader reader(*this);
   return word_model(reader, space)
-      ->published(vector_in_context(reader, substitution::read_passage(sentence), space, method));
+      ->published(vector_in_context(reader, substitution::read_context(sentence), space, method));
 }
 
 std::vector<ScoredWord> Snapshot::context_neighbors(const MarkedText& sentence, const WordQuery& query,
                                                     SubstitutionMethod method) const {
-  const substitution::Passage passage = substitution::read_passage(sentence);
+  const substitution::MarkedContext context = substitution::read_context(sentence);
   // The direction leans toward the sentence's own words, which would otherwise come back as neighbours.
   std::vector<std::string> blocked = query.blocked;
   if (substitution::uses_occurrences(query.space, method)) {
     const Reader reader(*this);
-    const std::optional<WordId> target = reader.vocabulary.find(passage.sentence.target);
-    for (const substitution::ContextWord clue : passage_words(reader, passage)) {
+    const std::optional<WordId> target = reader.vocabulary.find(context.sentence.target);
+    for (const substitution::ContextWord clue : context_words(reader, context)) {
       if (clue.word != target) blocked.push_back(reader.vocabulary.display(clue.word));
     }
   }
   const Reader reader(*this, blocked);
   const std::vector<float> direction = substitution::uses_occurrences(query.space, method)
-                                           ? substitution::WordInContext(reader, passage, query.space).direction()
-                                           : vector_in_context(reader, passage, query.space, method);
+                                           ? substitution::WordInContext(reader, context, query.space).direction()
+                                           : vector_in_context(reader, context, query.space, method);
   return neighbors_of(reader, *word_model(reader, query.space, query.exact), direction,
-                      std::array{std::string_view(passage.sentence.target)}, query);
+                      std::array{std::string_view(context.sentence.target)}, query);
 }
 
 }  // namespace freshet

@@ -17,8 +17,8 @@ constexpr std::size_t kFinalists = 30;
 constexpr std::size_t kConsensusWords = 30;
 constexpr float kConsensusSharpness = 0.7F;
 
-/// Another candidate counts as kin by this power of its cosine.
-constexpr float kKinSharpness = 2;
+/// A candidate shares in another's fit to the sentence by this power of their cosine.
+constexpr float kSimilarSharpness = 2;
 
 /// Gives the lemmas the softmax of a network's scores, scaled to a total.
 void share_out(const Network& network, std::span<RankedLemma> lemmas, float total) {
@@ -34,18 +34,19 @@ void sort_by_probability(std::span<RankedLemma> lemmas) {
 }
 
 /// A rare candidate has few counts of its own, but those of its sense are in the words that are like it.
-void add_fit_of_kin(RankedLemma& lemma, std::span<const RankedLemma> all, std::size_t width) {
+void add_fit_of_similar(RankedLemma& lemma, std::span<const RankedLemma> all, std::size_t width) {
   if (lemma.vector.empty()) return;
   std::vector<float> own(width);
   add_scaled(lemma.vector, 1, own);
   float total = 0;
   for (const RankedLemma& other : all) {
-    const float weight = other.vector.empty() ? 0 : std::pow(std::max(dot(own, other.vector), 0.0F), kKinSharpness);
-    lemma.features[Feature::kFitOfKin] += weight * other.features[Feature::kFitNear];
-    lemma.features[Feature::kTellingOfKin] += weight * other.features[Feature::kFitTelling];
+    const float weight = other.vector.empty() ? 0 : std::pow(std::max(dot(own, other.vector), 0.0F), kSimilarSharpness);
+    lemma.features[Feature::kFitOfSimilar] += weight * other.features[Feature::kFitNear];
+    lemma.features[Feature::kTellingOfSimilar] += weight * other.features[Feature::kFitTelling];
     total += weight;
   }
-  for (const Feature mean : {Feature::kFitOfKin, Feature::kTellingOfKin}) lemma.features[mean] /= std::max(total, 1.0F);
+  for (const Feature mean : {Feature::kFitOfSimilar, Feature::kTellingOfSimilar})
+    lemma.features[mean] /= std::max(total, 1.0F);
 }
 
 }  // namespace
@@ -133,7 +134,7 @@ void Ranking::add_counts(std::span<RankedLemma> lemmas) const {
     order_.describe(lemmas[i].lemma, lemmas[i].features);
     collocation_.describe(lemmas[i].lemma, lemmas[i].features);
   });
-  for (RankedLemma& lemma : lemmas) add_fit_of_kin(lemma, lemmas, request_.reader.vectors.width());
+  for (RankedLemma& lemma : lemmas) add_fit_of_similar(lemma, lemmas, request_.reader.vectors.width());
 }
 
 std::vector<RankedLemma> Ranking::ranked() const {

@@ -27,7 +27,7 @@ class Ranking {
 
   /// The shortlist, without the features of word order and collocation.
   std::vector<RankedLemma> shortlist() const;
-  /// Adds those, which is most of the work.
+  /// Adds the features of word order and collocation, which is most of the work.
   void add_counts(std::span<RankedLemma> lemmas) const;
   /// The shortlist, likeliest first.
   std::vector<RankedLemma> ranked() const;

@@ -10,11 +10,11 @@
 namespace freshet::substitution {
 namespace {
 
-using Piece = Passage::Piece;
+using Piece = MarkedContext::Piece;
 
 /// Content words that count on each side. The next would weigh a tenth of the nearest.
 constexpr std::size_t kContextWords = 10;
-/// Of the text on each side, and of the target: far more than those words take, and a bound on a question's cost.
+/// The most bytes of the target, and of the text read on each side. It is far more than kContextWords take.
 constexpr std::size_t kContextBytes = 2000;
 
 /// Shares of a word's occurrences with a capital that make it a name: where its own capital is telling, and anywhere.
@@ -72,10 +72,10 @@ Side side_of(std::span<const Piece> pieces) {
   return Side(std::move(words));
 }
 
-std::vector<ContextWord> content_words(const Reader& reader, const Passage& passage, WordSpace space,
+std::vector<ContextWord> content_words(const Reader& reader, const MarkedContext& context, WordSpace space,
                                        bool within_sentence) {
   std::vector<ContextWord> words;
-  for (const auto* side : {&passage.before, &passage.after}) {
+  for (const auto* side : {&context.before, &context.after}) {
     std::size_t distance = 0;
     for (const auto& [kind, text] : *side) {
       if (kind == Piece::kSentenceEnd && within_sentence) break;
@@ -84,20 +84,20 @@ std::vector<ContextWord> content_words(const Reader& reader, const Passage& pass
       if (found.kind == Lookup::kStopWord || (space == WordSpace::kLlr && !reader.vectors.llr_row(found.word)))
         continue;
       if (++distance > kContextWords) break;
-      if (found.kind == Lookup::kWord) words.push_back({found.word, distance, side == &passage.before});
+      if (found.kind == Lookup::kWord) words.push_back({found.word, distance, side == &context.before});
     }
   }
   return words;
 }
 
 /// A capital says nothing where it opens a sentence or a quotation, in a heading, or in shouting.
-bool capital_is_telling(const Lemmatizer& lemmatizer, const Passage& passage) {
-  const std::string& target = passage.sentence.target;
-  if (passage.before.empty() || target == to_upper(target)) return false;
-  const auto& [kind, mark] = passage.before.front();
+bool capital_is_telling(const Lemmatizer& lemmatizer, const MarkedContext& context) {
+  const std::string& target = context.sentence.target;
+  if (context.before.empty() || target == to_upper(target)) return false;
+  const auto& [kind, mark] = context.before.front();
   if (kind == Piece::kSentenceEnd || (kind == Piece::kPunctuation && !is_listed(mark, ", - ( / &"))) return false;
   std::size_t capitals = 0;
-  for (const Side* side : {&passage.sentence.before, &passage.sentence.after}) {
+  for (const Side* side : {&context.sentence.before, &context.sentence.after}) {
     for (const std::string& word : side->written()) {
       if (word.empty() || lemmatizer.lemma(word).empty()) continue;
       if (!has_capital(word)) return true;
@@ -109,7 +109,7 @@ bool capital_is_telling(const Lemmatizer& lemmatizer, const Passage& passage) {
 
 }  // namespace
 
-Passage read_passage(const MarkedText& marked) {
+MarkedContext read_context(const MarkedText& marked) {
   validate(marked);
   const auto [offset, limit] = excerpt(marked);
   const std::string_view text = std::string_view(marked.text).substr(offset, limit - offset);
@@ -119,13 +119,13 @@ Passage read_passage(const MarkedText& marked) {
   const auto first = std::ranges::upper_bound(tokens, marked.start, {}, end_of);
   const auto end = std::ranges::lower_bound(tokens, marked.end, {}, start_of);
   if (first >= end) throw UsageError("the marked part of the sentence has no word");
-  Passage passage{.start = std::max(start_of(*first), marked.start),
-                  .end = std::min(end_of(*(end - 1)), marked.end),
-                  .before = read_pieces(text, tokens, first - tokens.begin(), -1),
-                  .after = read_pieces(text, tokens, end - 1 - tokens.begin(), 1)};
-  passage.sentence = {side_of(passage.before), to_nfc(marked.text.substr(passage.start, passage.end - passage.start)),
-                      side_of(passage.after)};
-  return passage;
+  MarkedContext context{.start = std::max(start_of(*first), marked.start),
+                        .end = std::min(end_of(*(end - 1)), marked.end),
+                        .before = read_pieces(text, tokens, first - tokens.begin(), -1),
+                        .after = read_pieces(text, tokens, end - 1 - tokens.begin(), 1)};
+  context.sentence = {side_of(context.before), to_nfc(marked.text.substr(context.start, context.end - context.start)),
+                      side_of(context.after)};
+  return context;
 }
 
 std::optional<WordId> find_lemma(const Vocabulary& vocabulary, std::string_view word) {
@@ -142,8 +142,8 @@ std::optional<std::string> offered_lemma(const Vocabulary& vocabulary, WordId wo
   return lemma_as(lemmatizer, lemmatizer.stems() ? to_lower(vocabulary.display(word)) : vocabulary.lemma(word), pos);
 }
 
-bool marks_name(const Reader& reader, const Passage& passage) {
-  const std::string& target = passage.sentence.target;
+bool marks_name(const Reader& reader, const MarkedContext& context) {
+  const std::string& target = context.sentence.target;
   const Lemmatizer& lemmatizer = reader.vocabulary.lemmatizer();
   if (!reader.vocabulary.is_written_as_name(target) || lemmatizer.lemma(target).empty()) return false;
   if (target.find(' ') != std::string::npos) return target != to_upper(target);
@@ -151,16 +151,16 @@ bool marks_name(const Reader& reader, const Passage& passage) {
   const float share = word ? reader.vocabulary.capital_share(*word) : 0;
   const std::string plain = normal_form(lemmatizer.bare(target));
   const bool listed_as_name = lemmatizer.morphology().entry(plain).has(Morphology::Entry::kName);
-  if (capital_is_telling(lemmatizer, passage)) return listed_as_name || share >= kOftenCapital || !word;
+  if (capital_is_telling(lemmatizer, context)) return listed_as_name || share >= kOftenCapital || !word;
   return share >= kMostlyCapital;
 }
 
-std::vector<ContextWord> sentence_words(const Reader& reader, const Passage& passage, WordSpace space) {
-  return content_words(reader, passage, space, true);
+std::vector<ContextWord> sentence_words(const Reader& reader, const MarkedContext& context, WordSpace space) {
+  return content_words(reader, context, space, true);
 }
 
-std::vector<ContextWord> passage_words(const Reader& reader, const Passage& passage) {
-  return content_words(reader, passage, WordSpace::kDense, false);
+std::vector<ContextWord> context_words(const Reader& reader, const MarkedContext& context) {
+  return content_words(reader, context, WordSpace::kDense, false);
 }
 
 }  // namespace freshet::substitution

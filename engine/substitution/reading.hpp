@@ -11,7 +11,7 @@
 namespace freshet::substitution {
 
 /// A marked word, and the text around it as a store would hold it.
-struct Passage {
+struct MarkedContext {
   struct Piece {
     enum Kind { kToken, kPunctuation, kSentenceEnd };
 
@@ -29,7 +29,7 @@ struct Passage {
 };
 
 /// Throws UsageError if no word is marked.
-Passage read_passage(const MarkedText& marked);
+MarkedContext read_context(const MarkedText& marked);
 
 /// The store's word for a case-folded word of the dictionary.
 std::optional<WordId> find_lemma(const Vocabulary& vocabulary, std::string_view word);
@@ -38,7 +38,7 @@ std::optional<WordId> find_lemma(const Vocabulary& vocabulary, std::string_view 
 std::optional<std::string> offered_lemma(const Vocabulary& vocabulary, WordId word, std::optional<PartOfSpeech> pos);
 
 /// Whether the target is a name, by its capital, its place, and what the corpus and the dictionary know of it.
-bool marks_name(const Reader& reader, const Passage& passage);
+bool marks_name(const Reader& reader, const MarkedContext& context);
 
 struct ContextWord {
   WordId word;
@@ -47,10 +47,10 @@ struct ContextWord {
 };
 
 /// The nearest content words on both sides of the target, in its sentence. In kLlr only the words of that space count.
-std::vector<ContextWord> sentence_words(const Reader& reader, const Passage& passage,
+std::vector<ContextWord> sentence_words(const Reader& reader, const MarkedContext& context,
                                         WordSpace space = WordSpace::kDense);
 /// The same, from the sentences around it too.
-std::vector<ContextWord> passage_words(const Reader& reader, const Passage& passage);
+std::vector<ContextWord> context_words(const Reader& reader, const MarkedContext& context);
 
 /// What Pucci et al. weigh a context word by, beside the target's 1.
 inline float pucci_weight(ContextWord word) { return 1 / (4 * static_cast<float>(word.distance)); }

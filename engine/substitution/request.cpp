@@ -11,11 +11,10 @@ namespace {
 
 /// Content words in a corpus that has the forms of all common words.
 constexpr std::uint64_t kLargeCorpus = 1'000'000;
-/// A word is rare if a corpus has it less often than once in this many content words,
+/// A word is rare if a corpus has it less than once in kRareOneIn content words, or less than kLeastUses times in all.
 constexpr std::uint64_t kRareOneIn = 4'000'000;
-/// or less often than this in all.
 constexpr std::uint64_t kLeastUses = 2;
-/// Of a word's occurrences, with a capital, for it to stand in for a name.
+/// A word may stand in for a name if this share of its occurrences has a capital.
 constexpr float kNameShare = 0.7F;
 
 Lexeme lexeme_in(const Lemmatizer& lemmatizer, const Sentence& sentence, const SubstituteQuery& query, bool is_name) {
@@ -41,17 +40,17 @@ Request::Request(const Reader& store, const MarkedText& marked, const Substitute
     : reader(store),
       lemmatizer(store.vocabulary.lemmatizer()),
       dictionary(built_in_senses(lemmatizer)),
-      passage(read_passage(marked)),
-      is_name(query.pos.value_or(PartOfSpeech::kNoun) == PartOfSpeech::kNoun && marks_name(store, passage)),
+      context(read_context(marked)),
+      is_name(query.pos.value_or(PartOfSpeech::kNoun) == PartOfSpeech::kNoun && marks_name(store, context)),
       has_senses(!is_name &&
                  std::ranges::any_of(store.lexicons, [](const auto& each) { return !each.senses.empty(); })),
-      lexeme(lexeme_in(lemmatizer, passage.sentence, query, is_name)),
-      units(store),
-      exclusions_(lemmatizer, dictionary, passage.sentence, lexeme, store.blocked_texts()),
-      inflect_(lemmatizer, passage.sentence, lexeme,
+      lexeme(lexeme_in(lemmatizer, context.sentence, query, is_name)),
+      counter(store),
+      exclusions_(lemmatizer, dictionary, context.sentence, lexeme, store.blocked_texts()),
+      inflect_(lemmatizer, context.sentence, lexeme,
                {.count =
                     [this](std::string_view text) {
-                      return is_phrase(text) ? static_cast<std::uint64_t>(units.count_phrase(text))
+                      return is_phrase(text) ? static_cast<std::uint64_t>(counter.count_phrase(text))
                                              : reader.vocabulary.count_as_written(text);
                     },
                 .is_large = store.vocabulary.tokens() >= kLargeCorpus}),
@@ -59,9 +58,7 @@ Request::Request(const Reader& store, const MarkedText& marked, const Substitute
 
 void Request::for_each(std::size_t count, const std::function<void(std::size_t)>& task) const {
   constexpr std::size_t kPieces = 16;
-  reader.parallel(count, count / kPieces + 1, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) task(i);
-  });
+  reader.for_each(count, count / kPieces + 1, std::cref(task));
 }
 
 std::optional<WordId> Request::word_of(std::string_view lemma) const {
@@ -81,7 +78,7 @@ std::optional<std::string> Request::form_of(std::string_view lemma) const {
 bool Request::offers(const PhraseEntry& entry) const {
   return entry.facts.kind == PhraseEntry::Kind::kPhrase &&
          reader.vocabulary.is_written_as_name(entry.text) == is_name &&
-         hash_of(entry.phrase) != hash_of(reader.vocabulary.phrase(passage.sentence.target)) &&
+         hash_of(entry.phrase) != hash_of(reader.vocabulary.phrase(context.sentence.target)) &&
          !exclusions_.contains(normal_form(entry.text)) && still_occurs(reader, entry);
 }
 

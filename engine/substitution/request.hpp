@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "engine/substitution/reading.hpp"
-#include "engine/substitution/units.hpp"
+#include "engine/substitution/token_counter.hpp"
 #include "operators/substitution/exclusions.hpp"
 #include "operators/substitution/inflector.hpp"
 
@@ -38,11 +38,11 @@ class Request {
   const Reader& reader;
   const Lemmatizer& lemmatizer;
   const wordnet::Senses dictionary;  ///< The built-in one, whichever lexicons the store has.
-  const Passage passage;
+  const MarkedContext context;
   const bool is_name;
   const bool has_senses;  ///< Whether a WordNet among the store's lexicons applies to it.
   const Lexeme lexeme;
-  const Units units;
+  const TokenCounter counter;
 
  private:
   bool is_offered(std::string_view lemma) const;

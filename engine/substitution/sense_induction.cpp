@@ -13,7 +13,7 @@
 namespace freshet::substitution {
 namespace {
 
-/// In content words on each side.
+/// A collocate stands within this many content words of an occurrence.
 constexpr std::size_t kCollocateReach = 4;
 constexpr std::size_t kMostCollocates = 300;
 /// Fewer lines may have a collocate by chance, and fewer collocates may be one name.
@@ -54,7 +54,7 @@ std::vector<Collocate> words_beside(const Concordance& concordance) {
   return all;
 }
 
-/// The most salient first.
+/// The words that stand beside the word more often than by chance, the most salient first.
 std::vector<Collocate> collocates_of(const Reader& reader, WordId word, const Concordance& concordance) {
   const VectorSpace dense = reader.vectors.words(WordSpace::kDense);
   std::vector<Collocate> all = words_beside(concordance);
@@ -91,7 +91,7 @@ class SenseInducer {
     std::vector<Cluster> clusters = link_by_average(describe_collocates().view(), kLinkingCosine);
     std::erase_if(clusters, [](const Cluster& cluster) { return cluster.size() < kLeastCollocates; });
     std::vector<Group> groups = with_lines(clusters);
-    while (merge_likest(groups)) {
+    while (merge_nearest(groups)) {
     }
     std::ranges::stable_sort(groups, std::greater(), [](const Group& group) { return group.lines.size(); });
     float lines = 0;
@@ -122,7 +122,7 @@ class SenseInducer {
     return topic;
   }
 
-  // Each by its own vector, and by the topic of the lines that it is in.
+  // A row for each collocate: its own vector plus the topic of the lines that it is in.
   OwnedMatrix<float> describe_collocates() const {
     OwnedMatrix<float> rows(collocates_.size(), mean_.size());
     for (std::size_t i = 0; i < collocates_.size(); ++i) {
@@ -154,8 +154,8 @@ class SenseInducer {
     return groups;
   }
 
-  // Says whether any two were alike enough.
-  bool merge_likest(std::vector<Group>& groups) const {
+  // Merges the two groups with the most alike topics. False if no two are alike enough.
+  bool merge_nearest(std::vector<Group>& groups) const {
     float highest = kMergingCosine;
     std::size_t kept = 0;
     std::size_t gone = 0;
@@ -195,7 +195,7 @@ class SenseInducer {
 
   std::vector<Collocate> collocates_;
   OwnedMatrix<float> topics_;
-  std::vector<float> mean_;  // Of those.
+  std::vector<float> mean_;  // Of the topics.
 };
 
 }  // namespace

@@ -34,7 +34,7 @@ std::string example_of(const Reader& reader, const InducedSense& sense,
   return written_sentence(reader, sentences[best]);
 }
 
-/// Its collocates, and if those are too few the words nearest to its lines.
+/// The words that show a sense: its collocates, and if those are too few, the words nearest to its occurrences.
 std::vector<std::string> words_of(const Reader& reader, const InducedSense& sense, const Concordance& concordance,
                                   std::string_view asked, WordQuery query) {
   const Vocabulary& vocabulary = reader.vocabulary;
@@ -43,7 +43,7 @@ std::vector<std::string> words_of(const Reader& reader, const InducedSense& sens
     if (words.size() == query.count) return words;
     if (!reader.blocked().bars(word) &&
         (!query.pos || vocabulary.lemmatizer().can_be(vocabulary.lemma(word), *query.pos))) {
-      words.push_back(in_usual_case(vocabulary, word));
+      words.push_back(in_usual_case(vocabulary, word, vocabulary.display(word)));
     }
   }
   query.space = WordSpace::kDense;
@@ -66,19 +66,25 @@ std::vector<WordSense> Snapshot::senses(std::string_view word, const WordQuery& 
   const WordId id = require_word_with_vector(reader, word);
   const TagFilter tags(reader, query);
   if (!occurs_within(reader, {{id}}, tags)) tags.throw_absent(word);
-  const substitution::ContextSample sample(reader, id, substitution::Casing::kAny, kSenseSample, tags);
-  std::vector<std::vector<FormId>> sentences;  // By line, since the sample is the same.
-  sample_occurrences(reader, {{id}}, {kSenseSample, kSentenceReach, tags}, [&](const Occurrence& occurrence) {
-    const std::span<const FormId> sentence = sentence_of(reader, occurrence);
-    sentences.emplace_back(sentence.begin(), sentence.end());
-  });
-  const std::vector<InducedSense> induced = induce_senses(reader, id, sample);
+  std::optional<substitution::ContextSample> sample;
+  std::vector<InducedSense> induced;
+  const auto induce = [&] {
+    induced = induce_senses(reader, id, sample.emplace(reader, id, substitution::Casing::kAny, kSenseSample, tags));
+  };
+  std::vector<std::vector<FormId>> sentences;  // One for each line of the sample, which has the same occurrences.
+  const auto read_sentences = [&] {
+    sample_occurrences(reader, {{id}}, {kSenseSample, kSentenceReach, tags}, [&](const Occurrence& occurrence) {
+      const std::span<const FormId> sentence = sentence_of(reader, occurrence);
+      sentences.emplace_back(sentence.begin(), sentence.end());
+    });
+  };
+  in_parallel(std::bind_front(&Reader::parallel, &reader), induce, read_sentences);
   float total = 0;
   for (const InducedSense& sense : induced) total += static_cast<float>(sense.lines.size());
   std::vector<WordSense> senses;
   for (const InducedSense& sense : induced) {
     senses.push_back({.share = static_cast<float>(sense.lines.size()) / total,
-                      .words = words_of(reader, sense, sample.concordance(), word, query),
+                      .words = words_of(reader, sense, sample->concordance(), word, query),
                       .example = example_of(reader, sense, sentences)});
   }
   return senses;

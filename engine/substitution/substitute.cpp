@@ -20,7 +20,7 @@ class Answer {
   void offer(std::string_view lemma, const std::string& form, float score) {
     if (!spellings_.insert(plain_spelling(lemma)).second || !forms_.insert(form).second) return;
     results_.push_back({form, std::string(lemma), score,
-                        replace_word(request_.lemmatizer, text_, request_.passage.start, request_.passage.end, form)});
+                        replace_word(request_.lemmatizer, text_, request_.context.start, request_.context.end, form)});
   }
 
   std::size_t size() const { return results_.size(); }
@@ -42,10 +42,10 @@ WordSpace pucci_space(const Reader& reader) {
 std::vector<float> pucci_query(const Request& request) {
   const Reader& reader = request.reader;
   // The sentence alone answers for a target that the corpus lacks.
-  const auto target = reader.vocabulary.find(request.passage.sentence.target);
-  std::vector<float> query = pucci_vector(reader, request.passage, target, pucci_space(reader));
+  const auto target = reader.vocabulary.find(request.context.sentence.target);
+  std::vector<float> query = pucci_vector(reader, request.context, target, pucci_space(reader));
   if (inverse_length(query) == 0) {
-    throw NotFound("the method pucci has no vector for '" + request.passage.sentence.target + "' or a word beside it",
+    throw NotFound("the method pucci has no vector for '" + request.context.sentence.target + "' or a word beside it",
                    {}, ErrorCode::kUnknownWord);
   }
   return query;
@@ -72,7 +72,7 @@ void answer_by_rank(const Request& request, std::size_t count, Answer& answer) {
   for (const RankedLemma& entry : ranking.ranked()) {
     if (answer.size() < count) answer.offer(entry.lemma, entry.form, entry.probability);
   }
-  if (answer.size() == 0) require_word_with_vector(request.reader, request.passage.sentence.target);
+  if (answer.size() == 0) require_word_with_vector(request.reader, request.context.sentence.target);
 }
 
 }  // namespace
@@ -80,8 +80,8 @@ void answer_by_rank(const Request& request, std::size_t count, Answer& answer) {
 std::vector<Substitute> Snapshot::substitute(const MarkedText& sentence, const SubstituteQuery& query) const {
   const Reader reader(*this, query.blocked);
   const Request request(reader, sentence, query);
-  if (!query.pos && is_function_word(request.lemmatizer, request.passage.sentence, request.lexeme)) {
-    throw NotFound("\"" + request.passage.sentence.target + "\" is a stop word, and has no substitutes", {},
+  if (!query.pos && is_function_word(request.lemmatizer, request.context.sentence, request.lexeme)) {
+    throw NotFound("\"" + request.context.sentence.target + "\" is a stop word, and has no substitutes", {},
                    ErrorCode::kStopWord);
   }
   Answer answer(request, sentence.text);
@@ -100,10 +100,10 @@ std::vector<float> score_substitutes(const Snapshot& snapshot, const MarkedText&
   std::vector<float> scores;
   if (query.method == SubstitutionMethod::kPucci) {
     const auto model = word_model(request.reader, pucci_space(request.reader));
-    const std::vector<float> context = pucci_query(request);
+    const std::vector<float> direction = pucci_query(request);
     for (const std::string& candidate : candidates) {
       const auto word = request.reader.vocabulary.find(candidate);
-      scores.push_back(word ? dot(context, unit_vector(*model, *word)) : -1);
+      scores.push_back(word ? dot(direction, unit_vector(*model, *word)) : -1);
     }
     return scores;
   }

@@ -18,7 +18,7 @@ constexpr float kCluePower = 0.7F;
 
 void read_clues(const Request& request, std::optional<WordId> own, TargetVectors& vectors) {
   const Reader& reader = request.reader;
-  for (const auto [word, distance, is_before] : sentence_words(reader, request.passage)) {
+  for (const auto [word, distance, is_before] : sentence_words(reader, request.context)) {
     if (word == own) continue;
     const float weight = kClueWeight * std::pow(reader.vocabulary.idf(word) / static_cast<float>(distance), kCluePower);
     vectors.target.clues.push_back({reader.vocabulary.lemma(word), weight});
@@ -44,12 +44,12 @@ void read_word(const Request& request, WordId word, TargetVectors& vectors) {
   } else {
     add_scaled(vector_in(reader, vectors.space, word), 1, vectors.own);
   }
-  vectors.topic = sample->topic_of(passage_words(reader, request.passage));
+  vectors.topic = sample->topic_of(context_words(reader, request.context));
   vectors.target.use = sample->shift(sample->lines_like(vectors.topic, kLikeShare));
 }
 
 void read_phrase(const Request& request, TargetVectors& vectors) {
-  const std::string& written = request.passage.sentence.target;
+  const std::string& written = request.context.sentence.target;
   if (request.reader.vocabulary.phrase(written).size() < 2) return;
   auto vector = TextEncoder(request.reader, {.space = WordSpace::kDense}).find(written);
   if (!vector) return;
@@ -66,8 +66,8 @@ TargetVectors read_target(const Request& request) {
     return vector_in(request.reader, space, request.word_of(word));
   };
   TargetVectors vectors{
-      space, {request.passage.sentence, request.lexeme, {}, zeros, zeros, vector_of}, zeros, zeros, zeros};
-  const auto word = request.is_name ? request.reader.vocabulary.find(request.passage.sentence.target)
+      space, {request.context.sentence, request.lexeme, {}, zeros, zeros, vector_of}, zeros, zeros, zeros};
+  const auto word = request.is_name ? request.reader.vocabulary.find(request.context.sentence.target)
                                     : request.word_of(request.lexeme.lemma);
   read_clues(request, word, vectors);
   if (vector_in(request.reader, WordSpace::kDense, word).empty()) {

@@ -13,7 +13,7 @@ struct TargetVectors {
   Target target;
   std::vector<float> own;
   std::vector<float> own_dense;
-  std::vector<float> topic;               ///< Of the passage.
+  std::vector<float> topic;               ///< Of the context.
   std::vector<std::vector<float>> clues;  ///< In `dense`.
 };
 

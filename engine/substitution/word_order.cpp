@@ -6,18 +6,18 @@
 namespace freshet::substitution {
 namespace {
 
-std::array<Unit, 2> nearest_units(const Units& units, std::span<const Passage::Piece> side) {
-  std::array<Unit, 2> nearest;
-  nearest.fill(units.of_symbol(Symbol::kBoundary));
+std::array<CountedToken, 2> nearest_tokens(const TokenCounter& counter, std::span<const MarkedContext::Piece> side) {
+  std::array<CountedToken, 2> nearest;
+  nearest.fill(counter.of_symbol(Symbol::kBoundary));
   for (std::size_t i = 0; i < std::min(side.size(), nearest.size()); ++i) {
-    if (side[i].kind == Passage::Piece::kSentenceEnd) break;
-    nearest[i] = units.of_piece(side[i]);
+    if (side[i].kind == MarkedContext::Piece::kSentenceEnd) break;
+    nearest[i] = counter.of_piece(side[i]);
   }
   return nearest;
 }
 
 /// The pair is expected as often as if its two slots were filled independently.
-float pair_fit(const Unit& word, Slot pair, const Unit& first, const Unit& second) {
+float pair_fit(const CountedToken& word, Slot pair, const CountedToken& first, const CountedToken& second) {
   if (!word.row || word.row->occurrences == 0) return 0;
   const auto first_slot = Slot{raw(pair) - raw(Slot::kPairBefore)};
   const auto second_slot = Slot{raw(first_slot) + 1};
@@ -36,25 +36,25 @@ float pair_fit(const Unit& word, Slot pair, const Unit& first, const Unit& secon
 }  // namespace
 
 WordOrder::WordOrder(const Request& request) : request_(&request) {
-  const Units& units = request.units;
-  const Passage& passage = request.passage;
+  const TokenCounter& counter = request.counter;
+  const MarkedContext& context = request.context;
   const std::string_view target = request.lexeme.lemma;
-  target_ = units.of_lemma(request.wants_phrases() ? target.substr(target.rfind(' ') + 1) : target);
-  if (target_.row) profile_ = FrameProfile(*target_.row, [&](Symbol symbol) { return units.share_of(symbol); });
-  if (passage.before.empty() && passage.after.empty()) return;  // A word alone is no sentence of one word.
-  before_ = nearest_units(units, passage.before);
-  after_ = nearest_units(units, passage.after);
+  target_ = counter.of_lemma(request.wants_phrases() ? target.substr(target.rfind(' ') + 1) : target);
+  if (target_.row) profile_ = FrameProfile(*target_.row, [&](Symbol symbol) { return counter.share_of(symbol); });
+  if (context.before.empty() && context.after.empty()) return;  // A word alone is no sentence of one word.
+  before_ = nearest_tokens(counter, context.before);
+  after_ = nearest_tokens(counter, context.after);
 }
 
 void WordOrder::describe(std::string_view lemma, Features& features) const {
   using enum Feature;
-  const Units& units = request_->units;
+  const TokenCounter& counter = request_->counter;
   const std::vector<std::string_view> words = words_of_phrase(lemma);
   if (words.empty()) return;
-  const Unit first = units.of_lemma(words.front());
-  const Unit last = words.size() > 1 ? units.of_lemma(words.back()) : first;
-  const auto fit = [&](const Unit& word, Slot slot, const Unit& other) {
-    return units.evidence(word, slot, other).fit();
+  const CountedToken first = counter.of_lemma(words.front());
+  const CountedToken last = words.size() > 1 ? counter.of_lemma(words.back()) : first;
+  const auto fit = [&](const CountedToken& word, Slot slot, const CountedToken& other) {
+    return counter.evidence(word, slot, other).fit();
   };
   // A name or a term of several words fills a slot much as its last word does.
   if (words.size() == 1 || request_->wants_phrases()) {
@@ -68,7 +68,7 @@ void WordOrder::describe(std::string_view lemma, Features& features) const {
     features[kFitPairAround] = pair_fit(first, Slot::kPairAround, before_[0], after_[0]);
     features[kSampled] = last.row ? std::log1p(static_cast<float>(last.row->occurrences)) : 0;
   } else {
-    features[kPhraseFrequency] = log_frequency(units.count_phrase(lemma), request_->reader.vocabulary.tokens());
+    features[kPhraseFrequency] = log_frequency(counter.count_phrase(lemma), request_->reader.vocabulary.tokens());
   }
   features[kFitBefore] = fit(first, Slot::kBefore, before_[0]);
   features[kFitSecondBefore] = fit(first, Slot::kSecondBefore, before_[1]);

@@ -19,10 +19,10 @@ class WordOrder {
 
  private:
   const Request* request_;
-  Unit target_;
+  CountedToken target_;
   FrameProfile profile_;  ///< The target's.
-  std::array<Unit, 2> before_;
-  std::array<Unit, 2> after_;
+  std::array<CountedToken, 2> before_;
+  std::array<CountedToken, 2> after_;
 };
 
 }  // namespace freshet::substitution

@@ -109,11 +109,11 @@ enum class Feature {
   kFitSide,
   kFitWordBefore,
   kFitWordAfter,
-  kFitTelling,    ///< With each word weighted by the target's own,
-  kFitShared,     ///< and as far as the target has it too.
-  kFitOfKin,      ///< The mean kFitNear of the candidates that are like it,
-  kTellingOfKin,  ///< and their kFitTelling.
-  kNearTarget,    ///< With the target itself.
+  kFitTelling,        ///< With each word weighted by the target's own,
+  kFitShared,         ///< and as far as the target has it too.
+  kFitOfSimilar,      ///< The mean kFitNear of the candidates that are like it,
+  kTellingOfSimilar,  ///< and their kFitTelling.
+  kNearTarget,        ///< With the target itself.
   kInSentence,
 
   // The target's own fit, and whether the tokens beside it are content words.

@@ -1,3 +1,5 @@
+#include <tbb/parallel_for.h>
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -20,6 +22,8 @@ namespace {
 constexpr std::size_t kVocabulary = 30'000;
 /// Candidates whose cosines to every word of the questions are held at once; a row of them is 1 KiB.
 constexpr std::size_t kBlock = 256;
+/// Neighbouring questions are of one section, and share their words.
+constexpr std::size_t kQuestionsPerTask = 2048;
 constexpr float kExcluded = -std::numeric_limits<float>::infinity();
 
 struct Analogy {
@@ -59,7 +63,7 @@ void answer(const Subject& subject, const KeyedVectors& vocabulary, std::span<An
     terms.push_back({cosines[a].data(), cosines[b].data(), cosines[c].data()});
   }
   for (std::size_t first = 0; first < vocabulary.words.size(); first += kBlock) {
-    subject.throw_if_stopped();
+    subject.check_stop();
     const std::size_t count = std::min(kBlock, vocabulary.words.size() - first);
     for (auto& [row, block] : cosines) {
       for (std::size_t i = 0; i < count; ++i) block[i] = dot(vocabulary.row(row), vocabulary.row(first + i));
@@ -97,7 +101,10 @@ TestScore score_analogies(const Subject& subject, const tables::Table& table) {
       questions.push_back(*question);
     }
   }
-  answer(subject, vocabulary, questions);
+  tbb::parallel_for(std::size_t{0}, questions.size(), kQuestionsPerTask, [&](std::size_t first) {
+    answer(subject, vocabulary,
+           std::span(questions).subspan(first, std::min(kQuestionsPerTask, questions.size() - first)));
+  });
 
   Accuracy semantic;
   Accuracy grammar;

@@ -6,7 +6,7 @@
 #include <filesystem>
 
 #include "freshet/errors.hpp"
-#include "pipelines/evaluation/substitution_scorer.hpp"
+#include "pipelines/evaluation/substitution_items.hpp"
 #include "pipelines/evaluation/tasks.hpp"
 
 namespace freshet::evaluation {
@@ -22,7 +22,7 @@ std::string with_extension(const TestFile& file, const char* extension) {
   return fs::path(name_of(file)).replace_extension(extension);
 }
 
-const TestFile* required(const TestFile* partner, const TestFile& file, const std::string& what) {
+const TestFile* require_partner(const TestFile* partner, const TestFile& file, const std::string& what) {
   if (partner == nullptr) throw InputError(file.table.name + ": give the file of " + what + " as well");
   return partner;
 }
@@ -87,13 +87,15 @@ class Suite {
       case Kind::kLabelledSentences:
         return sentiment_splits(file);
       case Kind::kDocumentRatings:
-        return {&file, required(partner(file, Kind::kDocuments, {stem + ".txt", "lee.cor"}), file, "the documents")};
+        return {&file,
+                require_partner(partner(file, Kind::kDocuments, {stem + ".txt", "lee.cor"}), file, "the documents")};
       case Kind::kDocuments: {
         const TestFile* ratings = partner(file, Kind::kDocumentRatings, {stem + ".pairs.tsv", "similarities0-1.txt"});
-        return {required(ratings, file, "these documents' ratings"), &file};
+        return {require_partner(ratings, file, "these documents' ratings"), &file};
       }
       case Kind::kSubstitutionSentences:
-        return {required(partner(file, Kind::kSubstitutionGold, {with_extension(file, ".gold")}), file, "gold answers"),
+        return {require_partner(partner(file, Kind::kSubstitutionGold, {with_extension(file, ".gold")}), file,
+                                "gold answers"),
                 &file};
       case Kind::kSubstitutionGold:
         if (const TestFile* xml = partner(file, Kind::kSubstitutionSentences, {with_extension(file, ".xml")})) {
@@ -157,45 +159,9 @@ class Suite {
   std::size_t given_;
 };
 
-/// Looks for a request to stop before each question to another subject.
-class Stoppable final : public Subject {
- public:
-  Stoppable(const Subject& subject, std::stop_token stop) : subject_(subject), stop_(std::move(stop)) {}
-
-  std::optional<float> similarity(std::string_view a, std::string_view b) const override {
-    return next().similarity(a, b);
-  }
-  std::optional<float> similarity_in_context(const MarkedText& a, const MarkedText& b) const override {
-    return next().similarity_in_context(a, b);
-  }
-  std::vector<float> word_vector(std::string_view word) const override { return next().word_vector(word); }
-  KeyedVectors frequent_words(std::size_t count) const override { return next().frequent_words(count); }
-  std::optional<std::string> headword(std::string_view word) const override { return next().headword(word); }
-  std::vector<std::string> substitutes(const Target& target, std::size_t count) const override {
-    return next().substitutes(target, count);
-  }
-  std::vector<float> fits(const Target& target, std::span<const std::string> candidates) const override {
-    return next().fits(target, candidates);
-  }
-
-  void throw_if_stopped() const override {
-    if (stop_.stop_requested()) throw Error("the evaluation was stopped", ErrorCode::kStopped);
-  }
-
- private:
-  const Subject& next() const {
-    throw_if_stopped();
-    return subject_;
-  }
-
-  const Subject& subject_;
-  std::stop_token stop_;
-};
-
 std::vector<TestScore> score_files(const Subject& subject, std::span<const std::string> files,
                                    const EvaluationOptions& options) {
-  const Stoppable stoppable(subject, options.stop);
-  return Suite(files, options.task).scores([&](const Suite::Set& set) { return score_set(set, stoppable); });
+  return Suite(files, options.task).scores([&](const Suite::Set& set) { return score_set(set, subject); });
 }
 
 }  // namespace
@@ -223,7 +189,7 @@ std::vector<TestScore> evaluate(const KeyedVectors& vectors, const std::vector<s
   for (const std::string& file : files) {
     if (evaluation::find_collection(file)) throw UsageError(file + " tests search, which needs a store of its corpus");
   }
-  return evaluation::score_files(*evaluation::file_subject(vectors), files, options);
+  return evaluation::score_files(*evaluation::file_subject(vectors, options.stop), files, options);
 }
 
 std::vector<TestScore> evaluate_answers(const std::string& answers, const std::vector<std::string>& files) {

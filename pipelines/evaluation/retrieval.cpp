@@ -1,5 +1,4 @@
 #include <fmt/core.h>
-#include <simdjson.h>
 
 #include <algorithm>
 #include <cmath>
@@ -9,7 +8,6 @@
 #include "engine/reader/reader.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/evaluation/tasks.hpp"
-#include "pipelines/formats/json_value.hpp"
 
 namespace freshet::evaluation {
 namespace {
@@ -40,27 +38,15 @@ std::optional<std::filesystem::path> judgements_in(const std::filesystem::path& 
 
 Topics read_topics(const std::string& path) {
   Topics topics;
-  LineReader lines(path);
-  simdjson::dom::parser parser;
-  while (const auto line = lines.next()) {
-    if (is_blank(*line)) continue;
-    simdjson::dom::element element;
-    if (parser.parse(line->data(), line->size()).get(element) != simdjson::SUCCESS) lines.fail("the line is not JSON");
-    const input::JsonValue query(element, "query");
+  for_each_object(tables::read_table(path), [&](const input::JsonValue& query) {
     const input::JsonValue id = query["_id"] ? query["_id"] : query["id"];
-    if (!id || !query["text"].is_string()) lines.fail(R"(a query needs a "text", and an "id" or "_id")");
-    const std::string_view text = query["text"].string();
+    if (!id || !query["text"].is_string()) throw InputError(R"(a query needs a "text", and an "id" or "_id")");
+    const std::string text(query["text"].string());
     if (text.size() > SearchQuery::kMaxTextBytes) {
-      lines.fail(fmt::format("a query has at most {} bytes", SearchQuery::kMaxTextBytes));
+      throw InputError(fmt::format("a query has at most {} bytes", SearchQuery::kMaxTextBytes));
     }
-    std::string label;
-    try {
-      label = id.label();
-    } catch (const InputError& error) {
-      lines.fail(error.what());
-    }
-    if (!topics.try_emplace(label, Topic{std::string(text)}).second) lines.fail("an earlier query has the same id");
-  }
+    if (!topics.try_emplace(id.label(), Topic{text}).second) throw InputError("an earlier query has the same id");
+  });
   return topics;
 }
 
@@ -147,9 +133,8 @@ TestScore score_search(const Snapshot& snapshot, const Collection& collection) {
 
   constexpr std::size_t kQueriesPerTask = 16;
   std::vector<double> scores(judged.size());
-  Reader(snapshot).parallel(judged.size(), kQueriesPerTask, [&](std::size_t begin, std::size_t end) {
-    for (std::size_t i = begin; i < end; ++i) scores[i] = ndcg(snapshot, judged[i]->first, judged[i]->second);
-  });
+  Reader(snapshot).for_each(judged.size(), kQueriesPerTask,
+                            [&](std::size_t i) { scores[i] = ndcg(snapshot, judged[i]->first, judged[i]->second); });
   const auto is_covered = [&](const auto* topic) { return has_an_answer(snapshot, topic->second); };
   return {.score = percent(std::accumulate(scores.begin(), scores.end(), 0.0), judged.size()),
           .covered = static_cast<std::size_t>(std::ranges::count_if(judged, is_covered)),

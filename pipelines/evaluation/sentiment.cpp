@@ -116,7 +116,7 @@ TestScore score_sentiment(const Subject& subject, const Table& train, const Tabl
   for (const Sentence& sentence : splits[2]) result.covered += !sentence.tokens.empty();
   double best = -1;
   for (const double c : kInversePenalties) {
-    subject.throw_if_stopped();
+    subject.check_stop();
     const LogisticRegression classifier(train_examples, c);
     const double accuracy = classifier.accuracy(dev_examples);
     if (accuracy <= best) continue;

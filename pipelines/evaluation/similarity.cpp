@@ -1,5 +1,4 @@
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <algorithm>
 #include <array>
@@ -185,11 +184,15 @@ TestScore score_similarity(const Subject& subject, const Table& pairs, std::span
 
 TestScore score_contexts(const Subject& subject, const Table& lines) {
   Comparison comparison;
-  for_each_row(lines, [&](const Row& row) {
-    const auto pair = nlohmann::json::parse(row.text);
-    const MarkedText a = marked_text(pair.at("a"));
-    const MarkedText b = marked_text(pair.at("b"));
-    comparison.add(subject.similarity_in_context(a, b), pair.at("score"));
+  for_each_object(lines, [&](const input::JsonValue& pair) {
+    const MarkedText a = marked_text(required(pair, "a"));
+    const MarkedText b = marked_text(required(pair, "b"));
+    const double rating = required(pair, "score").number();
+    try {
+      comparison.add(subject.similarity_in_context(a, b), rating);
+    } catch (const UsageError& error) {
+      throw InputError(error.what());  // The file has marked no word.
+    }
   });
   return comparison.score(spearman);
 }

@@ -12,6 +12,7 @@
 #include "engine/similarity/text_encoder.hpp"
 #include "engine/substitution/substitute.hpp"
 #include "operators/algebra/kernels.hpp"
+#include "operators/primitives/hash.hpp"
 #include "operators/text/unicode.hpp"
 #include "pipelines/export/keyed_vectors.hpp"
 #include "pipelines/export/labels.hpp"
@@ -30,7 +31,8 @@ std::string_view marked_word(const MarkedText& marked) {
 class StoreSubject final : public Subject {
  public:
   StoreSubject(Snapshot snapshot, EvaluationOptions options)
-      : snapshot_(std::move(snapshot)),
+      : Subject(options.stop),
+        snapshot_(std::move(snapshot)),
         reader_(snapshot_),
         options_(std::move(options)),
         encoder_(reader_, {.space = options_.space, .guess = options_.guess}) {}
@@ -44,13 +46,13 @@ class StoreSubject final : public Subject {
     const std::vector<Term> first = known_terms(a);
     const std::vector<Term> second = known_terms(b);
     if (first.empty() || second.empty()) return std::nullopt;
-    return encoder_.model().similarity(first, second);
+    return encoded(first)->cosine_to(*encoded(second));
   }
 
   std::optional<float> similarity_in_context(const MarkedText& a, const MarkedText& b) const override try {
     if (options_.hide_sentence) return similarity(marked_word(a), marked_word(b));
-    return vectors::cosine(snapshot_.context_vector(a, options_.space, options_.method),
-                           snapshot_.context_vector(b, options_.space, options_.method));
+    return cosine_of(snapshot_.context_vector(a, options_.space, options_.method),
+                     snapshot_.context_vector(b, options_.space, options_.method));
   } catch (const NotFound&) {
     return std::nullopt;
   }
@@ -65,6 +67,7 @@ class StoreSubject final : public Subject {
     KeyedVectors frequent;
     for (const WordId word : exports::vocabulary(reader_)) {
       if (frequent.words.size() == count) break;
+      check_stop();
       const std::vector<float> vector = vector_of({{word, 1}});
       frequent.dimensions = vector.size();
       frequent.words.emplace_back(reader_.vocabulary.lemma(word));
@@ -100,7 +103,12 @@ class StoreSubject final : public Subject {
   }
 
  private:
-  /// Of a word or a text: those that have a vector.
+  /// A test set asks for each text many times, and in a space that is not stored its vector is costly.
+  std::shared_ptr<const EncodedText> encoded(std::span<const Term> terms) const {
+    return texts_.get(budget_, hash64(std::as_bytes(terms)), [&] { return encoder_.model().encode(terms); });
+  }
+
+  /// The terms of a word or a text that have a vector.
   std::vector<Term> known_terms(std::string_view text) const {
     std::vector<Term> terms = reader_.vocabulary.terms(text);
     std::erase_if(terms, [&](Term term) { return !reader_.vocabulary.has_vector(term.word); });
@@ -132,6 +140,8 @@ class StoreSubject final : public Subject {
   Reader reader_;
   EvaluationOptions options_;
   TextEncoder encoder_;
+  SharedCacheBudget budget_ = std::make_shared<CacheBudget>();
+  Cache<EncodedText> texts_;
 };
 
 /// The runs of letters.
@@ -157,7 +167,7 @@ bool is_plain_word(std::string_view word) {
 /// Words are compared in lower case, as is the custom. A substitute is a neighbour of the lemma, whatever the sentence.
 class FileSubject final : public Subject {
  public:
-  explicit FileSubject(const KeyedVectors& vectors) : vectors_(vectors) {
+  FileSubject(const KeyedVectors& vectors, std::stop_token stop) : Subject(std::move(stop)), vectors_(vectors) {
     for (std::size_t row = 0; row < vectors_.words.size(); ++row) {
       const std::string& word = vectors_.words[row];
       const auto entry = rows_.try_emplace(fold_case(word), row).first;
@@ -169,7 +179,7 @@ class FileSubject final : public Subject {
     const std::vector<float> first = text_vector(a);
     const std::vector<float> second = text_vector(b);
     if (first.empty() || second.empty()) return std::nullopt;
-    return vectors::cosine(first, second);
+    return cosine_of(first, second);
   }
 
   std::optional<float> similarity_in_context(const MarkedText& a, const MarkedText& b) const override {
@@ -177,6 +187,7 @@ class FileSubject final : public Subject {
   }
 
   std::vector<float> word_vector(std::string_view word) const override {
+    check_stop();
     const auto found = rows_.find(fold_case(word));
     if (found == rows_.end()) return {};
     const std::span<const float> row = vectors_.row(found->second);
@@ -199,6 +210,7 @@ class FileSubject final : public Subject {
   std::optional<std::string> headword(std::string_view word) const override { return fold_case(word); }
 
   std::vector<std::string> substitutes(const Target& target, std::size_t count) const override {
+    check_stop();
     const auto found = rows_.find(fold_case(target.lemma));
     if (found == rows_.end()) return {};
     const auto [entry, is_new] = substitutes_.try_emplace({found->second, count});
@@ -242,10 +254,14 @@ class FileSubject final : public Subject {
 
 }  // namespace
 
+void Subject::check_stop() const { throw_if_stopped(stop_); }
+
 std::unique_ptr<Subject> store_subject(Snapshot snapshot, const EvaluationOptions& options) {
   return std::make_unique<StoreSubject>(std::move(snapshot), options);
 }
 
-std::unique_ptr<Subject> file_subject(const KeyedVectors& vectors) { return std::make_unique<FileSubject>(vectors); }
+std::unique_ptr<Subject> file_subject(const KeyedVectors& vectors, std::stop_token stop) {
+  return std::make_unique<FileSubject>(vectors, std::move(stop));
+}
 
 }  // namespace freshet::evaluation

@@ -22,6 +22,7 @@ struct Target {
 /// What is being scored: a space of a store, or a file of vectors.
 class Subject {
  public:
+  explicit Subject(std::stop_token stop) : stop_(std::move(stop)) {}
   virtual ~Subject() = default;
 
   /// Of two words or texts. None if either has no known word.
@@ -41,13 +42,16 @@ class Subject {
   /// How well each candidate would replace the target; higher is better.
   virtual std::vector<float> fits(const Target& target, std::span<const std::string> candidates) const = 0;
 
-  /// For a task's long loops that ask nothing.
-  virtual void throw_if_stopped() const {}
+  /// The questions above call it, and so do a task's long loops that ask none.
+  void check_stop() const;
+
+ private:
+  std::stop_token stop_;
 };
 
 std::unique_ptr<Subject> store_subject(Snapshot snapshot, const EvaluationOptions& options);
 /// The vectors must outlive it.
-std::unique_ptr<Subject> file_subject(const KeyedVectors& vectors);
+std::unique_ptr<Subject> file_subject(const KeyedVectors& vectors, std::stop_token stop = {});
 
 /// 0 of nothing.
 inline double percent(double part, std::size_t whole) {

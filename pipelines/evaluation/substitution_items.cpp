@@ -1,14 +1,13 @@
 #include "pipelines/evaluation/substitution_items.hpp"
 
 #include <fmt/format.h>
-#include <nlohmann/json.hpp>
 
 #include <optional>
 #include <string_view>
 
 #include "freshet/errors.hpp"
 #include "operators/text/scanning.hpp"
-#include "pipelines/formats/json_integer.hpp"
+#include "pipelines/evaluation/tasks.hpp"
 #include "pipelines/wikitext/escapes.hpp"
 
 namespace freshet::evaluation {
@@ -17,7 +16,7 @@ namespace {
 PartOfSpeech part_of_speech_of(std::string_view letter) {
   const std::size_t place = letter.size() == 1 ? std::string_view("nvar").find(letter) : std::string_view::npos;
   if (place == std::string_view::npos) {
-    throw UsageError(fmt::format("\"{}\" is no part of speech; choose from n, v, a, r", letter));
+    throw InputError(fmt::format("\"{}\" is no part of speech; choose from n, v, a, r", letter));
   }
   return static_cast<PartOfSpeech>(place);
 }
@@ -63,29 +62,24 @@ Item gold_item(std::string_view text) {
   return item;
 }
 
-Item json_item(std::string_view text) {
-  const auto object = nlohmann::json::parse(text);
-  const nlohmann::json& id = object.at("id");
-  return {.id = id.is_number() ? id.dump() : id.get<std::string>(),
-          .target = {.lemma = object.at("lemma"),
-                     .pos = part_of_speech_of(object.at("pos").get<std::string>()),
-                     .sentence = marked_text(object)},
-          .gold = object.at("gold")};
+Item json_item(const input::JsonValue& object) {
+  Item item{.id = required(object, "id").label(),
+            .target = {.lemma = std::string(required(object, "lemma").string()),
+                       .pos = part_of_speech_of(required(object, "pos").string()),
+                       .sentence = marked_text(object)}};
+  if (!required(object, "gold").is_object()) throw InputError(R"("gold" must be an object of words and counts)");
+  object["gold"].each_field([&](const input::JsonValue& count) { item.gold.emplace(count.name(), count.number()); });
+  return item;
 }
 
-std::vector<Item> items_that_count(const Table& lines, Item (*parse)(std::string_view)) {
-  std::vector<Item> items;
-  for_each_row(lines, [&](const Row& row) {
-    Item item = parse(row.text);
-    item.gold.erase(kProperName);
-    double responses = 0;
-    for (const auto& [word, count] : item.gold) {
-      if (count < 1) throw InputError(fmt::format("\"{}\" has a count below 1", word));
-      responses += count;
-    }
-    if (responses >= 2) items.push_back(std::move(item));
-  });
-  return items;
+void add_if_it_counts(Item item, std::vector<Item>& items) {
+  item.gold.erase(kProperName);
+  double responses = 0;
+  for (const auto& [word, count] : item.gold) {
+    if (count < 1) throw InputError(fmt::format("\"{}\" has a count below 1", word));
+    responses += count;
+  }
+  if (responses >= 2) items.push_back(std::move(item));
 }
 
 /// What lies between the next `open` and the `close` after it. Moves `text` past that, or to its end.
@@ -105,31 +99,26 @@ MarkedText marked_head(std::string_view context) {
 
 }  // namespace
 
-MarkedText marked_text(const nlohmann::json& object) {
-  const auto offset = [&](const char* name) { return input::integer_of<std::size_t>(object.at(name)); };
-  MarkedText sentence{object.at("text"), offset("start"), offset("end")};
+MarkedText marked_text(const input::JsonValue& object) {
+  MarkedText sentence{std::string(required(object, "text").string()), required(object, "start").whole_number(),
+                      required(object, "end").whole_number()};
   if (sentence.start >= sentence.end || sentence.end > sentence.text.size()) {
     throw InputError("start and end mark no bytes of the text");
   }
   return sentence;
 }
 
-void for_each_row(const Table& lines, const std::function<void(const Row&)>& read) {
-  for (const Row& row : lines.rows) {
-    try {
-      read(row);
-    } catch (const InputError& error) {
-      lines.fail(row, error.what());
-    } catch (const UsageError& error) {
-      lines.fail(row, error.what());
-    } catch (const nlohmann::json::exception& error) {
-      lines.fail(row, error.what());
-    }
-  }
+std::vector<Item> read_json_items(const Table& lines) {
+  std::vector<Item> items;
+  for_each_object(lines, [&](const input::JsonValue& object) { add_if_it_counts(json_item(object), items); });
+  return items;
 }
 
-std::vector<Item> read_json_items(const Table& lines) { return items_that_count(lines, json_item); }
-std::vector<Item> read_gold_items(const Table& lines) { return items_that_count(lines, gold_item); }
+std::vector<Item> read_gold_items(const Table& lines) {
+  std::vector<Item> items;
+  for_each_row(lines, [&](const Row& row) { add_if_it_counts(gold_item(row.text), items); });
+  return items;
+}
 
 void add_xml_sentences(std::span<Item> items, const Table& xml) {
   std::string whole;

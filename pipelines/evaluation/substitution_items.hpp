@@ -1,8 +1,5 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
-
-#include <functional>
 #include <map>
 #include <span>
 #include <string>
@@ -10,6 +7,7 @@
 
 #include "engine/io/delimited_text.hpp"
 #include "pipelines/evaluation/subject.hpp"
+#include "pipelines/formats/json_value.hpp"
 
 namespace freshet::evaluation {
 
@@ -37,15 +35,18 @@ std::vector<Item> read_json_items(const tables::Table& lines);
 std::vector<Item> read_gold_items(const tables::Table& lines);
 
 /// From an object with text, start and end.
-MarkedText marked_text(const nlohmann::json& object);
-
-/// A fault that `read` finds in a row becomes an InputError with the row's place.
-void for_each_row(const tables::Table& lines, const std::function<void(const tables::Row&)>& read);
+MarkedText marked_text(const input::JsonValue& object);
 
 /// Gives each item its sentence from SemEval's XML, which is not well formed.
 void add_xml_sentences(std::span<Item> items, const tables::Table& xml);
 
 /// From rows of an id and guesses, or lines "lemma.pos id :: a;b" (best) and "lemma.pos id ::: a;b" (out of ten).
 Answers read_answers(const tables::Table& lines);
+
+/// Recall by the measures best, best-mode, oot and oot-mode, as the official script of SemEval-2007 computes them.
+TestScore score_answers(std::span<const Item> items, const Answers& answers);
+
+/// The recall of a subject's ten guesses, and the generalised average precision of its ranking of given candidates.
+TestScore score_substitution(const Subject& subject, std::span<const Item> items);
 
 }  // namespace freshet::evaluation

@@ -1,4 +1,4 @@
-#include "pipelines/evaluation/substitution_scorer.hpp"
+// The measures of lexical substitution.
 
 #include <algorithm>
 #include <cctype>
@@ -9,6 +9,7 @@
 #include <string_view>
 
 #include "operators/text/unicode.hpp"
+#include "pipelines/evaluation/substitution_items.hpp"
 
 namespace freshet::evaluation {
 namespace {

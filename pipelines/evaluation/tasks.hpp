@@ -2,12 +2,14 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <span>
 #include <string>
 
 #include "engine/io/delimited_text.hpp"
 #include "freshet/evaluate.hpp"
 #include "pipelines/evaluation/subject.hpp"
+#include "pipelines/formats/json_value.hpp"
 
 namespace freshet::evaluation {
 
@@ -33,6 +35,13 @@ struct TestFile {
 
 /// Tells the kind by content, unless `task` names it. Throws InputError if it is none of them.
 TestFile read_test_file(LineReader& lines, std::string_view task = {});
+
+// An InputError that `read` throws about a row gains the row's file and line.
+void for_each_row(const tables::Table& lines, const std::function<void(const tables::Row&)>& read);
+void for_each_object(const tables::Table& json_lines, const std::function<void(const input::JsonValue&)>& read);
+
+/// Throws InputError if the object lacks the field.
+input::JsonValue required(const input::JsonValue& object, std::string_view field);
 
 /// The name of the task that has files of that kind.
 std::string_view task_of(Kind kind);

@@ -1,5 +1,6 @@
 
-#include <nlohmann/json.hpp>
+
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
@@ -16,7 +17,9 @@ using tables::Content;
 using tables::Row;
 using tables::Table;
 
-/// Those that can look alike.
+constexpr const char* kNotUtf8 = "the line is not UTF-8; save the file in that encoding";
+
+/// The kinds of file that can look alike, so that `task` may have to name one.
 constexpr std::array kForcibleKinds = {Kind::kWordPairs, Kind::kChoices, Kind::kAnalogies, Kind::kLabelledSentences};
 /// More words than this on a line are prose, and no question.
 constexpr std::size_t kMaxQuestionWords = 8;
@@ -30,8 +33,10 @@ std::optional<Kind> kind_by_marks(const Table& table) {
   const auto starts_with = [](char mark) { return [=](const Row& row) { return trim(row.text)[0] == mark; }; };
   if (starts_with('<')(table.rows.front())) return Kind::kSubstitutionSentences;
   if (starts_with('{')(table.rows.front())) {
-    const auto first = nlohmann::json::parse(table.rows.front().text, nullptr, /*allow_exceptions=*/false);
-    return first.contains("a") || first.contains("b") ? Kind::kContextPairs : Kind::kSubstitutionItems;
+    bool has_pair = false;
+    for_each_object({.name = table.name, .rows = {table.rows.front()}},
+                    [&](const input::JsonValue& first) { has_pair = first["a"] || first["b"]; });
+    return has_pair ? Kind::kContextPairs : Kind::kSubstitutionItems;
   }
   if (most_rows(table, [](const Row& row) { return row.text.find(" :: ") != std::string::npos; })) {
     return Kind::kSubstitutionGold;
@@ -68,7 +73,7 @@ void check_encoding(TestFile& file) {
   for (Row& row : file.table.rows) {
     if (is_utf8(row.text)) continue;
     if (file.kind != Kind::kDocuments && file.kind != Kind::kSubstitutionSentences) {
-      file.table.fail(row, "the line is not UTF-8; save the file in that encoding");
+      file.table.fail(row, kNotUtf8);
     }
     std::string mended;
     for (std::size_t at = 0; at < row.text.size();) append_code_point(mended, next_code_point(row.text, at));
@@ -96,6 +101,31 @@ TestFile read_test_file(LineReader& lines, std::string_view task) {
   file.kind = kind ? *kind : kind_by_columns(file.table);
   check_encoding(file);
   return file;
+}
+
+void for_each_row(const Table& lines, const std::function<void(const Row&)>& read) {
+  for (const Row& row : lines.rows) {
+    try {
+      read(row);
+    } catch (const InputError& error) {
+      lines.fail(row, error.what());
+    }
+  }
+}
+
+void for_each_object(const Table& json_lines, const std::function<void(const input::JsonValue&)>& read) {
+  simdjson::dom::parser parser;
+  for_each_row(json_lines, [&](const Row& row) {
+    if (!is_utf8(row.text)) throw InputError(kNotUtf8);
+    simdjson::dom::element object;
+    if (parser.parse(row.text).get(object) != simdjson::SUCCESS) throw InputError("the line is not JSON");
+    read({object, "line"});
+  });
+}
+
+input::JsonValue required(const input::JsonValue& object, std::string_view field) {
+  if (!object[field]) throw InputError(fmt::format("\"{}\" is missing", field));
+  return object[field];
 }
 
 std::string_view task_of(Kind kind) {

@@ -74,8 +74,8 @@ void append(std::vector<std::string>& list, const std::vector<std::string>& more
   list.insert(list.end(), more.begin(), more.end());
 }
 
-/// The most frequent come first, and their ids follow the words'. Where a name gets a row, its word's rows become those
-/// of the word in small letters.
+/// Adds rows for the phrase entries, the most frequent first, with ids after the words'. Where a name gets a row, the
+/// rows of its word get the vector of that word in lower case.
 void add_phrases(const Reader& reader, const ExportOptions& options, Contents& contents) {
   std::vector<PhraseEntry> all = offered_entries(reader);
   std::ranges::stable_sort(all, std::greater(), [](const PhraseEntry& entry) { return entry.facts.count; });
@@ -118,10 +118,15 @@ Contents word_contents(const Reader& reader, const ExportOptions& options, std::
     contents.vector_of = [model](std::uint32_t id) { return model->published(model->vector({{Term{WordId{id}, 1}}})); };
     contents.dimensions = words.empty() ? reader.settings.dimensions : contents.vector_of(raw(words.front())).size();
   }
-  for (const WordId word : words) {
-    Labels labels = word_labels(reader, word, options.forms);
-    for (std::string& label : labels.present) contents.rows.push_back({std::move(label), raw(word)});
-    if (after) append(contents.removed, labels.former);
+  constexpr std::size_t kWordsPerTask = 1024;
+  std::vector<Labels> labels(words.size());
+  reader.for_each(words.size(), kWordsPerTask, [&](std::size_t i) {
+    labels[i] = after || options.forms ? word_labels(reader, words[i], options.forms)
+                                       : Labels{{reader.vocabulary.display(words[i])}};
+  });
+  for (std::size_t i = 0; i < words.size(); ++i) {
+    for (std::string& label : labels[i].present) contents.rows.push_back({std::move(label), raw(words[i])});
+    if (after) append(contents.removed, labels[i].former);
   }
   if (options.phrases) add_phrases(reader, options, contents);
   return contents;

@@ -28,10 +28,6 @@ std::vector<ScoredWord> nearest(const KeyedVectors& vectors, std::span<const flo
   return results;
 }
 
-float cosine(std::span<const float> a, std::span<const float> b) {
-  return dot(a, b) * inverse_length(a) * inverse_length(b);
-}
-
 }  // namespace freshet::vectors
 
 namespace freshet {

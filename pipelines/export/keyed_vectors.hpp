@@ -21,9 +21,6 @@ void normalize_rows(KeyedVectors& vectors);
 std::vector<ScoredWord> nearest(const KeyedVectors& vectors, std::span<const float> direction, std::size_t count,
                                 const std::function<bool(const std::string&)>& admits);
 
-/// Of two vectors of any length. 0 if either is zero.
-float cosine(std::span<const float> a, std::span<const float> b);
-
 /// Finds the rows of words that outlive it. Of a word that is there twice, it finds the first.
 class RowIndex {
  public:

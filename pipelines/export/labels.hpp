@@ -9,8 +9,7 @@
 
 namespace freshet::exports {
 
-/// The words that have a vector and are not blocked. The most frequent come first, and
-/// ties are in order of text.
+/// The words that have a vector and are not blocked. The most frequent come first, and ties are in order of text.
 std::vector<WordId> vocabulary(const Reader& reader);
 
 /// What the rows of one word or article are called.

@@ -1,6 +1,6 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 
 #include <chrono>
 #include <map>
@@ -57,8 +57,8 @@ class ActionApi {
 
 /// Polls `list=recentchanges`, whose position is the time alone. Without an `interval` it ends at the present. Warns if
 /// the wiki has forgotten changes that came after `since`.
-std::unique_ptr<Feed> poll_recent_changes(ActionApi& api, Session session, Time since,
-                                          std::optional<std::chrono::milliseconds> interval);
+std::unique_ptr<ChangeFeed> poll_recent_changes(ActionApi& api, Session session, Time since,
+                                                std::optional<std::chrono::milliseconds> interval);
 
 /// The array `name` of a query's reply, which the API leaves out when it is empty.
 const nlohmann::json& listed(const nlohmann::json& reply, const char* name);

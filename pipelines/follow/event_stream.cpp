@@ -39,7 +39,7 @@ std::map<std::string, Time> topic_times(const std::string& id, Time unheard) {
   return times;
 }
 
-class EventStream : public Feed {
+class EventStream : public ChangeFeed {
  public:
   EventStream(std::string url, std::string wiki, Session session, Time since, Time present, const Bookmarks& bookmarks)
       : url_(std::move(url)),
@@ -210,8 +210,8 @@ void Watermark::note(const Notice& notice, const std::string& id) {
   time_ = std::max(time_, reached);
 }
 
-std::unique_ptr<Feed> listen(std::string url, std::string wiki, Session session, Time since, Time present,
-                             const Bookmarks& bookmarks) {
+std::unique_ptr<ChangeFeed> listen(std::string url, std::string wiki, Session session, Time since, Time present,
+                                   const Bookmarks& bookmarks) {
   return std::make_unique<EventStream>(std::move(url), std::move(wiki), std::move(session), since, present, bookmarks);
 }
 

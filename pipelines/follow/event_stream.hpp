@@ -70,7 +70,7 @@ class Watermark {
 /// Listens to Wikimedia's EventStreams for one wiki's changes. It goes on after the event that `bookmarks` name, if
 /// that was of this stream and at `since`, and else from `since`. Warns if that is further before the `present` than a
 /// stream is sure to reach.
-std::unique_ptr<Feed> listen(std::string url, std::string wiki, Session session, Time since, Time present,
-                             const Bookmarks& bookmarks);
+std::unique_ptr<ChangeFeed> listen(std::string url, std::string wiki, Session session, Time since, Time present,
+                                   const Bookmarks& bookmarks);
 
 }  // namespace freshet::mediawiki

@@ -6,13 +6,11 @@
 #include <algorithm>
 
 #include "freshet/errors.hpp"
-#include "pipelines/formats/json_integer.hpp"
 #include "pipelines/formats/timestamp.hpp"
 
 namespace freshet::mediawiki {
 namespace {
 
-using input::integer_of;
 using nlohmann::json;
 
 Change change_of(std::string title, std::optional<int> space, Time time) {

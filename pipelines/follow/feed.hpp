@@ -1,17 +1,34 @@
 #pragma once
 
-#include <nlohmann/json_fwd.hpp>
+#include <nlohmann/json.hpp>
 
+#include <algorithm>
 #include <chrono>
+#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "engine/flow/input_batch.hpp"
+#include "freshet/errors.hpp"
 
 namespace freshet::mediawiki {
+
+/// Throws InputError for a fraction or a number out of range, which nlohmann's own conversion would cast unchecked.
+template <std::integral T>
+T integer_of(const nlohmann::json& value) {
+  constexpr double kLargestExact = 0x1p53;
+  constexpr auto kLeast = std::max(static_cast<double>(std::numeric_limits<T>::min()), -kLargestExact);
+  constexpr auto kMost = std::min(static_cast<double>(std::numeric_limits<T>::max()), kLargestExact);
+  const auto number = value.get<double>();
+  if (number != std::trunc(number) || number < kLeast || number > kMost) {
+    throw InputError(value.dump() + " is not a whole number in range");
+  }
+  return static_cast<T>(number);
+}
 
 /// By the wiki's clock, which counts whole seconds.
 using Time = std::chrono::sys_seconds;
@@ -26,7 +43,7 @@ std::string format_time(Time time);
 /// been saved and replicated.
 inline constexpr std::chrono::seconds kOverlap{60};
 
-/// Word that something happened under a title. What is there now has to be fetched.
+/// Says that something happened under a title. What is there now has to be fetched.
 struct Change {
   std::string title;         ///< With spaces, and with its namespace's prefix.
   std::optional<int> space;  ///< The number of its namespace, if the feed gives it.
@@ -47,9 +64,9 @@ struct News {
 };
 
 /// A source of a wiki's changes.
-class Feed {
+class ChangeFeed {
  public:
-  virtual ~Feed() = default;
+  virtual ~ChangeFeed() = default;
 
   /// Waits for the next stretch, which may be empty. Outlasts outages.
   virtual News next() = 0;

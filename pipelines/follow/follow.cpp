@@ -126,7 +126,7 @@ class Follower {
   }
 
   /// Brings every page that the feed names to its present state, and commits its position with them, until it ends.
-  void follow(Feed& feed) {
+  void follow(ChangeFeed& feed) {
     News news;
     do {
       news = feed.next();

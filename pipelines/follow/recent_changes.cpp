@@ -4,14 +4,13 @@
 #include <algorithm>
 
 #include "pipelines/follow/action_api.hpp"
-#include "pipelines/formats/json_integer.hpp"
 
 namespace freshet::mediawiki {
 namespace {
 
 using namespace std::chrono_literals;
 
-class RecentChanges : public Feed {
+class RecentChanges : public ChangeFeed {
  public:
   RecentChanges(ActionApi& api, Session session, Time since, std::optional<std::chrono::milliseconds> interval)
       : api_(api), session_(std::move(session)), interval_(interval), position_(since) {
@@ -33,7 +32,7 @@ class RecentChanges : public Feed {
     for (const nlohmann::json& row : listed(reply, "recentchanges")) {
       const Notice notice = read_row(row);
       position_ = std::max(position_, std::min(notice.time, *sweep_began_));
-      if (!seen_.emplace(input::integer_of<std::uint64_t>(row.at("rcid")), notice.time).second) continue;
+      if (!seen_.emplace(integer_of<std::uint64_t>(row.at("rcid")), notice.time).second) continue;
       news.changes.insert(news.changes.end(), notice.changes.begin(), notice.changes.end());
     }
     rest_ = continuation(reply);
@@ -86,8 +85,8 @@ class RecentChanges : public Feed {
 
 }  // namespace
 
-std::unique_ptr<Feed> poll_recent_changes(ActionApi& api, Session session, Time since,
-                                          std::optional<std::chrono::milliseconds> interval) {
+std::unique_ptr<ChangeFeed> poll_recent_changes(ActionApi& api, Session session, Time since,
+                                                std::optional<std::chrono::milliseconds> interval) {
   return std::make_unique<RecentChanges>(api, std::move(session), since, interval);
 }
 

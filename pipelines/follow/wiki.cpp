@@ -6,7 +6,6 @@
 #include <cstdlib>
 #include <utility>
 
-#include "pipelines/formats/json_integer.hpp"
 #include "pipelines/wikitext/page.hpp"
 
 namespace freshet::mediawiki {
@@ -47,7 +46,7 @@ SiteInfo site_of(const json& reply, std::set<int> wanted) {
                 input::Site(reply.value("/query/general/case"_json_pointer, "first-letter"), language),
                 page_url_of(reply)};
   for (const json& space : listed(reply, "namespaces")) {
-    const int id = input::integer_of<int>(space.at("id"));
+    const int id = integer_of<int>(space.at("id"));
     site.titles.add_namespace(id, space.value("name", ""));
     if (id >= 0) wanted.erase(id);
   }
@@ -108,14 +107,14 @@ Parameters Wiki::read_pages(const Parameters& selection, Parameters from, std::v
 
 std::optional<Article> Wiki::record_of(const json& page, bool is_redirect) {
   if (!page.contains("pageid")) return std::nullopt;
-  const std::string id = std::to_string(input::integer_of<std::uint64_t>(page["pageid"]));
-  if (page.contains("missing") || !namespaces_.contains(input::integer_of<int>(page.at("ns")))) {
+  const std::string id = std::to_string(integer_of<std::uint64_t>(page["pageid"]));
+  if (page.contains("missing") || !namespaces_.contains(integer_of<int>(page.at("ns")))) {
     return Article{.id = id, .deleted = true};
   }
   if (!page.contains("revisions") || page["revisions"].empty()) return std::nullopt;  // It comes in another reply.
 
   const json& revision = page["revisions"].at(0);
-  const auto revision_id = input::integer_of<std::uint64_t>(revision.at("revid"));
+  const auto revision_id = integer_of<std::uint64_t>(revision.at("revid"));
   const std::string title = page.at("title");
   const auto text = "/slots/main/content"_json_pointer;
   if (!revision.contains(text)) {

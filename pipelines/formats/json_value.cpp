@@ -53,6 +53,12 @@ std::uint64_t JsonValue::whole_number() const {
   return input::whole_number(label(), fmt::format("\"{}\"", name_));
 }
 
+double JsonValue::number() const {
+  double value = 0;
+  if (element_ && element_->get(value) != simdjson::SUCCESS) fail("a number");
+  return value;
+}
+
 bool JsonValue::boolean() const {
   if (!element_) return false;
   if (element_->is_bool()) return element_->get_bool().value_unsafe();

@@ -35,6 +35,7 @@ class JsonValue {
   std::string label() const;
   /// From a number or a string of digits.
   std::uint64_t whole_number() const;
+  double number() const;
   /// Also as a table has it: 0 or 1, or a word.
   bool boolean() const;
 

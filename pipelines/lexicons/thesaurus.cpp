@@ -28,7 +28,7 @@ constexpr std::string_view kOppositeNotes[] = {
 constexpr std::string_view kOffensiveNotes[] = {"vulg",   "wulg",  "derb",  "abwertend",
                                                 "obraźl", "бранн", "pejor", "péjor"};
 
-struct Term {
+struct ThesaurusTerm {
   std::string text;
   Relation relation = Relation::kSynonym;
   bool is_marked = false;  ///< As colloquial, dated, regional or technical, say.
@@ -46,7 +46,7 @@ Relation relation_of(std::string_view notes) {
 }
 
 /// "Schuh(e) (Oberbegriff)" is the related term "Schuh".
-Term parse_term(std::string_view field) {
+ThesaurusTerm parse_term(std::string_view field) {
   std::string text;
   std::string notes;
   unsigned depth = 0;
@@ -78,9 +78,9 @@ class Entry {
 
   void add_meaning(std::string_view line) {
     const Relation label = parse_term(take_until(line, "|")).relation;
-    std::vector<Term> terms;
+    std::vector<ThesaurusTerm> terms;
     while (!line.empty()) {
-      Term term = parse_term(take_until(line, "|"));
+      ThesaurusTerm term = parse_term(take_until(line, "|"));
       term.relation = std::max(term.relation, label);
       if (to_lower(term.text) == head_) {
         if (term.relation == Relation::kUnwanted) return;  // Only as an insult does the head mean this.
@@ -101,11 +101,11 @@ class Entry {
  private:
   /// As in WordNet's graph, a large group pulls harder than a small one, but each of its words less. The
   /// first meanings are as a rule the common ones.
-  void add_group(std::span<const Term> terms, Relation relation) {
+  void add_group(std::span<const ThesaurusTerm> terms, Relation relation) {
     constexpr float kMarkedWeight = 0.25F;
-    const auto size = static_cast<float>(std::ranges::count(terms, relation, &Term::relation));
+    const auto size = static_cast<float>(std::ranges::count(terms, relation, &ThesaurusTerm::relation));
     const float weight = 1 / (std::sqrt(size) * meanings_);
-    for (const Term& term : terms) {
+    for (const ThesaurusTerm& term : terms) {
       if (term.relation != relation) continue;
       words_.push_back(term.text);
       ties_.push_back({(term.is_marked ? kMarkedWeight : 1) * weight, relation == Relation::kSynonym});

@@ -4,7 +4,7 @@
 
 #include "engine/io/memory_source.hpp"
 #include "freshet/errors.hpp"
-#include "pipelines/evaluation/substitution_scorer.hpp"
+#include "pipelines/evaluation/substitution_items.hpp"
 #include "pipelines/evaluation/tasks.hpp"
 #include "pipelines/export/edge_list.hpp"
 #include "pipelines/export/vector_file.hpp"

@@ -77,8 +77,10 @@ ITEM = '{"id": 1, "lemma": "otter", "pos": "n", "text": "otter", "start": 0, "en
         ("1\tfine film\n0\tdull film\n", "three files"),
         ("0 1 0.5\n0 2 0.1\n", "give the file of"),
         ("otter.n 1 :: beaver;\n", 'set:1: "beaver" has no count'),
-        (ITEM.replace("END", "3e25"), "set:1: 3e+25 is not a whole number"),
-        (ITEM.replace("END", "4.5"), "set:1: 4.5 is not a whole number"),
+        (ITEM.replace("END", "3e25"), 'set:1: "end" must be a string or a whole number'),
+        (ITEM.replace("END", "4.5"), 'set:1: "end" must be a string or a whole number'),
+        (ITEM.replace(' "end": END,', ""), 'set:1: "end" is missing'),
+        (ITEM.replace("END", ""), "set:1: the line is not JSON"),
     ],
 )
 def test_a_file_that_cannot_be_scored_is_refused_with_the_cause(freshet, vectors, write, text, message):

@@ -1,4 +1,4 @@
-#include "engine/substitution/units.hpp"
+#include "engine/substitution/token_counter.hpp"
 
 #include <algorithm>
 #include <cmath>
@@ -36,37 +36,38 @@ FrameRow count_frames(const Reader& reader, WordId word) {
 
 }  // namespace
 
-Units::Units(const Reader& reader)
+TokenCounter::TokenCounter(const Reader& reader)
     : reader_(reader),
       vocabulary_(reader.vocabulary),
       tokens_(kTokensPerContentWord * static_cast<float>(reader.vocabulary.tokens() + 1)) {}
 
-Unit Units::of_word(WordId word) const {
+CountedToken TokenCounter::of_word(WordId word) const {
   const auto count = static_cast<float>(vocabulary_.count(word));
   if (count == 0) return {};
   const auto count_row = [&] { return count_frames(reader_, word); };
   return {{symbol_of(word)}, count, reader_.cached(&EpochCaches::frames, raw(word), count_row)};
 }
 
-Unit Units::of_spellings(std::span<const std::string> spellings) const {
-  Unit unit;
+CountedToken TokenCounter::of_spellings(std::span<const std::string> spellings) const {
+  CountedToken token;
   for (const std::string& spelling : spellings) {
     const auto form = vocabulary_.find_form(spelling);
-    if (!form || std::ranges::count(unit.symbols, symbol_of(*form)) > 0) continue;
-    unit.symbols.push_back(symbol_of(*form));
-    unit.count += count_of(symbol_of(*form));
+    if (!form || std::ranges::count(token.symbols, symbol_of(*form)) > 0) continue;
+    token.symbols.push_back(symbol_of(*form));
+    token.count += count_of(symbol_of(*form));
   }
-  return unit;
+  return token;
 }
 
-Unit Units::of_lemma(std::string_view lemma) const {
+CountedToken TokenCounter::of_lemma(std::string_view lemma) const {
   if (const auto word = find_lemma(vocabulary_, lemma)) return of_word(*word);
   return of_spellings({{std::string(lemma), capitalize(lemma)}});
 }
 
-Unit Units::of_piece(const Passage::Piece& piece) const {
+CountedToken TokenCounter::of_piece(const MarkedContext::Piece& piece) const {
   const std::string& text = piece.text;
-  if (piece.kind == Passage::Piece::kPunctuation) {  // A question may come tokenised, with spaces around every mark.
+  if (piece.kind ==
+      MarkedContext::Piece::kPunctuation) {  // A question may come tokenised, with spaces around every mark.
     std::array spacings{text, text + ' ', ' ' + text, ' ' + text + ' '};
     for (std::string& gap : spacings) gap = gap_form(gap, /*breaks=*/false);
     return of_spellings(spacings);
@@ -79,13 +80,13 @@ Unit Units::of_piece(const Passage::Piece& piece) const {
   return of_spellings({{lower, capitalize(lower)}});
 }
 
-float Units::count_of(Symbol symbol) const {
+float TokenCounter::count_of(Symbol symbol) const {
   if (symbol == Symbol::kBoundary) return tokens_ / kTokensPerSentence;
   return static_cast<float>(is_content(symbol) ? vocabulary_.count(word_of(symbol))
                                                : vocabulary_.count(form_of(symbol)));
 }
 
-Evidence Units::evidence(const Unit& word, Slot slot, const Unit& other) const {
+Evidence TokenCounter::evidence(const CountedToken& word, Slot slot, const CountedToken& other) const {
   if (other.sampled() > word.sampled()) return evidence(other, mirrored(slot), word);
   if (!word.row) return {};
   Evidence result{.expected = static_cast<float>(word.row->occurrences) * other.count / tokens_};
@@ -93,12 +94,12 @@ Evidence Units::evidence(const Unit& word, Slot slot, const Unit& other) const {
   return result;
 }
 
-float Units::count_phrase(std::string_view phrase) const {
+float TokenCounter::count_phrase(std::string_view phrase) const {
   const std::vector<std::string_view> words = words_of_phrase(phrase);
   float least = HUGE_VALF;
   for (std::size_t i = 1; i < words.size(); ++i) {
-    const Unit left = of_lemma(words[i - 1]);
-    const Unit right = of_lemma(words[i]);
+    const CountedToken left = of_lemma(words[i - 1]);
+    const CountedToken right = of_lemma(words[i]);
     if (left.count == 0 || right.count == 0) return 0;
     const float sampled = std::max(left.sampled(), right.sampled());
     if (sampled > 0) least = std::min(least, evidence(left, Slot::kAfter, right).seen / sampled);
