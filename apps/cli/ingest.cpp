@@ -92,12 +92,12 @@ struct IngestCall : FillCall {
     options.settle = !rough;
     options.stop = interruption.token();
     options.on_warning = ProgressBar::warn;
-    server::IngestStatus status(store);
+    server::IngestStatus status(store, options.stop);
     options.on_progress = [&](const IngestProgress& progress) {
       bar.draw(progress);
       status.advance(progress);
     };
-    options.on_end = [&](const IngestReport& report) { status.end(report, options.stop); };
+    options.on_end = [&](const IngestReport& report) { status.end(report); };
     return ingest(store, inputs, options, writer.options(), start_server(&status));
   }
 

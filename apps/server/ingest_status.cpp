@@ -26,11 +26,11 @@ void IngestStatus::advance(const IngestProgress& progress) {
   progress_ = progress;
 }
 
-void IngestStatus::end(const IngestReport& report, const std::stop_token& stop) {
+void IngestStatus::end(const IngestReport& report) {
   std::unique_lock lock(mutex_);
   failure_ = report.failure;
-  interrupted_ = stop.stop_requested() && !report.failure.empty();
-  const std::stop_token later_stop = interrupted_ ? std::stop_token() : stop;
+  interrupted_ = stop_.stop_requested() && !report.failure.empty();
+  const std::stop_token later_stop = interrupted_ ? std::stop_token() : stop_;
   const Clock::time_point latest = Clock::now() + (interrupted_ ? kStay : kLongestStay);
   const auto deadline = [&] { return std::min(wanted_until_, latest); };
   std::condition_variable_any alarm;
@@ -53,6 +53,7 @@ questions::Json IngestStatus::describe(bool stay) {
 }
 
 const char* IngestStatus::phase() const {
+  if (!failure_ && stop_.stop_requested()) return "stopping";
   if (!failure_) return progress_.finishing ? "settling" : "reading";
   if (failure_->empty()) return "finished";
   return interrupted_ ? "interrupted" : "failed";

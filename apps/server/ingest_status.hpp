@@ -15,16 +15,16 @@ namespace freshet::server {
 /// How far the ingest of this process has come, for those who watch it over HTTP. Any thread may call.
 class IngestStatus {
  public:
-  /// `store` is the folder as the user named it.
-  explicit IngestStatus(std::string store) : store_(std::move(store)) {}
+  /// `store` is the folder as the user named it, and `stop` is the ingest's.
+  IngestStatus(std::string store, std::stop_token stop) : store_(std::move(store)), stop_(std::move(stop)) {}
 
   /// `options` are those with which `freshet serve` starts the same server, but for its address.
   void set_server(std::string url, std::vector<std::string> options);
   void advance(const IngestProgress& progress);
 
   /// The server goes with the ingest, so this waits some seconds for any client that has asked it to stay.
-  /// A `stop` during the wait ends it. One that came earlier has interrupted the ingest, and only shortens the wait.
-  void end(const IngestReport& report, const std::stop_token& stop);
+  /// A stop during the wait ends it. One that came earlier has interrupted the ingest, and only shortens the wait.
+  void end(const IngestReport& report);
 
   /// With `stay`, the client wants to see the end, and to ask about the last epoch.
   questions::Json describe(bool stay);
@@ -36,6 +36,7 @@ class IngestStatus {
 
   std::mutex mutex_;
   std::string store_;
+  std::stop_token stop_;
   std::string server_url_;
   std::vector<std::string> server_options_;
   IngestProgress progress_;

@@ -59,6 +59,9 @@ function stateOf(status, moving) {
   const ended = endedIngest(status);
   if (ended) return afterIngest(ended, status);
   if (status.failure) return { name: "cannot write", tone: "warning", meaning: [asSentence(status.failure)] };
+  if (status.ingest?.phase === "stopping") {
+    return { name: "stopping", tone: "warning", meaning: ["The ingest is publishing what it has read."] };
+  }
   if (status.ingest?.error) {
     const meaning = [`${asSentence(status.ingest.error)} The vectors of what was read are being computed.`];
     return { name: "the ingest failed", tone: "warning", meaning };

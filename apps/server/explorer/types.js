@@ -21,7 +21,8 @@
  */
 
 /**
- * @typedef {{phase: "reading" | "settling", bytes_read: number, bytes_total: number, error?: string}} RunningIngest
+ * @typedef {{phase: "reading" | "settling" | "stopping", bytes_read: number, bytes_total: number,
+ *   error?: string}} RunningIngest
  * @typedef {{phase: "finished" | "interrupted" | "failed", store: string, url: string, options: string[],
  *   error?: string}} EndedIngest
  * @typedef {"articles" | "tokens" | "words" | "links" | "epoch"} Counter
