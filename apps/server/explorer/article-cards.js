@@ -3,7 +3,7 @@
 import { Card, suggesting } from "./card.js";
 import { Refused, orRefusal } from "./client.js";
 import { button, choiceList, element, find, setText } from "./dom.js";
-import { reveal } from "./panes.js";
+import { reveal, rewindPanes } from "./panes.js";
 import { Comparison, Ranking } from "./ranking.js";
 import { TagBox } from "./tag-box.js";
 import { fromBytes, interleave, quoted } from "./text.js";
@@ -48,6 +48,8 @@ function labelOf({ id, title }) {
 function openArticle(address, article, passage) {
   address.choose({ ...viewOf(article), passage });
   reveal("article", "nearest");
+  // The same passage may be open already, and out of sight.
+  rewindPanes(find(document, "#article"));
 }
 
 /**
@@ -77,8 +79,9 @@ function passageButton({ text, matches }, open) {
  * @param {Address} address
  */
 function drawPassages(remark, hit, address) {
+  const best = hit.passages.find(({ text }) => text === hit.snippet);
   const second = hit.passages.find(({ text, matches }) => matches.length > 0 && text !== hit.snippet);
-  const passages = hit.passages.filter((each) => each.text === hit.snippet || each === second);
+  const passages = hit.passages.filter((each) => each === best || each === second);
   const shown = JSON.stringify([passages.map(({ text, matches }) => [text, matches]), hit.url]);
   if (remark.dataset.shown === shown) return;
   remark.dataset.shown = shown;
@@ -98,7 +101,7 @@ function drawPassages(remark, hit, address) {
 function noteOnSearch({ results, unknown, corrections, unknown_tags: [unknownTag] = [] }, { tag, offset }, chooseTag) {
   const widen = { label: "Search all articles", choose: () => chooseTag("") };
   if (unknownTag) {
-    const note = suggesting({ ...unknownTag, message: `no article is tagged ${quoted([unknownTag.tag])}` }, chooseTag);
+    const note = suggesting({ ...unknownTag, message: `no article is tagged "${unknownTag.tag}"` }, chooseTag);
     return { ...note, choices: [...note.choices, widen] };
   }
   const remarks = unknown.map((word) => {

@@ -3,7 +3,7 @@
 
 import { Client, Refused } from "./client.js";
 import { choiceList, element, find, pointerReleased, setText } from "./dom.js";
-import { Panes } from "./panes.js";
+import { measurePanes, rewindPanes, watchPanes } from "./panes.js";
 import { asSentence } from "./text.js";
 
 /** @import {Address, View} from "./address.js" */
@@ -48,7 +48,6 @@ export class Card {
   #topic;
   #body;
   #answer;
-  #panes;
   #message = element("span");
   #choices;
   /** @type {Question | null | undefined} */
@@ -73,7 +72,7 @@ export class Card {
     this.#topic = topic;
     this.#body = find(section, ".body");
     this.#answer = find(section, ".answer");
-    this.#panes = new Panes(section);
+    watchPanes(this.#body);
     const chips = element("div", "chips");
     this.#choices = choiceList(chips);
     this.#body.prepend(Object.assign(element("div", "note", this.#message, " ", chips), { role: "status" }));
@@ -170,7 +169,7 @@ export class Card {
       this.#answered = true;
       this.#retryPause = FIRST_RETRY_MS;
       this.#show("answered", () => this.#topic.draw(outcome.value, question));
-      if (isNew) this.#panes.rewind();
+      if (isNew) rewindPanes(this.#body);
     } else if (outcome.reason instanceof Refused) {
       const refusal = outcome.reason;
       this.#answered = false;
@@ -207,7 +206,7 @@ export class Card {
     const note = draw();
     setText(this.#message, note?.text ?? "");
     this.#choices.show(note?.choices ?? []);
-    this.#panes.measure();
+    measurePanes(this.#body);
 
     if (!hadFocus || this.#canKeepFocus(focused)) return;
     const heirs = [...(list?.querySelectorAll("button") ?? [])];

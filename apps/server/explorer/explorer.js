@@ -19,8 +19,14 @@ const POLL_MS = 500;
 /** The status is a few counters, so a server that takes longer than this is not well. */
 const STATUS_PATIENCE_MS = 4000;
 
-// The first card is in sight already, along with the top of the page.
-const address = new Address((card) => reveal(card, card === "neighbors" ? "nearest" : "start"));
+/** @param {string} card That a link is about. */
+function arrive(card) {
+  if (card === "tagged") document.body.classList.add("has-tags");
+  // The first card leaves room for the top of the page.
+  reveal(card, card === "neighbors" ? "nearest" : "start");
+}
+
+const address = new Address(arrive);
 // The card that was used last may then give a better title.
 address.listen(() => (document.title = "freshet"));
 for (const link of find(document, "nav").querySelectorAll("button")) {

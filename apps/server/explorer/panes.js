@@ -26,32 +26,34 @@ function turnOver({ target: pane, clientY }) {
   pane.scrollBy({ top: pane.clientHeight - 2 * STRIP_HEIGHT });
 }
 
-/** The panes of one card. One that goes on below its edge has the class "more", since scroll bars may be hidden. */
-export class Panes {
-  #panes;
-
-  /** @param {HTMLElement} card */
-  constructor(card) {
-    this.#panes = [...card.querySelectorAll(".pane")];
-    card.addEventListener("scroll", () => this.measure(), { capture: true });
-    card.addEventListener("click", turnOver, { capture: true });
-    new ResizeObserver(() => this.measure()).observe(card);
+/**
+ * Gives the class "more" to each pane that goes on below its edge, since scroll bars may be hidden.
+ * @param {HTMLElement} card
+ */
+export function measurePanes(card) {
+  for (const pane of card.querySelectorAll(".pane")) {
+    pane.classList.toggle("more", pane.scrollHeight - pane.scrollTop - pane.clientHeight > HIDDEN_SLACK);
   }
+}
 
-  measure() {
-    for (const pane of this.#panes) {
-      pane.classList.toggle("more", pane.scrollHeight - pane.scrollTop - pane.clientHeight > HIDDEN_SLACK);
-    }
-  }
+/** @param {HTMLElement} card */
+export function watchPanes(card) {
+  card.addEventListener("scroll", () => measurePanes(card), { capture: true });
+  card.addEventListener("click", turnOver, { capture: true });
+  new ResizeObserver(() => measurePanes(card)).observe(card);
+}
 
-  /** Shows each pane's top, or the part of it that is marked as current. */
-  rewind() {
-    for (const pane of this.#panes) {
-      const current = pane.querySelector("[aria-current], [aria-pressed=true]");
-      pane.scrollTop = 0;
-      if (current?.closest(".pane") !== pane) continue;
-      const [part, frame] = [current, pane].map((each) => each.getBoundingClientRect());
-      if (part.bottom > frame.bottom - frame.height / 4) pane.scrollTop = part.top - frame.top - frame.height / 4;
-    }
+/**
+ * Shows each pane's top, or the part of it that is marked as current.
+ * @param {HTMLElement} card
+ */
+export function rewindPanes(card) {
+  for (const pane of card.querySelectorAll(".pane")) {
+    const current = pane.querySelector("[aria-current], [aria-pressed=true]");
+    pane.scrollTop = 0;
+    if (current?.closest(".pane") !== pane) continue;
+    const [part, frame] = [current, pane].map((each) => each.getBoundingClientRect());
+    const margin = frame.height / 4;
+    if (part.bottom > frame.bottom - margin) pane.scrollTop = part.top - frame.top - margin;
   }
 }

@@ -5,7 +5,7 @@ import { Refused, orRefusal } from "./client.js";
 import { button, choiceList, find } from "./dom.js";
 import { reveal } from "./panes.js";
 import { afterEdit, asSentence, bracketed, fromBytes, interleave, readMark, toBytes, writeMark } from "./text.js";
-import { wordChoice } from "./word-cards.js";
+import { chooseWord } from "./word-cards.js";
 
 /** @import {Address} from "./address.js" */
 /** @import {Client} from "./client.js" */
@@ -99,7 +99,7 @@ export function sentenceCard(address) {
 
   /** @param {string} word */
   function goTo(word) {
-    wordChoice(address, word).choose();
+    chooseWord(address, word);
     reveal("neighbors", "nearest");
   }
 

@@ -38,10 +38,11 @@ export class TagBox {
     box.after(Object.assign(button("×", () => this.#choose("")), { ariaLabel: "Clear the tag" }), this.#list);
     this.#close();
 
+    box.addEventListener("focus", () => box.select());
     for (const event of ["focus", "click"]) box.addEventListener(event, () => this.#offer(""));
     box.addEventListener("input", () => this.#offer(box.value.trimStart()));
     box.addEventListener("blur", () => this.#close());
-    box.addEventListener("keydown", (event) => this.#press(event.key) && event.preventDefault());
+    box.addEventListener("keydown", (event) => !event.isComposing && this.#press(event.key) && event.preventDefault());
     // The box keeps the focus, or the list would close before the click.
     this.#list.addEventListener("mousedown", (event) => event.preventDefault());
   }

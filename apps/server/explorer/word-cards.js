@@ -38,8 +38,16 @@ async function withCount(error, word, client) {
  * @param {Address} address
  * @param {string} word
  */
-export function wordChoice(address, word) {
-  return { label: word, choose: () => address.choose({ word, guess: "" }) };
+export function chooseWord(address, word) {
+  address.choose({ word, guess: "" });
+}
+
+/**
+ * @param {Address} address
+ * @param {string} word
+ */
+function wordChoice(address, word) {
+  return { label: word, choose: () => chooseWord(address, word) };
 }
 
 /**
@@ -58,6 +66,7 @@ function wordRows(address, words) {
  */
 async function respell(phrase, unknown, client) {
   const refusal = await orRefusal(client.ask("vector", { word: unknown }));
+  // The whole word only. Its punctuation becomes a wildcard, and so is never read as a pattern.
   const word = new RegExp(`(?<![\\p{L}\\p{N}])${unknown.replace(/[^\p{L}\p{N}]/gu, ".")}(?![\\p{L}\\p{N}])`, "u");
   return refusal instanceof Refused ? refusal.suggestions.map((each) => phrase.replace(word, () => each)) : [];
 }
@@ -109,14 +118,14 @@ export function neighborsCard(address) {
       map.show(placed);
       if (unknown.length > 0) {
         const message = `this leaves out ${quoted(unknown)}, for which the store has no vector`;
-        return suggesting({ message, suggestions }, (word) => wordChoice(address, word).choose());
+        return suggesting({ message, suggestions }, (word) => chooseWord(address, word));
       }
       if (results.length === 0) return { text: "No other word is frequent enough to lie near it yet." };
       if (guessed.length > 0) return { text: "This is a guess, from the spelling and what little the store has seen." };
     },
 
     explain(refusal, { guess }) {
-      const note = suggesting(refusal, (word) => wordChoice(address, word).choose());
+      const note = suggesting(refusal, (word) => chooseWord(address, word));
       if (refusal.unknown && !guess) {
         note.choices.push({ label: "Guess its meaning", choose: () => address.choose({ guess: "1" }) });
       }
@@ -162,6 +171,17 @@ export function sensesCard(address) {
   });
 }
 
+/**
+ * What the neighbours within a tag rest on.
+ * @param {Refused | {occurrences?: number}} answer
+ */
+function sourceOf(answer) {
+  if (answer instanceof Refused) return "";
+  if (answer.occurrences === undefined) return "From all articles";
+  const figure = whole.format(answer.occurrences);
+  return `From ${figure} ${unitFor("uses", figure)}`;
+}
+
 /** @param {Address} address */
 export function taggedCard(address) {
   const section = find(document, "#tagged");
@@ -181,11 +201,7 @@ export function taggedCard(address) {
       tags.map((tag) => orRefusal(client.ask("neighbors", { ...question, tag: tag || undefined, n: WORDS_OF_A_TAG })))),
 
     draw(sides) {
-      sides.forEach((side, i) => {
-        const count = side instanceof Refused ? undefined : side.occurrences;
-        const uses = count === undefined ? "" : `From ${whole.format(count)} ${unitFor("uses", `${count}`)}`;
-        setText(headings[i], side instanceof Refused ? "Nothing" : uses || "From all articles");
-      });
+      sides.forEach((side, i) => setText(headings[i], sourceOf(side)));
       comparison.show(sides.map((side) => (side instanceof Refused ? [] : wordRows(address, side.results))));
       const reasons = sides.flatMap((side) => (side instanceof Refused ? [asSentence(side.message)] : []));
       return { text: [...new Set(reasons)].join(" ") };

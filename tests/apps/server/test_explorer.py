@@ -40,6 +40,8 @@ ODD_RECORDS = [
 ]
 NEIGHBORS, CENTRE, PICKED = "#neighbors li button", ".map .centre", ".sentence [aria-pressed=true]"
 HITS = "#hits li > button"
+#: Of the typing, after which the history has a new step.
+PAUSE_SECONDS = 1.5
 
 
 @pytest.fixture(scope="module")
@@ -76,9 +78,18 @@ def saying(words):
     return lambda texts: any(words in text for text in texts)
 
 
-def test_back_returns_to_the_last_word_and_all_that_was_typed_is_one_step(page, server):
+def test_what_is_typed_without_a_pause_is_one_step(page, server):
     page.open(server.url, word="otter")
-    page.type("word", "rocket")
+    steps, start = page.run("return navigation.entries().length"), time.monotonic()
+    page.type("word", "astronaut")
+    # A busy machine may pause between two keys.
+    pauses = (time.monotonic() - start) // PAUSE_SECONDS
+    assert 1 <= page.run("return navigation.entries().length") - steps <= 1 + pauses
+
+
+def test_back_returns_to_the_last_word(page, server):
+    page.open(server.url, word="otter")
+    page.paste("word", "rocket")
     page.choose(".map button", "comet")
     page.wait_for(CENTRE, ["comet"])
     # The pointer may rest on the new centre.
@@ -94,7 +105,7 @@ def test_a_replaced_text_or_a_pause_ends_a_step_and_each_step_has_its_title(page
     page.open(server.url)
     for word in ("bank", "coin", "violin"):
         page.paste("word", word)
-    time.sleep(1.6)  # As one who reads the answer
+    time.sleep(PAUSE_SECONDS + 0.1)
     page.press("s")
     assert page.driver.title == "Words near violins – freshet"
     for word in ("violin", "coin", "bank"):
@@ -352,6 +363,9 @@ def test_a_search_result_opens_at_its_passage(page, server, width):
     page.choose(HITS, "Voyage")
     assert saying(PASSAGE)(page.texts(".reading mark")) and page.in_sight(".reading mark")
     assert page.find(".reading").rect["height"] > 350
+    page.run("arguments[0].scrollTop = 0", page.find(".reading"))
+    page.choose(HITS, "Voyage")
+    assert page.in_sight(".reading mark")
 
     page.paste("search", "puffin gannet")
     passages = page.wait_for("#hits .remark button", saying("gannet"))
