@@ -6,8 +6,10 @@
 #include <oneapi/tbb/task_group.h>
 
 #include <algorithm>
+#include <deque>
 #include <functional>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <thread>
 #include <vector>
@@ -81,6 +83,52 @@ template <class... In>
 using NodeInput = std::conditional_t<sizeof...(In) == 1, std::tuple_element_t<0, std::tuple<Message<In>...>>,
                                      std::tuple<Message<In>...>>;
 
+/// Hands a node one message of each In, as soon as it has them all. oneTBB's join_node does that in a task with no
+/// priority, which waits for as long as there is input to parse.
+template <class... In>
+class Join {
+ public:
+  Join(Graph& graph, flow::receiver<std::tuple<Message<In>...>>& node) : Join(graph, node, kPorts) {}
+
+  template <std::size_t kPort>
+  auto& port() {
+    return *std::get<kPort>(ports_);
+  }
+
+ private:
+  // It runs on the sender's thread.
+  template <class T>
+  using Port = flow::function_node<Message<T>, flow::continue_msg, flow::queueing_lightweight>;
+  static constexpr std::index_sequence_for<In...> kPorts{};
+
+  template <std::size_t... kPort>
+  Join(Graph& graph, flow::receiver<std::tuple<Message<In>...>>& node, std::index_sequence<kPort...> /*ports*/)
+      : node_(node),
+        ports_(std::make_unique<Port<In>>(graph, flow::serial, [this, &graph](const Message<In>& message) noexcept {
+          receive(message, std::get<kPort>(waiting_), graph.committer);
+          return flow::continue_msg();
+        })...) {}
+
+  template <class T>
+  void receive(const T& message, std::deque<T>& queue, Committer& committer) try {
+    const std::lock_guard lock(mutex_);
+    queue.push_back(message);
+    const auto pass_on = [&](auto&... queues) {
+      if ((queues.empty() || ...)) return;
+      node_.try_put({queues.front()...});
+      (queues.pop_front(), ...);
+    };
+    std::apply(pass_on, waiting_);
+  } catch (...) {
+    committer.fail(std::current_exception());
+  }
+
+  flow::receiver<std::tuple<Message<In>...>>& node_;
+  std::mutex mutex_;
+  std::tuple<std::deque<Message<In>>...> waiting_;
+  std::tuple<std::unique_ptr<Port<In>>...> ports_;
+};
+
 template <class Signature>
 class Node;
 
@@ -100,9 +148,8 @@ class Node<Out(In...)> : public MeteredNode,
             graph, options.parallel ? flow::unlimited : flow::serial,
             [this, &graph](const Input& input, auto& /*ports*/) { run(input, graph.committer); },
             options.parallel ? flow::no_priority : 1),
-        body_(std::move(body)),
-        join_(graph) {
-    if constexpr (kJoins) flow::make_edge(join_, *this);
+        body_(std::move(body)) {
+    if constexpr (kJoins) join_.emplace(graph, *this);
   }
 
   /// Feeds each of its first ports from one node.
@@ -116,7 +163,7 @@ class Node<Out(In...)> : public MeteredNode,
   template <std::size_t kPort>
   auto& port() {
     if constexpr (kJoins) {
-      return flow::input_port<kPort>(join_);
+      return join_->template port<kPort>();
     } else {
       return static_cast<flow::receiver<Input>&>(*this);
     }
@@ -133,7 +180,7 @@ class Node<Out(In...)> : public MeteredNode,
   }
 
   std::function<std::optional<Out>(In&...)> body_;
-  std::conditional_t<kJoins, flow::join_node<Input>, std::reference_wrapper<Graph>> join_;
+  std::optional<Join<In...>> join_;
 };
 
 /// Puts batches back in the order of their sequence numbers.
