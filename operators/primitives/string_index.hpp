@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <cstring>
@@ -28,7 +29,7 @@ class StringIndex {
       Probe probe;
       std::memcpy(&probe.head_, text.data(), sizeof probe.head_);
       std::memcpy(&probe.tail_, text.data() + sizeof probe.head_, sizeof probe.tail_);
-      const auto mask = (static_cast<unsigned __int128>(1) << 8 * text.size()) - 1;
+      const Bits mask = kFirstBytes[text.size()];
       probe.head_ &= static_cast<std::uint64_t>(mask);
       probe.tail_ = (probe.tail_ & static_cast<std::uint32_t>(mask >> 64)) | size_mark(text.size());
       return probe;
@@ -36,6 +37,14 @@ class StringIndex {
 
    private:
     friend class StringIndex;
+    using Bits = unsigned __int128;
+
+    static constexpr auto kFirstBytes = [] {
+      std::array<Bits, kPadding> masks{};
+      for (std::size_t size = 0; size < kPadding; ++size) masks[size] = (Bits{1} << 8 * size) - 1;
+      return masks;
+    }();
+
     static constexpr std::uint32_t size_mark(std::size_t size) { return static_cast<std::uint32_t>(size + 1) << 24; }
     static Probe of_long(std::string_view text);
 
@@ -50,6 +59,10 @@ class StringIndex {
   std::uint32_t size() const { return static_cast<std::uint32_t>(ends_.size() - 1); }
   std::string_view operator[](std::uint32_t number) const {
     return {texts_.data() + ends_[number], ends_[number + 1] - ends_[number]};
+  }
+  Probe probe_of(std::uint32_t number) const {
+    const bool is_padded = ends_[number] + Probe::kPadding <= texts_.size();
+    return is_padded ? Probe::of_padded((*this)[number]) : Probe::of((*this)[number]);
   }
   std::size_t bytes() const { return slots_.size() * sizeof(Probe) + texts_.capacity() + ends_.capacity() * 8; }
 

@@ -5,9 +5,12 @@
 #include <unicode/utext.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
+#include <utility>
 
 #include "freshet/errors.hpp"
+#include "operators/primitives/selection.hpp"
 #include "operators/text/limits.hpp"
 #include "operators/text/scanning.hpp"
 #include "operators/text/unicode.hpp"
@@ -171,6 +174,24 @@ bool ends_sentence(std::string_view word, std::string_view gap, std::string_view
   return false;
 }
 
+constexpr ByteSet kJoiningMarks(".,:&\"");
+
+// For each byte, a bit for each size of gap in which it cannot join two runs, belong to a word or end a sentence.
+constexpr auto kPlainInGapsOf = [] {
+  std::array<std::uint8_t, 256> sizes{};
+  for (int c = ' '; c < 0x80; ++c) {
+    if (c != '.' && c != '!' && c != '?') sizes[c] = kJoiningMarks.has(static_cast<char>(c)) ? 1 << 2 : 1 << 2 | 1 << 1;
+  }
+  return sizes;
+}();
+
+// Whether the gap is one or two bytes that ask for nothing, as a space, a hyphen or ", " does.
+bool is_plain_gap(std::string_view text, Token first, Token second) {
+  const std::uint32_t end = first.start + first.length;
+  const auto sizes_for = [&](std::uint32_t at) { return kPlainInGapsOf[static_cast<unsigned char>(text[at])]; };
+  return ((sizes_for(end) & sizes_for(second.start - 1)) >> std::min(second.start - end, 3U) & 1) != 0;
+}
+
 void require_success(UErrorCode status) {
   if (U_FAILURE(status)) throw Error(std::string("ICU cannot find word breaks: ") + u_errorName(status));
 }
@@ -245,34 +266,33 @@ void Tokenizer::split_spaceless(std::string_view text, std::size_t begin, std::s
 }
 
 // Joins the runs that punctuation does not divide, gives words their own full stops, and marks the ends of sentences.
-// Nearly every gap is one space, which asks for nothing.
 void Tokenizer::read_gaps(std::string_view text) {
-  static constexpr ByteSet kJoiningMarks(".,:&\"");
   if (tokens_.empty()) return;
   const auto take_leading_stop = [&](std::string_view gap, Token& token) {
     if (token.length == kMaxWordBytes || !has_leading_stop(gap, token.in(text), token.start == 1)) return;
     --token.start;
     ++token.length;
   };
-  take_leading_stop(text.substr(0, tokens_[0].start), tokens_[0]);
-  Token* last = tokens_.data();
-  for (Token token : std::span(tokens_).subspan(1)) {
-    const std::size_t end = last->start + last->length;
-    if (token.start != end + 1 || text[end] != ' ') {
-      const std::size_t joined = token.start + token.length - last->start;
-      if (token.start == end + 1 && kJoiningMarks.has(text[end]) && joined < kMaxWordBytes &&
-          mark_joins(last->in(text), text[end], token.in(text), text.substr(token.start + token.length, 1) == ".")) {
-        last->length = static_cast<std::uint16_t>(joined);
-        continue;
-      }
-      take_final_stop(text, *last);
-      if (text[token.start - 1] == '.') take_leading_stop(gap_between(text, *last, token), token);
-      token.after_break = ends_sentence(last->in(text), gap_between(text, *last, token), token.in(text));
+  const auto read_gap = [&](Token& last, Token& token) {
+    const std::size_t end = last.start + last.length;
+    const std::size_t joined = token.start + token.length - last.start;
+    if (token.start == end + 1 && kJoiningMarks.has(text[end]) && joined < kMaxWordBytes &&
+        mark_joins(last.in(text), text[end], token.in(text), text.substr(token.start + token.length, 1) == ".")) {
+      last.length = static_cast<std::uint16_t>(joined);
+      token = std::exchange(last, {});
+      return;
     }
-    *++last = token;
-  }
-  take_final_stop(text, *last);
-  tokens_.resize(static_cast<std::size_t>(last - tokens_.data()) + 1);
+    take_final_stop(text, last);
+    if (text[token.start - 1] == '.') take_leading_stop(gap_between(text, last, token), token);
+    token.after_break = ends_sentence(last.in(text), gap_between(text, last, token), token.in(text));
+  };
+  const std::span<Token> tokens = tokens_;
+  take_leading_stop(text.substr(0, tokens[0].start), tokens[0]);
+  for_each_where(
+      tokens.size() - 1, [=](std::size_t i) { return !is_plain_gap(text, tokens[i], tokens[i + 1]); },
+      [&](std::size_t i) { read_gap(tokens[i], tokens[i + 1]); });
+  take_final_stop(text, tokens.back());
+  std::erase_if(tokens_, [](Token token) { return token.length == 0; });
 }
 
 }  // namespace freshet
