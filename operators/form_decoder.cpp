@@ -45,15 +45,17 @@ HWY_EXPORT(decode_varints);
 
 std::span<const FormId> FormDecoder::operator()(Bytes encoded) {
   // Zeros come before the bytes, and after them a varint that never ends.
-  if (const std::size_t room = kLanes + encoded.size() + kLanes; bytes_.size() < room) {
-    bytes_.resize(room);
-    forms_.resize(room);
+  if (const std::size_t room = kLanes + encoded.size() + kLanes; room_ < room) {
+    room_ = room + room / 4;
+    bytes_ = std::make_unique_for_overwrite<std::byte[]>(room_);
+    forms_ = std::make_unique_for_overwrite<FormId[]>(room_);
+    std::fill_n(bytes_.get(), kLanes, std::byte{});
   }
   std::fill_n(copy_items(encoded, &bytes_[kLanes]), kLanes, std::byte{0x80});
   const std::size_t count =
       HWY_DYNAMIC_DISPATCH(decode_varints)(reinterpret_cast<const std::uint8_t*>(&bytes_[kLanes]), encoded.size(),
-                                           reinterpret_cast<std::uint32_t*>(forms_.data()));
-  return std::span(forms_).first(count);
+                                           reinterpret_cast<std::uint32_t*>(forms_.get()));
+  return {forms_.get(), count};
 }
 
 }  // namespace freshet

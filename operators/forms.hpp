@@ -3,7 +3,7 @@
 #pragma once
 
 #include <cstdint>
-#include <functional>
+#include <memory>
 #include <span>
 #include <string>
 #include <string_view>
@@ -58,9 +58,10 @@ struct FormClass {
   Context context;
 };
 
-/// `id_of` gives the id of a lemma or of a stop_word_key().
-FormClass class_of(std::string_view form, const Lemmatizer& lemmatizer, std::uint32_t slots,
-                   const std::function<WordId(std::string_view)>& id_of);
+/// What the dictionary of words has for a form: its lemma or its stop_word_key(). Empty for a gap.
+std::string word_key_of(std::string_view form, const Lemmatizer& lemmatizer);
+/// Of a form with that word_key_of(), and the id that this has if it is not empty.
+FormClass class_of(std::string_view form, std::string_view word_key, WordId word, std::uint32_t slots);
 
 /// A text has a checkpoint at every content word whose position is a multiple of this, so that the words around any
 /// position can be decoded without the rest.
@@ -73,8 +74,9 @@ class FormDecoder {
   std::span<const FormId> operator()(Bytes encoded);
 
  private:
-  Blob bytes_;
-  std::vector<FormId> forms_;
+  std::size_t room_ = 0;
+  std::unique_ptr<std::byte[]> bytes_;
+  std::unique_ptr<FormId[]> forms_;
 };
 
 }  // namespace freshet

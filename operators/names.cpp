@@ -11,7 +11,8 @@ LetterCase letter_case(std::string_view token) {
   LetterCase found = LetterCase::kSmall;
   for (std::size_t at = 0; at < token.size();) {
     const bool is_first = at == 0;
-    if (u_isupper(static_cast<UChar32>(next_code_point(token, at))) == 0) continue;
+    const char32_t c = next_code_point(token, at);
+    if ((c >= 'a' && c <= 'z') || u_isupper(static_cast<UChar32>(c)) == 0) continue;
     if (!is_first) return LetterCase::kCapitals;
     found = LetterCase::kInitial;
   }

@@ -19,6 +19,26 @@ struct Term {
   bool operator==(const Term&) const = default;
 };
 
+/// As put_varint() and get_varint(), for values that take one byte about as often as two: they take no branch for that.
+/// The first may write a byte past its result.
+inline void put_short_varint(std::byte*& out, std::uint32_t value) {
+  if (value >= 1 << 14) return put_varint(out, value);
+  std::byte* const at = out;
+  const auto goes_on = static_cast<std::uint32_t>(value >= 0x80);
+  at[0] = static_cast<std::byte>(value | goes_on << 7);
+  at[1] = static_cast<std::byte>(value >> 7);
+  out = at + 1 + goes_on;
+}
+
+inline std::uint32_t get_short_varint(const std::byte*& in) {
+  const auto first = static_cast<std::uint32_t>(in[0]);
+  const std::uint32_t goes_on = first >> 7;
+  const auto last = static_cast<std::uint32_t>(in[goes_on]);
+  if (last >= 0x80) return get_varint(in);
+  in += 1 + goes_on;
+  return (first & 0x7F) | (last << 7 & -goes_on);
+}
+
 /// Reads one posting list of one segment. A copy goes on from the same place.
 class PostingReader {
  public:
@@ -62,7 +82,7 @@ class PostingReader {
   std::uint32_t position() {
     if (passed_ > 0) seek_positions();
     --unread_;
-    return position_ += get_varint(position_at_);
+    return position_ += get_short_varint(position_at_);
   }
   /// In place of any position(), all of them as they are encoded.
   Bytes encoded_positions() {
@@ -91,19 +111,17 @@ class PostingReader {
 /// Writes one posting list after another, each in order of row.
 class PostingWriter {
  public:
-  /// If the list has positions, the text's come next.
+  /// If the list has positions, they are added in the same order, before or after.
   void add(std::uint32_t row, std::uint32_t count) {
     std::byte*& out = entries_.room_for(2 * kMaxVarintBytes);
-    put_varint(out, 2 * (row - last_row_) + (count == 1 ? 1 : 0));
-    if (count != 1) put_varint(out, count);
+    put_short_varint(out, 2 * (row - last_row_) + static_cast<std::uint32_t>(count == 1));
+    put_short_varint(out, count);
+    out -= static_cast<std::ptrdiff_t>(count == 1);  // Taking it back is quicker than a branch.
     last_row_ = row;
-    last_position_ = 0;
     ++size_;
   }
-  void add_position(std::uint32_t position) {
-    put_varint(positions_.room_for(kMaxVarintBytes), position - last_position_);
-    last_position_ = position;
-  }
+  /// A text's first position, or the distance from its last one.
+  void add_position_gap(std::uint32_t gap) { put_short_varint(positions_.room_for(kMaxVarintBytes), gap); }
   void add_encoded_positions(Bytes positions) { positions_.append(positions); }
 
   /// Adds a whole list, whose rows count from `first_row`. Only its first entry is decoded.
@@ -136,7 +154,6 @@ class PostingWriter {
   Buffer positions_;
   std::uint32_t size_ = 0;
   std::uint32_t last_row_ = 0;
-  std::uint32_t last_position_ = 0;
 };
 
 }  // namespace freshet

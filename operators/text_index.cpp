@@ -96,6 +96,8 @@ class Indexer {
     index_.rows.push_back(at);
     index_.forms.assign(encoded.get(), encoded.get() + at.forms);
     index_.checkpoints.resize(at.checkpoints);
+    index_.counts.forms.resize(forms_.size());
+    std::ranges::transform(forms_, index_.counts.forms.begin(), &PreparedForm::count);
   }
 
   // Encodes a text with its checkpoints, counts its forms, and lists the ranks of its content words and of its stop
@@ -165,26 +167,39 @@ class Indexer {
   void write_words() {
     PostingWriter list;
     index_.words.entries.reserve(words_.size());
+    index_.counts.words.reserve(words_.size());
     index_.words.bytes.reserve(std::size_t{ends_.back()} * 3 + words_.size() * 4);
     for (std::uint32_t rank = kUncountedRank + 1; rank < words_.size(); ++rank) {
-      const std::span hits(hits_.get() + ends_[rank - 1], hits_.get() + ends_[rank]);
-      if (words_[rank].kind == FormKind::kContent) {
-        add_with_positions(hits, list);
-      } else {
-        for (const auto [row, count] : hits) list.add(row, count);
+      std::span hits(hits_.get() + ends_[rank - 1], hits_.get() + ends_[rank]);
+      if (hits.empty()) continue;
+      const bool is_stop_word = words_[rank].kind == FormKind::kStopWord;
+      if (!is_stop_word) hits = take_positions(hits, list);
+      std::uint32_t total = 0;
+      for (const auto [row, count] : hits) {
+        list.add(row, count);
+        total += count;
       }
-      if (!list.empty()) end_list(raw(words_[rank].word), list, index_.words);
+      index_.counts.words.push_back({words_[rank].word, is_stop_word, total, static_cast<std::uint32_t>(hits.size())});
+      end_list(raw(words_[rank].word), list, index_.words);
     }
   }
 
-  static void add_with_positions(std::span<const Hit> hits, PostingWriter& list) {
-    while (!hits.empty()) {
-      std::uint32_t count = 1;
-      while (count < hits.size() && hits[count].row == hits[0].row) ++count;
-      list.add(hits[0].row, count);
-      for (const auto [row, position] : hits.first(count)) list.add_position(position);
-      hits = hits.subspan(count);
+  // Adds a content word's positions to the list, and leaves one hit for each row, with its count. No branch could
+  // predict where a row ends.
+  static std::span<Hit> take_positions(std::span<Hit> hits, PostingWriter& list) {
+    std::size_t rows = 0;
+    std::uint32_t count = 0;
+    Hit last{~0U, 0};
+    for (const Hit hit : hits) {
+      const auto is_new_row = static_cast<std::uint32_t>(hit.row != last.row);
+      const std::uint32_t if_same_row = is_new_row - 1;
+      list.add_position_gap(hit.position_or_count - (last.position_or_count & if_same_row));
+      count = (count & if_same_row) + 1;
+      rows += is_new_row;
+      hits[rows - 1] = {hit.row, count};
+      last = hit;
     }
+    return hits.first(rows);
   }
 
   void write_labels() {

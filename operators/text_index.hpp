@@ -65,6 +65,19 @@ struct PostingLists {
   Blob bytes;
 };
 
+/// The term and document frequencies of some texts.
+struct TermCounts {
+  struct Word {
+    WordId id;
+    bool is_stop_word;
+    std::uint32_t count;
+    std::uint32_t texts;
+  };
+
+  std::vector<std::uint32_t> forms;  ///< How often the texts have each of the forms.
+  std::vector<Word> words;           ///< Those that have postings.
+};
+
 /// A run of texts with their inverted index. A word's random-index row is the sum of the contexts around its postings.
 struct TextIndex {
   std::vector<TextRow> rows;
@@ -72,6 +85,7 @@ struct TextIndex {
   std::vector<std::uint32_t> checkpoints;
   PostingLists words;  ///< Only those of content words have positions.
   PostingLists labels;
+  TermCounts counts;
 
   TextIndexView view() const { return {rows, forms, checkpoints}; }
 };

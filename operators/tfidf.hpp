@@ -7,26 +7,8 @@
 #include <vector>
 
 #include "operators/postings.hpp"
-#include "operators/text_index.hpp"
 
 namespace freshet {
-
-/// The term and document frequencies of some texts. Words are stop words, and content words that have not been
-/// removed.
-struct TermCounts {
-  struct Word {
-    WordId id{};
-    bool is_stop_word = false;
-    std::uint32_t count = 0;
-    std::uint32_t texts = 0;
-  };
-
-  std::vector<std::uint32_t> forms;    ///< How often the texts have each of the forms.
-  std::vector<std::uint32_t> lengths;  ///< The content words of each text.
-  std::vector<Word> words;
-};
-
-TermCounts count_terms(std::span<const TextToIndex> texts, std::span<const IndexedForm> forms);
 
 /// In order of their first occurrence.
 std::vector<Term> count_distinct(std::span<const WordId> words);

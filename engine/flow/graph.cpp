@@ -170,17 +170,19 @@ class FlowGraph::Nodes {
 
   Node<EpochChanges(AdmittedEpoch, SharedState)> compare{graph, {}, [this](AdmittedEpoch& epoch, SharedState& before) {
     --random_index.backlog;
-    return EpochChanges(std::move(epoch), std::move(before));
+    std::optional<EpochChanges> changes;
+    random_index.measure([&] { changes.emplace(std::move(epoch), std::move(before), on_workers); });
+    return changes;
   }};
 
   Node<IndexChanges(EpochChanges)> random_index{graph, {"random_index", "tokens"}, [this](const EpochChanges& epoch) {
-    IndexChanges changes = index_epoch(epoch, workspace_, on_workers);
+    IndexChanges changes = index_epoch(epoch, workspace_);
     random_index.items += changes.tokens;
     return changes;
   }};
 
   Node<CountChanges(EpochChanges)> tfidf{graph, {"tfidf", "counts"}, [this](const EpochChanges& epoch) {
-    CountChanges changes = count_epoch(epoch, workspace_, on_workers);
+    CountChanges changes = count_epoch(epoch, workspace_);
     tfidf.items += changes.words.size();
     return changes;
   }};

@@ -10,6 +10,9 @@ namespace {
 // Ids below this take one or two bytes in a text.
 constexpr std::uint32_t kShortIds = 1 << 14;
 
+// The dictionaries are far larger than the processor's caches, so an entry is fetched this many forms early.
+constexpr std::size_t kEntriesAhead = 16;
+
 TextKept text_kept(RecordKind kind, bool words_only) {
   if (kind != RecordKind::kArticle) return TextKept::kNone;
   return words_only ? TextKept::kWords : TextKept::kAll;
@@ -207,39 +210,46 @@ std::vector<Label> Admission::name_tags(Change& change, const TokenizedEntry& to
 }
 
 std::vector<IndexedForm> Admission::name_forms(const TokenizedBatch& batch, const State& recent) {
-  const Lemmatizer lemmatizer = recent.lemmatizer();
   const std::vector<FormNumber> numbers = numbers_of_forms(batch, caches_.forms.size() < kShortIds);
-  std::vector<StringIndex::Probe> probes(numbers.size());
-  std::ranges::transform(numbers, probes.begin(),
-                         [&](FormNumber at) { return StringIndex::Probe::of(batch.forms[at]); });
-
   std::vector<std::uint32_t> places(numbers.size());
+  std::vector<FormNumber> unclassified;
   for (std::size_t i = 0; i < numbers.size(); ++i) {
-    constexpr std::size_t kAhead = 16;
-    if (i + kAhead < probes.size()) caches_.forms.prefetch(probes[i + kAhead]);
-    const std::string_view form = batch.forms[numbers[i]];
-    places[numbers[i]] =
-        caches_.forms.intern(form, probes[i], recent.catalogue, epoch_.new_names, [&](FormId id, bool is_new) {
-          return is_new ? classify(id, form, lemmatizer, recent) : recall(id, recent.catalogue);
-        });
+    if (i + kEntriesAhead < numbers.size()) caches_.forms.prefetch(batch.forms.probe_of(numbers[i + kEntriesAhead]));
+    const FormNumber number = numbers[i];
+    places[number] = caches_.forms.intern(batch.forms[number], batch.forms.probe_of(number), recent.catalogue,
+                                          epoch_.new_names, [&](FormId id, bool is_new) {
+                                            if (is_new) unclassified.push_back(number);
+                                            return is_new ? IndexedForm{id} : recall(id, recent.catalogue);
+                                          });
+  }
+  // A form is lemmatised once in the life of a store. Its word is looked up a few forms later, when that is in the
+  // cache.
+  const Lemmatizer lemmatizer = recent.lemmatizer();
+  const std::span<IndexedForm> known = caches_.forms.values();
+  std::array<std::string, kEntriesAhead> keys;
+  for (std::size_t i = 0; i < unclassified.size() + kEntriesAhead; ++i) {
+    std::string& key = keys[i % kEntriesAhead];
+    if (i >= kEntriesAhead) {
+      const FormNumber number = unclassified[i - kEntriesAhead];
+      known[places[number]] = classify(known[places[number]].id, batch.forms[number], key, recent);
+    }
+    if (i >= unclassified.size()) continue;
+    key = word_key_of(batch.forms[unclassified[i]], lemmatizer);
+    caches_.words.prefetch(StringIndex::Probe::of(key));
   }
   std::vector<IndexedForm> forms(places.size());
-  std::ranges::transform(places, forms.begin(), [&](std::uint32_t place) { return caches_.forms.values()[place]; });
+  std::ranges::transform(places, forms.begin(), [&](std::uint32_t place) { return known[place]; });
   return forms;
 }
 
-// A form is lemmatised once in the life of a store.
-IndexedForm Admission::classify(FormId id, std::string_view form, const Lemmatizer& lemmatizer, const State& recent) {
-  bool removed = false;
-  const FormClass found = class_of(form, lemmatizer, recent.settings.slots, [&](std::string_view key) {
-    removed = removed_words_.contains(key);
-    return caches_.words.id_of(key, recent.catalogue, epoch_.new_names);
-  });
+IndexedForm Admission::classify(FormId id, std::string_view form, std::string_view word_key, const State& recent) {
+  const WordId word =
+      word_key.empty() ? kNo<WordId> : caches_.words.id_of(word_key, recent.catalogue, epoch_.new_names);
+  const FormClass found = class_of(form, word_key, word, recent.settings.slots);
   epoch_.new_names[CatalogueTable::kFormClasses].put(raw(id), object_bytes(found));
-  if (found.kind() == FormKind::kContent) {
-    epoch_.new_names[CatalogueTable::kWordForms].put(pair_key(raw(found.word), raw(id)));
-  }
-  return {id, found.word, found.kind(), removed};
+  if (found.kind() == FormKind::kContent)
+    epoch_.new_names[CatalogueTable::kWordForms].put(pair_key(raw(word), raw(id)));
+  return {id, word, found.kind(), removed_words_.contains(word_key)};
 }
 
 IndexedForm Admission::recall(FormId id, const Catalogue& catalogue) const {

@@ -70,7 +70,7 @@ class Admission {
                    const Catalogue& catalogue);
   std::vector<Label> name_tags(Change& change, const TokenizedEntry& tokenized, const Catalogue& catalogue);
   std::vector<IndexedForm> name_forms(const TokenizedBatch& batch, const State& recent);
-  IndexedForm classify(FormId id, std::string_view form, const Lemmatizer& lemmatizer, const State& recent);
+  IndexedForm classify(FormId id, std::string_view form, std::string_view word_key, const State& recent);
   IndexedForm recall(FormId id, const Catalogue& catalogue) const;
 
   std::pmr::memory_resource* memory_;

@@ -21,7 +21,7 @@ enum class SequenceNumber : std::uint64_t {};
 constexpr SequenceNumber after(SequenceNumber number) { return SequenceNumber{raw(number) + 1}; }
 
 /// The most text in a batch of many records.
-inline constexpr std::size_t kBatchBytes = 2 << 20;
+inline constexpr std::size_t kBatchBytes = 4 << 20;
 /// An epoch with this much input is part of a load, not an edit that someone waits for.
 inline constexpr std::uint64_t kBulkBytes = 1 << 20;
 

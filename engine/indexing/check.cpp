@@ -14,7 +14,6 @@
 #include "engine/store/state.hpp"
 #include "engine/workers.hpp"
 #include "freshet/errors.hpp"
-#include "operators/tfidf.hpp"
 
 namespace freshet {
 namespace {
@@ -148,7 +147,6 @@ struct Reindexed {
           {stored.id, stored.article, stored.seed, labels_of({}, state.catalogue.tags_of(stored.article)), text});
     }
     index = index_texts(texts, forms);
-    counts = count_terms(texts, forms);
   }
 
   static IndexedForm indexed(FormId form, const FormTable& table) {
@@ -159,7 +157,6 @@ struct Reindexed {
   std::vector<std::uint32_t> rows;
   std::vector<IndexedForm> forms;
   TextIndex index;
-  TermCounts counts;
 };
 
 // The counts, checkpoints, postings and digests, against what the articles say.
@@ -223,9 +220,9 @@ class TextAudit {
     texts_ += fresh.rows.size();
     postings_ += postings;
     for (std::size_t i = 0; i < fresh.forms.size(); ++i) {
-      form_counts_[raw(fresh.forms[i].id)] += fresh.counts.forms[i];
+      form_counts_[raw(fresh.forms[i].id)] += fresh.index.counts.forms[i];
     }
-    for (const TermCounts::Word& word : fresh.counts.words) {
+    for (const TermCounts::Word& word : fresh.index.counts.words) {
       words_[raw(word.id)].count += word.count;
       words_[raw(word.id)].articles += word.texts;
     }

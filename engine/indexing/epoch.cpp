@@ -65,7 +65,7 @@ void write_records(EpochChanges& epoch, std::span<const std::uint32_t> lengths, 
 
 }  // namespace
 
-EpochChanges::EpochChanges(AdmittedEpoch epoch, SharedState state)
+EpochChanges::EpochChanges(AdmittedEpoch epoch, SharedState state, const Parallel& parallel)
     : admitted(std::move(epoch)), before(std::move(state)) {
   std::vector<Change> changes = std::move(admitted.changes);
   std::vector<std::uint64_t> articles;
@@ -78,13 +78,15 @@ EpochChanges::EpochChanges(AdmittedEpoch epoch, SharedState state)
     follow_with(replacements.back(), std::move(changes[place]));
   }
 
-  if (replacements.size() == changes.size()) return;
   const auto article_of = [](const Replacement& replacement) { return replacement.change.article; };
-  for (NewTexts& batch : admitted.batches) {
-    std::erase_if(batch.texts, [&](const TextToIndex& text) {
-      return std::ranges::lower_bound(replacements, text.article, {}, article_of)->text() != text.id;
-    });
-  }
+  const auto is_gone = [&](const TextToIndex& text) {
+    return std::ranges::lower_bound(replacements, text.article, {}, article_of)->text() != text.id;
+  };
+  parallel(admitted.batches.size(), 1, [&](std::size_t i, std::size_t) {
+    NewTexts& batch = admitted.batches[i];
+    if (replacements.size() < changes.size()) std::erase_if(batch.texts, is_gone);
+    batch.index = index_texts(batch.texts, batch.forms);
+  });
 }
 
 ExactEpoch apply_epoch(EpochChanges epoch, IndexChanges index, CountChanges counts, LinkChanges links,

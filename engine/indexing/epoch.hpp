@@ -45,6 +45,7 @@ struct NewTexts {
   std::vector<TextToIndex> texts;
   std::vector<FormNumber> numbers;  ///< What the texts view.
   std::vector<IndexedForm> forms;
+  TextIndex index;  ///< Empty until the epoch is complete.
 };
 
 struct AdmittedEpoch {
@@ -70,8 +71,8 @@ struct Replacement {
 
 /// An epoch beside the exact state that it changes. The three branches read it at once.
 struct EpochChanges {
-  /// Drops the texts that came and went within the epoch.
-  EpochChanges(AdmittedEpoch epoch, SharedState state);
+  /// Drops the texts that came and went within the epoch, and indexes the others.
+  EpochChanges(AdmittedEpoch epoch, SharedState state, const Parallel& parallel);
 
   AdmittedEpoch admitted;  ///< Without its changes.
   SharedState before;
@@ -88,7 +89,7 @@ struct IndexChanges {
 /// Writes a segment of the epoch's texts, from whose postings a word's random-index row is summed, and marks the texts
 /// that they replace as dead. Small segments are merged as they pile up, and one that is a third dead is written
 /// again, so that both take amortised constant work for each byte.
-IndexChanges index_epoch(const EpochChanges& epoch, Workspace& workspace, const Parallel& parallel);
+IndexChanges index_epoch(const EpochChanges& epoch, Workspace& workspace);
 
 /// What tfidf makes.
 struct CountChanges {
@@ -100,7 +101,7 @@ struct CountChanges {
 
 /// Adds the epoch's texts to the counts of forms and words, and to how many articles have each word. Takes out the
 /// texts that they replace.
-CountChanges count_epoch(const EpochChanges& epoch, Workspace& workspace, const Parallel& parallel);
+CountChanges count_epoch(const EpochChanges& epoch, Workspace& workspace);
 
 /// What link_graph makes.
 struct LinkChanges {

@@ -255,15 +255,11 @@ class SegmentCompaction {
 
 }  // namespace
 
-IndexChanges index_epoch(const EpochChanges& epoch, Workspace& workspace, const Parallel& parallel) {
-  const std::vector<NewTexts>& batches = epoch.admitted.batches;
-  std::vector<TextIndex> indexes(batches.size());
-  parallel(batches.size(), 1,
-           [&](std::size_t i, std::size_t) { indexes[i] = index_texts(batches[i].texts, batches[i].forms); });
-
+IndexChanges index_epoch(const EpochChanges& epoch, Workspace& workspace) {
   IndexChanges changes{.tables = CatalogueChanges(workspace.memory())};
   std::vector<SegmentPiece> pieces;
-  for (const TextIndex& index : indexes) {
+  for (const NewTexts& batch : epoch.admitted.batches) {
+    const TextIndex& index = batch.index;
     if (index.rows.size() > 1) pieces.emplace_back(index);
     changes.tokens += index.rows.back().positions;
   }

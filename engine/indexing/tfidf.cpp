@@ -1,4 +1,3 @@
-#include "operators/tfidf.hpp"
 
 #include <boost/unordered/unordered_flat_map.hpp>
 
@@ -23,6 +22,10 @@ class IdMap {
   Value& operator[](std::uint32_t id) {
     if (id >= low_.size()) return high_[id];
     return low_[id] ? *low_[id] : low_[id].emplace();
+  }
+
+  [[gnu::always_inline]] void prefetch(std::uint32_t id) const {
+    __builtin_prefetch(low_.data() + std::min<std::size_t>(id, low_.size()), 1);
   }
 
   // In order of id, in which the tables that they are looked up in are read fastest.
@@ -71,11 +74,17 @@ class CountDeltas {
  public:
   // `forms` is the sum of the batches' distinct ones.
   CountDeltas(std::size_t forms, std::pmr::memory_resource* memory)
-      : forms_(forms / 4, memory), words_(forms / 6, memory) {}
+      : forms_(forms / 2, memory), words_(forms / 3, memory) {}
 
   void add(std::span<const IndexedForm> forms, const TermCounts& counts) {
-    for (std::size_t i = 0; i < forms.size(); ++i) forms_[raw(forms[i].id)] += counts.forms[i];
-    for (const TermCounts::Word& counted : counts.words) {
+    constexpr std::size_t kAhead = 24;
+    for (std::size_t i = 0; i < forms.size(); ++i) {
+      if (i + kAhead < forms.size()) forms_.prefetch(raw(forms[i + kAhead].id));
+      forms_[raw(forms[i].id)] += counts.forms[i];
+    }
+    for (std::size_t i = 0; i < counts.words.size(); ++i) {
+      if (i + kAhead < counts.words.size()) words_.prefetch(raw(counts.words[i + kAhead].id));
+      const TermCounts::Word& counted = counts.words[i];
       WordDelta& word = words_[raw(counted.id)];
       word.is_stop_word = counted.is_stop_word;
       word.count += counted.count;
@@ -144,12 +153,9 @@ class CountDeltas {
 
 }  // namespace
 
-CountChanges count_epoch(const EpochChanges& epoch, Workspace& workspace, const Parallel& parallel) {
+CountChanges count_epoch(const EpochChanges& epoch, Workspace& workspace) {
   const State& before = *epoch.before;
   const std::vector<NewTexts>& batches = epoch.admitted.batches;
-  std::vector<TermCounts> counts(batches.size());
-  parallel(batches.size(), 1,
-           [&](std::size_t i, std::size_t) { counts[i] = count_terms(batches[i].texts, batches[i].forms); });
 
   std::size_t forms = 0;
   for (const NewTexts& batch : batches) forms += batch.forms.size();
@@ -158,10 +164,10 @@ CountChanges count_epoch(const EpochChanges& epoch, Workspace& workspace, const 
                        .lengths = std::vector<std::uint32_t>(raw(epoch.admitted.next_text) - raw(before.next_text))};
   std::vector<std::pair<const TextToIndex*, const NewTexts*>> texts(changes.lengths.size());
   for (std::size_t i = 0; i < batches.size(); ++i) {
-    deltas.add(batches[i].forms, counts[i]);
+    deltas.add(batches[i].forms, batches[i].index.counts);
     for (std::size_t row = 0; row < batches[i].texts.size(); ++row) {
       const std::size_t place = raw(batches[i].texts[row].id) - raw(before.next_text);
-      changes.lengths[place] = counts[i].lengths[row];
+      changes.lengths[place] = batches[i].index.rows[row].tokens;
       texts[place] = {&batches[i].texts[row], &batches[i]};
     }
   }

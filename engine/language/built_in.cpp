@@ -58,7 +58,7 @@ BuiltInTables built_in_tables() {
 
 Bytes refer_to_built_in(Bytes table) {
   for (const NamedTable& named : named_tables()) {
-    if (text_of(named.table) == text_of(table)) return bytes_of(named.reference);
+    if (named.table.data() == table.data() || text_of(named.table) == text_of(table)) return bytes_of(named.reference);
   }
   return table;
 }

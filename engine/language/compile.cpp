@@ -34,10 +34,15 @@ LineReader open_file(const std::string& path, const char* option, const char* ke
 }
 
 /// A graph over dictionary words, as one over what a store counts them as.
+Blob stored_form_of(Bytes table) {
+  const Bytes stored = refer_to_built_in(table);
+  return {stored.begin(), stored.end()};
+}
+
 Blob graph_over_lemmas(Bytes graph, const Lemmatizer& lemmatizer) {
   // These methods count a dictionary word as itself.
   if (lemmatizer.method() == LemmaMethod::kWordNet || lemmatizer.method() == LemmaMethod::kNone) {
-    return {graph.begin(), graph.end()};
+    return stored_form_of(graph);
   }
   return renamed(Lexicon(graph), [&](std::string_view word) {
     return is_phrase_key(word) ? std::string(word) : lemmatizer.lemma(word);
@@ -98,7 +103,7 @@ CompiledLexicon compile_wordnet(const wordnet::Database& database, const Lemmati
 
 CompiledLexicon built_in_wordnet(const Lemmatizer& lemmatizer) {
   const BuiltInTables tables = built_in_tables();
-  return {"wordnet", graph_over_lemmas(tables.graph, lemmatizer), Blob(tables.senses.begin(), tables.senses.end())};
+  return {"wordnet", graph_over_lemmas(tables.graph, lemmatizer), stored_form_of(tables.senses)};
 }
 
 }  // namespace freshet

@@ -30,6 +30,7 @@ Blob read_lemma_table(LineReader& lines, const Orthography& orthography = Orthog
 /// Words as written. Blanks, commas or semicolons separate them, and "#" or "|" starts a comment.
 std::vector<std::string> read_stop_words(LineReader& lines);
 
+/// Either table may be a reference to a built-in one; see resolve_exactly().
 struct CompiledLexicon {
   std::string name;
   Blob graph;   ///< The tables of a Lexicon.

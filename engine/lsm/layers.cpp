@@ -12,11 +12,17 @@ struct Cursor {
   std::size_t rank;
   Key key = 0;
 
-  // Reads the key, unless the range has ended.
-  bool load(Key last) {
-    if (rank >= (erases ? table->erasures() : table->size())) return false;
+  bool has_ended = false;
+
+  void load(Key last) {
+    has_ended = rank >= (erases ? table->erasures() : table->size());
+    if (has_ended) return;
     key = erases ? table->erased_key(rank) : table->key(rank);
-    return key <= last;
+    has_ended = key > last;
+  }
+  void advance(Key last) {
+    ++rank;
+    load(last);
   }
 };
 
@@ -42,21 +48,28 @@ void TableStack::scan(Key first, Key last, const std::function<void(Key, Bytes)>
     const Table& table = level(i);
     for (Cursor cursor :
          {Cursor{&table, false, table.lower_bound(first)}, {&table, true, table.erasures_before(first)}}) {
-      if (cursor.load(last)) cursors.push_back(cursor);
+      cursor.load(last);
+      if (!cursor.has_ended) cursors.push_back(cursor);
     }
   }
   while (!cursors.empty()) {
-    const Cursor& next = *std::ranges::min_element(cursors, {}, &Cursor::key);
-    const Key key = next.key;
-    if (!next.erases) {
-      visit(key, next.table->value(next.rank));
-    } else if (erased) {
-      erased(key);
+    // The newest cursor at the least key goes on alone up to the next one's key. Most tables have long such runs.
+    Cursor& next = *std::ranges::min_element(cursors, {}, &Cursor::key);
+    Key others = kLastKey;
+    for (Cursor& cursor : cursors) {
+      if (&cursor == &next) continue;
+      if (cursor.key == next.key) cursor.advance(last);
+      if (!cursor.has_ended) others = std::min(others, cursor.key);
     }
-    for (auto cursor = cursors.begin(); cursor != cursors.end();) {
-      const bool ended = cursor->key == key && (++cursor->rank, !cursor->load(last));
-      cursor = ended ? cursors.erase(cursor) : cursor + 1;
-    }
+    do {
+      if (!next.erases) {
+        visit(next.key, next.table->value(next.rank));
+      } else if (erased) {
+        erased(next.key);
+      }
+      next.advance(last);
+    } while (!next.has_ended && next.key < others);
+    std::erase_if(cursors, [](const Cursor& cursor) { return cursor.has_ended; });
   }
 }
 

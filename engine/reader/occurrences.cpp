@@ -375,7 +375,6 @@ PhraseCount count_occurrences(const Reader& reader, const Phrase& phrase, bool e
   // An estimate from this many articles is good to a few percent.
   constexpr std::uint64_t kEnoughArticles = 500;
   const std::size_t rarest = rarest_token(reader, phrase);
-  const MatchReader matches(reader, phrase, 0);
   std::atomic<std::uint64_t> occurrences = 0;
   std::atomic<std::uint64_t> articles = 0;
   double high = exact ? 1 : first_counting_rate(reader, phrase);
@@ -384,11 +383,12 @@ PhraseCount count_occurrences(const Reader& reader, const Phrase& phrase, bool e
   for (double low = -1;; low = std::exchange(high, std::min(widening() * high, 1.0))) {
     for_each_leaf(reader, phrase, tags, [&](const Leaf& leaf, CandidateTexts texts) {
       std::uint32_t last_row = ~0U;
-      MatchReader(matches).read(draw_phrase(leaf, texts, rarest, low, high), [&](const CandidateMatch& at, auto found) {
-        occurrences += found.size();
-        if (!found.empty() && std::exchange(last_row, at.row) != at.row) ++articles;
-        return true;
-      });
+      MatchReader(reader, phrase, 0)
+          .read(draw_phrase(leaf, texts, rarest, low, high), [&](const CandidateMatch& at, auto found) {
+            occurrences += found.size();
+            if (!found.empty() && std::exchange(last_row, at.row) != at.row) ++articles;
+            return true;
+          });
     });
     if (high == 1) return {occurrences, articles};
     if (articles >= kEnoughArticles) break;

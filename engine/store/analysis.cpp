@@ -13,7 +13,9 @@ bool has_other_lemmas(const State& state) {
   const auto id_of = [&](std::string_view key) { return state.catalogue.words().find(key).value_or(kNo<WordId>); };
   bool differs = false;
   state.catalogue.forms().for_each([&](FormId form, std::string_view text) {
-    differs = differs || state.texts.form_table()[form] != class_of(text, lemmatizer, state.settings.slots, id_of);
+    if (differs) return;
+    const std::string key = word_key_of(text, lemmatizer);
+    differs = state.texts.form_table()[form] != class_of(text, key, id_of(key), state.settings.slots);
   });
   return differs;
 }

@@ -19,6 +19,9 @@ struct SuffixRule {
   std::string_view suffix;
   std::string_view ending;
 
+  bool fits(std::string_view word) const {
+    return word.size() > suffix.size() + 1 && word.back() == suffix.back() && word.ends_with(suffix);
+  }
   /// What marks a lemma that is not inflected so.
   Entry::Flag ruled_out_by() const {
     if (!ending.empty() || suffix == "s") return {};
@@ -66,7 +69,7 @@ void add_inflected_readings(const Morphology& morphology, std::string_view word,
   }
   if (listed || entry.has(Entry::kFunctionWord)) return;  // "his" is no plural of "hi".
   for (const SuffixRule& rule : kRules) {
-    if (rule.pos == pos && word.size() > rule.suffix.size() + 1 && word.ends_with(rule.suffix)) {
+    if (rule.pos == pos && rule.fits(word)) {
       offer(std::string(word.substr(0, word.size() - rule.suffix.size())).append(rule.ending), rule.ruled_out_by());
     }
   }
@@ -87,6 +90,8 @@ std::vector<Reading> readings(const Morphology& morphology, std::string_view wor
 }
 
 std::string base_form(const Morphology& morphology, std::string_view word) {
+  const auto fits = [&](const SuffixRule& rule) { return rule.fits(word); };
+  if (std::ranges::none_of(kRules, fits) && !morphology.entry(word).has(Entry::kListedForm)) return std::string(word);
   const auto is_function_word = [&](std::string_view w) { return morphology.entry(w).has(Entry::kFunctionWord); };
   const std::vector<Reading> all = readings(morphology, word);
   std::string_view best = word;
@@ -96,7 +101,9 @@ std::string base_form(const Morphology& morphology, std::string_view word) {
     for (const Reading& other : all) score += other.lemma == reading.lemma ? other.weight : 0;
     if (reading.lemma == word) score *= kOwnFormBonus;
     // "beings" and "cans" must not become stop words.
-    if (score <= best_score || (is_function_word(reading.lemma) && !is_function_word(word))) continue;
+    if (score <= best_score || (reading.lemma != word && is_function_word(reading.lemma) && !is_function_word(word))) {
+      continue;
+    }
     best = reading.lemma;
     best_score = score;
   }
@@ -117,7 +124,8 @@ bool is_ordinal_or_contraction(std::string_view word) {
   constexpr std::array<std::string_view, 6> kContractions{"n't", "'ll", "'re", "'ve", "'d", "'m"};
   const std::size_t digits = std::min(word.find_first_not_of("0123456789,"), word.size());
   if (digits > 0 && std::ranges::count(kOrdinals, word.substr(digits)) > 0) return true;
-  return std::ranges::any_of(kContractions, [&](std::string_view ending) { return word.ends_with(ending); });
+  return std::ranges::count(word, '\'') > 0 &&
+         std::ranges::any_of(kContractions, [&](std::string_view ending) { return word.ends_with(ending); });
 }
 
 std::uint32_t word_class(std::string_view word) {
