@@ -95,22 +95,25 @@ RowAccumulator::RowAccumulator(std::uint32_t slots, std::uint32_t window, Weight
   const std::uint32_t most = 2 * std::reduce(weights_.begin(), weights_.end()) * kFullWeight;
   occurrences_per_spill_ = std::numeric_limits<std::int32_t>::max() / most - kWaiting;
   waiting_.reserve(kWaiting);
+  for (std::uint32_t count = 1; count < first_weights_.size(); ++count) first_weights_[count] = weight_of(count);
 }
 
-std::uint16_t RowAccumulator::weight_for(std::uint32_t count) const {
+std::uint16_t RowAccumulator::weight_of(std::uint32_t count) const {
   if (weighting_ == Weighting::kClassic) return 1;
   const auto halves = static_cast<std::uint16_t>(2 * kFullWeight / std::sqrt(static_cast<float>(count)));
   return std::max<std::uint16_t>((halves + 1) / 2, 1);
 }
 
-void RowAccumulator::add_copy(std::span<const Context> text, std::uint32_t position, std::uint16_t weight) {
+void RowAccumulator::add_copy(std::span<const Context> text, std::uint32_t position, std::uint16_t weight,
+                              std::uint32_t length) {
   const std::size_t width = 2 * reach_ + 1;
   copies_.resize(kWaiting * width);
   const std::uint32_t before = std::min(position, reach());
-  const auto window = text.subspan(position - before).first(before + std::min(text.size() - position, reach_ + 1));
+  const auto after = text.subspan(position + length);
   Context* const copy = &copies_[waiting_.size() * width];
-  copy_items(window, copy);
-  add({copy, window.size()}, before, weight);
+  Context* const end = copy_items(after.first(std::min(after.size(), reach_)),
+                                  copy_items(text.subspan(position - before, before + 1), copy));
+  add({copy, end}, before, weight);
 }
 
 std::span<const float> RowAccumulator::take() {
@@ -161,11 +164,11 @@ void RowAccumulator::drain() {
 }
 
 void RowAccumulator::cut_at_sentences() {
-  for (auto& [centre, before, after, weight] : waiting_) {
+  for (auto& [first, to_last, before, after, weight] : waiting_) {
     std::uint8_t back = 0;
-    while (back < before && !(centre - back)->after_break()) ++back;
+    while (back < before && !(first - back)->after_break()) ++back;
     std::uint8_t forth = 0;
-    while (forth < after && !centre[forth + 1].after_break()) ++forth;
+    while (forth < after && !first[to_last + forth + 1].after_break()) ++forth;
     before = back;
     after = forth;
   }
@@ -176,19 +179,25 @@ void RowAccumulator::count_waiting(Count count) const {
   constexpr std::size_t kAhead = 16;
   const std::span<const Occurrence> waiting = waiting_;
   const std::uint32_t* const weights = weights_.data();
+  const auto add = [=](Context context, std::uint32_t weight) { count(context, weight & -context.words()); };
   for (std::size_t i = 0; i < waiting.size() + kAhead; ++i) {
     if (i < waiting.size()) {
-      __builtin_prefetch(waiting[i].centre - waiting[i].before);
-      __builtin_prefetch(waiting[i].centre);
-      __builtin_prefetch(waiting[i].centre + waiting[i].after);
+      __builtin_prefetch(waiting[i].first - waiting[i].before);
+      __builtin_prefetch(waiting[i].first);
+      __builtin_prefetch(waiting[i].first + waiting[i].to_last + waiting[i].after);
     }
     if (i < kAhead) continue;
-    const auto [centre, before, after, own] = waiting[i - kAhead];
-    const auto add = [&, own = own](Context context, std::size_t distance) {
-      count(context, own * weights[distance] * context.words());
-    };
-    for (std::size_t distance = 1; distance <= before; ++distance) add(*(centre - distance), distance);
-    for (std::size_t distance = 1; distance <= after; ++distance) add(centre[distance], distance);
+    const auto [first, to_last, before, after, own] = waiting[i - kAhead];
+    const Context* const last = first + to_last;
+    const std::size_t both = std::min(before, after);
+    for (std::size_t distance = 1; distance <= both; ++distance) {
+      const std::uint32_t weight = own * weights[distance];
+      add(*(first - distance), weight);
+      add(last[distance], weight);
+    }
+    for (std::size_t distance = both + 1; distance <= before; ++distance)
+      add(*(first - distance), own * weights[distance]);
+    for (std::size_t distance = both + 1; distance <= after; ++distance) add(last[distance], own * weights[distance]);
   }
 }
 

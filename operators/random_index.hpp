@@ -1,6 +1,7 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstddef>
 #include <cstdint>
 #include <span>
@@ -103,19 +104,20 @@ class RowAccumulator {
   RowAccumulator(std::uint32_t slots, std::uint32_t window, Weighting weighting);
 
   /// What each occurrence weighs in a text that has the word that often.
-  std::uint16_t weight_for(std::uint32_t count) const;
-
-  /// Adds the neighbours of text[position]. The sum is put off until they have been fetched from memory, so the
-  /// text must last until take().
-  void add(std::span<const Context> text, std::uint32_t position, std::uint16_t weight) {
-    const auto within_reach = [&](std::size_t words) { return static_cast<std::uint8_t>(std::min(words, reach_)); };
-    waiting_.push_back({&text[position], within_reach(position), within_reach(text.size() - 1 - position), weight});
-    if (waiting_.size() == kWaiting) drain();
+  std::uint16_t weight_for(std::uint32_t count) const {
+    return count < first_weights_.size() ? first_weights_[count] : weight_of(count);
   }
 
+  /// Adds the neighbours of the `length` words from text[position] on, as if those were one. The sum is put off until
+  /// they have been fetched from memory, so the text must last until take().
+  void add(std::span<const Context> text, std::uint32_t position, std::uint16_t weight, std::uint32_t length = 1) {
+    const auto within_reach = [&](std::size_t words) { return static_cast<std::uint8_t>(std::min(words, reach_)); };
+    waiting_.push_back(
+        {&text[position], length - 1, within_reach(position), within_reach(text.size() - length - position), weight});
+    if (waiting_.size() == kWaiting) drain();
+  }
   /// As add(), for a text that does not last.
-  void add_copy(std::span<const Context> text, std::uint32_t position, std::uint16_t weight);
-
+  void add_copy(std::span<const Context> text, std::uint32_t position, std::uint16_t weight, std::uint32_t length = 1);
   /// The most neighbours on each side that count.
   std::uint32_t reach() const { return static_cast<std::uint32_t>(reach_); }
 
@@ -128,13 +130,15 @@ class RowAccumulator {
 
  private:
   struct Occurrence {
-    const Context* centre;
+    const Context* first;
+    std::uint32_t to_last;
     std::uint8_t before;
     std::uint8_t after;
     std::uint16_t weight;
   };
   static constexpr std::size_t kWaiting = 1024;
 
+  std::uint16_t weight_of(std::uint32_t count) const;
   void drain();
   void cut_at_sentences();
   template <class Count>
@@ -145,6 +149,7 @@ class RowAccumulator {
   Weighting weighting_;
   std::vector<std::uint32_t> weights_;  // By distance.
   std::size_t reach_;
+  std::array<std::uint16_t, 32> first_weights_{};  // By count.
   std::vector<Occurrence> waiting_;
   std::vector<Context> copies_;  // Room for the window of each that waits.
   // 32-bit counters stay near the core. They spill into 64 bits before any could wrap.

@@ -69,30 +69,41 @@ bool LexiconGraph::knows(std::uint32_t word) const {
   return std::ranges::any_of(parts_, [&](const Part& part) { return part.lexicon.find(lemma).has_value(); });
 }
 
+LexiconGraph::Known LexiconGraph::known(const Part& part, std::uint32_t node) const {
+  Known known = part.known[node].load(std::memory_order_relaxed);
+  if (known.word_plus_two != 0) return known;
+  const std::optional<WordId> found = words_.find(part.lexicon.lemma(node));
+  const WordFrequency frequency = found ? words_.frequency_of(*found) : WordFrequency();
+  known = {raw(found.value_or(kNo<WordId>)) + 2,
+           static_cast<std::uint32_t>(std::min<std::uint64_t>(frequency.count, Known::kMostCount)),
+           static_cast<std::uint8_t>(frequency.as_name * Known::kAlwaysName)};
+  part.known[node].store(known, std::memory_order_relaxed);
+  return known;
+}
+
+std::optional<WordFrequency> LexiconGraph::frequency_of(std::string_view lemma) const {
+  for (const Part& part : parts_) {
+    if (const auto node = part.lexicon.find(lemma)) return known(part, *node).frequency();
+  }
+  return std::nullopt;
+}
+
 template <class Visit>
 void LexiconGraph::for_each_edge(const Part& part, Lexicon::Edges edges, Visit visit) const {
   for (const Lexicon::Edge edge : edges) {
-    Known known = part.known[edge.node].load(std::memory_order_relaxed);
-    if (known.word_plus_two == 0) {
-      const std::optional<WordId> found = words_.find(part.lexicon.lemma(edge.node));
-      const WordFrequency frequency = found ? words_.frequency_of(*found) : WordFrequency();
-      known = {raw(found.value_or(kNo<WordId>)) + 2,
-               static_cast<std::uint32_t>(std::min<std::uint64_t>(frequency.count, Known::kMostCount)),
-               static_cast<std::uint8_t>(frequency.as_name * Known::kAlwaysName)};
-      part.known[edge.node].store(known, std::memory_order_relaxed);
-    }
-    if (known.count == 0) continue;
-    const std::uint32_t word = known.word_plus_two - 2;
+    const Known far = known(part, edge.node);
+    if (far.count == 0) continue;
+    const std::uint32_t word = far.word_plus_two - 2;
     if (const auto degree = vectors_.degree_of(word)) {
-      const WordFrequency frequency{known.count, static_cast<float>(known.as_name) / Known::kAlwaysName};
-      visit(word, edge.weight, End(frequency, part.lexicon.edges(edge.node).size()), *degree);
+      visit(word, edge.weight, End(far.frequency(), part.lexicon.edges(edge.node).size()), *degree);
     }
   }
 }
 
 Pulls LexiconGraph::pulls(std::uint32_t word) const {
-  if (!knows(word)) return {};
-  return pulls(words_.lemma_of(WordId{word}), words_.frequency_of(WordId{word}), vectors_.observed(word));
+  const std::string_view lemma = words_.lemma_of(WordId{word});
+  const std::optional<WordFrequency> frequency = frequency_of(lemma);
+  return frequency ? pulls(lemma, *frequency, vectors_.observed(word)) : Pulls();
 }
 
 Pulls LexiconGraph::pulls(std::string_view lemma, WordFrequency frequency, std::span<const float> observed) const {
@@ -118,9 +129,8 @@ Pulls LexiconGraph::pulls(std::string_view lemma, WordFrequency frequency, std::
 }
 
 std::vector<Pull> LexiconGraph::dependents(std::uint32_t word) const {
-  if (!knows(word)) return {};
   const std::string_view lemma = words_.lemma_of(WordId{word});
-  const WordFrequency frequency = words_.frequency_of(WordId{word});
+  const WordFrequency frequency = frequency_of(lemma).value_or(WordFrequency());
   std::vector<Pull> edges;
   for (const Part& part : parts_) {
     const auto node = part.lexicon.find(lemma);

@@ -60,6 +60,8 @@ class LexiconGraph final : public RetrofitGraph {
     static constexpr std::uint32_t kMostCount = (1U << 24) - 1;
     static constexpr float kAlwaysName = 255;
 
+    WordFrequency frequency() const { return {count, static_cast<float>(as_name) / kAlwaysName}; }
+
     std::uint32_t word_plus_two;
     std::uint32_t count : 24;
     std::uint32_t as_name : 8;
@@ -73,6 +75,9 @@ class LexiconGraph final : public RetrofitGraph {
 
   struct End;
 
+  Known known(const Part& part, std::uint32_t node) const;
+  /// None if no lexicon has it.
+  std::optional<WordFrequency> frequency_of(std::string_view lemma) const;
   /// Calls visit(word, weight, far end, degree) for the edges whose far end has a vector.
   template <class Visit>
   void for_each_edge(const Part& part, Lexicon::Edges edges, Visit visit) const;

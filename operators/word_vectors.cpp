@@ -107,6 +107,17 @@ class TallProducts {
     });
   }
 
+  // Makes each column orthogonal to the unit vector.
+  void remove_direction(std::span<const float> direction, Matrix<float> tall) const {
+    constexpr std::size_t kColumnsPerTask = 160;
+    parallel_(tall.columns, kColumnsPerTask, [&](std::size_t begin, std::size_t end) {
+      std::vector<float> along(end - begin);
+      const auto part = [&](std::size_t row) { return tall.row(row).subspan(begin, end - begin); };
+      for (std::size_t i = 0; i < tall.rows; ++i) add_scaled(part(i), direction[i], along);
+      for (std::size_t i = 0; i < tall.rows; ++i) add_scaled(along, -direction[i], part(i));
+    });
+  }
+
   // tall = tall × square
   void multiply(Matrix<float> tall, Matrix<const float> square) const {
     parallel_(tall.rows, kBlockRows, [&](std::size_t begin, std::size_t end) {
@@ -153,13 +164,6 @@ std::vector<float> common_direction(const RowBlocks& rows, std::span<const float
   return direction;
 }
 
-// Makes each column orthogonal to the unit vector.
-void remove_direction(std::span<const float> direction, Matrix<float> matrix) {
-  std::vector<float> along(matrix.columns);
-  for (std::size_t i = 0; i < matrix.rows; ++i) add_scaled(matrix.row(i), direction[i], along);
-  for (std::size_t i = 0; i < matrix.rows; ++i) add_scaled(along, -direction[i], matrix.row(i));
-}
-
 // Makes the first columns random unit vectors. A sign depends on its place alone, and so is the same in every store.
 void fill_with_random_signs(Matrix<float> signs, std::size_t columns) {
   const float size = 1 / std::sqrt(static_cast<float>(signs.rows));
@@ -179,20 +183,25 @@ Basis fit_basis(const RowBlocks& rows, std::span<const float> row_weights, std::
   const std::size_t slots = slot_scales.size();
   const Matrix<float> by_word = arena.matrix<float>(row_weights.size(), padded(dimensions));
   const Matrix<float> by_slot = arena.matrix<float>(slots, by_word.columns);
-  const RowBlocks columns = transposed(rows, slots, arena, parallel);
   const std::vector<float> factors = factors_of(rows, row_weights);
-  const std::vector<float> common = common_direction(rows, factors, slots);
+  RowBlocks columns;
+  std::vector<float> common;
   TallProducts products(parallel);
-  fill_with_random_signs(by_slot, dimensions);
+  in_parallel(
+      parallel, [&] { columns = transposed(rows, slots, arena, parallel); },
+      [&] {
+        common = common_direction(rows, factors, slots);
+        fill_with_random_signs(by_slot, dimensions);
+      });
   // With A the rows and W their weights, each round makes by_slot the orthonormal matrix that is nearest to
   // (AᵀWA − shift) by_slot. The singular values of that product, plus the shift, estimate the variances.
   float shift = 0;
   for (std::size_t round = 1; round <= rounds; ++round) {
-    remove_direction(common, by_slot);
+    products.remove_direction(common, by_slot);
     products.add_sparse(rows, by_slot.view(), 0, by_word);
     for (std::size_t i = 0; i < by_word.rows; ++i) scale(by_word.row(i), factors[i], by_word.row(i));
     products.add_sparse(columns, by_word.view(), -shift, by_slot);
-    remove_direction(common, by_slot);
+    products.remove_direction(common, by_slot);
     const Spectrum spectrum(products.gram(by_slot.view()).view());
     const auto length = [&](float sigma) { return round < rounds ? 1 : std::pow(sigma + shift, -kWhitening); };
     products.multiply(by_slot, spectrum.rescaling(length).view());

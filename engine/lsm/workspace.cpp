@@ -3,6 +3,7 @@
 #include <fcntl.h>
 
 #include <array>
+#include <cstring>
 #include <utility>
 
 #include "operators/primitives/hash.hpp"
@@ -12,6 +13,8 @@ namespace {
 
 // A smaller array is not worth a mapping of its own, or counting.
 constexpr std::size_t kLeastMappedBytes = 512 << 10;
+// A smaller array gains little from huge pages, and the heap can serve it from memory that has been freed.
+constexpr std::size_t kLeastHugeBytes = 4 << 20;
 // A long file goes to disk while it is written, so that its commit has little to wait for.
 constexpr std::uint64_t kSyncBytes = 8 << 20;
 
@@ -25,9 +28,9 @@ Workspace::~Workspace() {
 }
 
 std::shared_ptr<void> Workspace::zeros(std::size_t bytes) {
-  if (bytes < kLeastMappedBytes) {
-    const auto blob = std::make_shared<Blob>(bytes);
-    return {blob, blob->data()};
+  if (bytes < kLeastHugeBytes) {
+    void* const block = std::memset(allocate(bytes), 0, bytes);
+    return {block, [this, bytes](void* start) { deallocate(start, bytes); }};
   }
   const std::size_t reserved = reserve(bytes) ? bytes : 0;
   const auto release = [this, reserved](Mapping* mapping) {

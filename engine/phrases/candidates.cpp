@@ -70,10 +70,18 @@ void add_titles(const Reader& reader, const Parallel& parallel, CandidateSet& ca
 }
 
 void add_entries(const Reader& reader, const Lexicon& lexicon, const Parallel& parallel, CandidateSet& candidates) {
-  parallel(lexicon.size(), kCandidatesPerTask, [&](std::size_t begin, std::size_t end) {
+  constexpr std::size_t kEntriesPerTask = 1 << 15;
+  parallel(lexicon.size(), kEntriesPerTask, [&](std::size_t begin, std::size_t end) {
+    // A lexicon's phrases share their words, and a word that the corpus lacks is slow to look up.
+    boost::unordered_flat_map<std::string_view, Lookup, std::hash<std::string_view>> known;
+    const auto look_up = [&](std::string_view token) {
+      const auto [place, is_new] = known.try_emplace(token);
+      if (is_new) place->second = reader.vocabulary.look_up(token);
+      return place->second;
+    };
     for (auto node = static_cast<std::uint32_t>(begin); node < end; ++node) {
       const std::string_view key = lexicon.lemma(node);
-      if (is_phrase_key(key)) candidates.add({reader.vocabulary.phrase(key)});
+      if (is_phrase_key(key)) candidates.add({phrase_in(key, look_up)});
     }
   });
 }

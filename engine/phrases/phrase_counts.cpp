@@ -7,6 +7,8 @@
 #include <mutex>
 #include <utility>
 
+#include "operators/primitives/selection.hpp"
+
 namespace freshet {
 namespace {
 
@@ -48,20 +50,6 @@ class OpeningFilter {
   int shift_;
 };
 
-// Visits the numbers below `count` that pass a test which no branch could predict. Many are tested first, so that their
-// look-ups overlap.
-template <class Test, class Visit>
-void for_each_where(std::size_t count, Test test, Visit visit) {
-  constexpr std::size_t kGroup = 64;
-  for (std::size_t first = 0; first < count; first += kGroup) {
-    std::uint64_t passed = 0;
-    for (std::size_t i = std::min(count, first + kGroup); i-- > first;) {
-      passed = 2 * passed + static_cast<std::uint64_t>(test(i));
-    }
-    for (; passed != 0; passed &= passed - 1) visit(first + std::countr_zero(passed));
-  }
-}
-
 // Reads a stretch of text at a time. A run starts at each token that may open a phrase, and grows for as long as it is
 // the beginning of one.
 class PhraseCounter {
@@ -102,6 +90,8 @@ class PhraseCounter {
   static constexpr std::size_t kMostHits = 64 << 20;
   // Of forms that are read at once, so that their runs stay in the cache.
   static constexpr std::size_t kStretch = 1024;
+  // A rare form is in no cache, so it is fetched this many forms early.
+  static constexpr std::ptrdiff_t kFormsAhead = 48;
 
   static constexpr std::uint32_t kNoCandidate = ~0U;
 
@@ -115,8 +105,6 @@ class PhraseCounter {
   struct Token {
     std::uint32_t at;        // Its place among the text's forms.
     std::uint32_t position;  // The content words before it.
-    std::uint8_t quota;
-    bool after_punctuation;
   };
 
   // Some tokens in a row.
@@ -136,9 +124,9 @@ class PhraseCounter {
   struct Reading {
     static constexpr std::size_t kRoom = kStretch + 3 * kMaxPhraseTokens;
 
-    std::vector<ScannedForm> forms = std::vector<ScannedForm>(kRoom);
     std::vector<WordId> words = std::vector<WordId>(kRoom);
     std::vector<Token> tokens = std::vector<Token>(kRoom);
+    std::vector<std::uint8_t> quotas = std::vector<std::uint8_t>(kRoom);
     std::vector<Run> runs;
     std::vector<Found> found;
   };
@@ -205,29 +193,32 @@ class PhraseCounter {
   std::size_t read_tokens(std::span<const FormId> forms, std::size_t begin, std::uint32_t position,
                           Reading& reading) const {
     const auto ahead = forms.subspan(begin, std::min(forms.size() - begin, kStretch + 2 * kMaxPhraseTokens));
-    std::ranges::transform(ahead, reading.forms.begin(), [&](FormId form) { return scan_[form]; });
     WordId* const words = reading.words.data();
     Token* const tokens = reading.tokens.data();
+    std::uint8_t* const quotas = reading.quotas.data();
+    const ScannedForm* const scanned = &scan_[FormId{0}];
     std::size_t count = 0;
-    bool separated = false;
     // Which forms are gaps cannot be predicted, so each is stored as if it were a token.
     auto at = static_cast<std::uint32_t>(begin);
-    for (const ScannedForm form : std::span(reading.forms).first(ahead.size())) {
+    for (auto id = ahead.begin(); id != ahead.end(); ++id) {
+      if (ahead.end() - id > kFormsAhead) __builtin_prefetch(scanned + raw(id[kFormsAhead]));
+      const ScannedForm form = scanned[raw(*id)];
       words[count] = form.word;
-      tokens[count] = {at++, position, form.quota, separated};
+      tokens[count] = {at++, position};
+      quotas[count] = form.quota;
       count += static_cast<std::size_t>(form.word != kNo<WordId>);
       position += static_cast<std::uint32_t>(form.is_content);
-      separated = form.separates;
     }
     std::fill_n(words + count, kMaxPhraseTokens, kNo<WordId>);
-    tokens[count] = {at, position, 0, true};
+    tokens[count] = {at, position};
     while (count > 0 && tokens[count - 1].at >= begin + kStretch) --count;
     return count;
   }
 
   void find_names(const TextScan::Text& text, std::size_t tokens, Reading& reading) const {
-    const auto is_within_quota = [first_key = sampling_key(text.row, 0), all = reading.tokens.data()](std::size_t i) {
-      return (first_key + all[i].position * kGoldenRatio) >> (64 - kQuotaBits) < all[i].quota;
+    const auto is_within_quota = [first_key = sampling_key(text.row, 0), all = reading.tokens.data(),
+                                  quotas = reading.quotas.data()](std::size_t i) {
+      return (first_key + all[i].position * kGoldenRatio) >> (64 - kQuotaBits) < quotas[i];
     };
     for_each_where(tokens, is_within_quota, [&](std::size_t i) {
       const Token& token = reading.tokens[i];
@@ -251,7 +242,7 @@ class PhraseCounter {
       for (Run run : runs) {
         const Token& last = reading.tokens[run.first + rank];
         run.hash = extend_hash(run.hash, words[run.first + rank]);
-        run.punctuation |= static_cast<std::uint32_t>(last.after_punctuation) << rank;
+        run.punctuation |= static_cast<std::uint32_t>(scan_[text.forms[last.at - 1]].separates) << rank;
         const auto entry = sought_.find(run.hash);
         const Sought sought = entry == sought_.end() ? Sought() : entry->second;
         if (sought.candidate != kNoCandidate && (run.punctuation & ~sought.punctuation) == 0) {

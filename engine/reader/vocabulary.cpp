@@ -132,6 +132,10 @@ std::vector<std::string> Vocabulary::rarer_than(std::uint64_t least, std::string
 }
 
 Phrase Vocabulary::phrase(std::string_view text) const {
+  return phrase_in(text, [&](std::string_view token) { return look_up(token); });
+}
+
+Phrase phrase_in(std::string_view text, const std::function<Lookup(std::string_view token)>& look_up) {
   const std::span<const Token> tokens = tokens_of(text.size() > kMaxTitleBytes ? "" : text);
   if (tokens.empty() || tokens.size() > kMaxPhraseTokens) return {};
   Phrase phrase;
@@ -209,7 +213,7 @@ std::vector<std::uint32_t> Vocabulary::with_vectors() const {
 
 std::optional<FormId> Vocabulary::find_form(std::string_view text) const { return state_.catalogue.forms().find(text); }
 std::string_view Vocabulary::text(FormId form) const { return state_.catalogue.forms().text(form); }
-std::uint64_t Vocabulary::count(FormId form) const { return state_.catalogue.form(form).count; }
+std::uint64_t Vocabulary::count(FormId form) const { return state_.catalogue.count(form); }
 std::uint32_t Vocabulary::form_bound() const { return state_.catalogue.forms().size(); }
 std::vector<FormId> Vocabulary::forms(WordId word) const { return state_.catalogue.forms_of(word); }
 

@@ -130,4 +130,7 @@ class Vocabulary {
   std::stop_token stop_;
 };
 
+/// As Vocabulary::phrase(), with the caller's way to look up a token.
+Phrase phrase_in(std::string_view text, const std::function<Lookup(std::string_view token)>& look_up);
+
 }  // namespace freshet

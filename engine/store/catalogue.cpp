@@ -23,6 +23,11 @@ FormEntry Catalogue::form(FormId id) const {
   return {get_counts<1>(*stored)[0], found.kind() == FormKind::kContent ? found.word : kNo<WordId>};
 }
 
+std::uint64_t Catalogue::count(FormId id) const {
+  const std::optional<Bytes> stored = table(CatalogueTable::kForms).find(raw(id));
+  return stored ? get_counts<1>(*stored)[0] : 0;
+}
+
 std::vector<FormId> Catalogue::forms_of(WordId id) const {
   return table(CatalogueTable::kWordForms).paired_with<FormId>(raw(id));
 }

@@ -147,6 +147,7 @@ class Catalogue {
   std::optional<WordId> find_stop_word(std::string_view term) const;
   WordEntry stop_word(WordId id) const;
   FormEntry form(FormId id) const;
+  std::uint64_t count(FormId id) const;
   /// Every form that the word has ever had; see FormEntry::count.
   std::vector<FormId> forms_of(WordId id) const;
   /// The words that occur, in order of id.

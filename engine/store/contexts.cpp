@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <mutex>
 
+#include "operators/primitives/selection.hpp"
+
 namespace freshet {
 namespace {
 
-// More occurrences no longer change a word's vector, and in a large corpus they are most of the text.
-constexpr std::uint64_t kEnoughOccurrences = 8192;
+std::uint32_t highest_key(std::uint64_t one_in) { return static_cast<std::uint32_t>(~0U / one_in); }
 
 // As many rows as have about 64 KiB of forms.
 std::size_t rows_per_task(const Segment& segment) {
@@ -33,10 +34,13 @@ class Contexts::Decoder {
   std::vector<Context> contexts_;
 };
 
-Contexts::Contexts(const Texts& texts, const Arena::Source& memory, const Parallel& parallel) : Contexts(texts) {
+Contexts::Contexts(const Texts& texts, std::uint64_t most_words, const Arena::Source& memory, const Parallel& parallel)
+    : Contexts(texts) {
   for (const LiveSegment& live : texts.segments()) {
     const Segment& segment = *live.segment;
     const std::size_t words = segment.row(segment.size()).positions;
+    if (words > most_words) break;
+    most_words -= words;
     const std::span<const TextRow> rows = segment.rows();
     const Decoded& texts_of = decoded_.emplace_back(
         Decoded{{memory(words * sizeof(Context)), words}, {memory(rows.size() * sizeof(std::uint64_t)), rows.size()}});
@@ -50,64 +54,70 @@ Contexts::Contexts(const Texts& texts, const Arena::Source& memory, const Parall
   }
 }
 
-void Contexts::accumulate(WordId word, RowAccumulator& row, Sample sample) const {
-  const auto highest = static_cast<std::uint32_t>(~0U / sample.one_in);
-  constexpr std::size_t kRunsAtOnce = 64;
-  std::vector<Run> runs;
-  std::uint64_t added = 0;
+void Contexts::for_each_run(WordId word, Sample sample, const std::function<void(std::span<Run>)>& visit) const {
+  constexpr std::size_t kRunsAtOnce = 256;
+  const std::uint32_t highest = highest_key(sample.one_in);
+  std::array<Run, kRunsAtOnce> runs;
+  std::size_t waiting = 0;
+  std::uint64_t visited = 0;
   texts_.for_each_posting(word, [&](std::size_t place, PostingReader& reader) {
-    const Segment& segment = *texts_.segments()[place].segment;
-    const std::span<const Context> whole = decoded_.empty() ? std::span<Context>() : decoded_[place][reader.row()];
-    const auto words = static_cast<std::uint32_t>(decoded_.empty() ? segment.words(reader.row()) : whole.size());
-    const std::uint16_t weight = row.weight_for(reader.count());
-    for (std::uint32_t i = reader.count(); i > 0; --i) {
+    const TextPlace text{place, reader.row()};
+    const std::uint64_t words =
+        place < decoded_.size() ? decoded_[place][text.row].size() : texts_.segments()[place].segment->words(text.row);
+    const std::uint32_t count = reader.count();
+    for (std::uint32_t i = 0; i < count; ++i) {
+      // No branch could predict which are in the sample, so each is stored as if it were.
       const std::uint32_t position = reader.position();
-      if ((position + words) * kGoldenRatio >> 32 > highest) continue;
-      ++added;
-      if (decoded_.empty()) {
-        runs.push_back({{place, reader.row()}, position, weight});
-      } else {
-        row.add(whole, position, weight);
-      }
+      const auto key = static_cast<std::uint32_t>((position + words) * kGoldenRatio >> 32);
+      runs[waiting] = {text, position, count, key};
+      waiting += static_cast<std::size_t>(key <= highest);
+      if (waiting < runs.size()) continue;
+      visit(runs);
+      visited += std::exchange(waiting, 0);
     }
-    if (runs.size() >= kRunsAtOnce) accumulate(std::exchange(runs, {}), 1, row);
-    return added < sample.limit;
+    return visited + waiting < sample.limit;
   });
-  accumulate(runs, 1, row);
+  visit(std::span(runs).first(waiting));
+}
+
+std::span<Contexts::Run> Contexts::thin(std::span<Run> runs, std::uint64_t one_in) {
+  const std::uint32_t highest = highest_key(one_in);
+  std::size_t kept = 0;
+  for_each_where(
+      runs.size(), [&](std::size_t i) { return runs[i].key <= highest; },
+      [&](std::size_t i) { runs[kept++] = runs[i]; });
+  return runs.first(kept);
+}
+
+void Contexts::accumulate(std::span<const Run> runs, std::uint32_t length, RowAccumulator& row) const {
+  std::vector<std::pair<const Run*, Excerpt>> encoded;
+  for (const Run& run : runs) {
+    const auto [segment, text] = run.text;
+    if (segment < decoded_.size()) {
+      row.add(decoded_[segment][text], run.position, row.weight_for(run.count), length);
+      continue;
+    }
+    // Most of the time goes on waiting for memory, so all the excerpts are sent for before any is read.
+    const Excerpt excerpt = texts_.segments()[segment].segment->excerpt(
+        text, run.position - std::min(run.position, row.reach()), run.position + length - 1 + row.reach());
+    for (std::size_t at = 0; at < excerpt.forms.size(); at += kCacheLine) __builtin_prefetch(&excerpt.forms[at]);
+    encoded.emplace_back(&run, excerpt);
+  }
+  Decoder decoder(table_);
+  for (const auto& [run, excerpt] : encoded) {
+    row.add_copy(decoder.read(excerpt), run->position - excerpt.position, row.weight_for(run->count), length);
+  }
+}
+
+void Contexts::accumulate(WordId word, RowAccumulator& row, Sample sample) const {
+  for_each_run(word, sample, [&](std::span<const Run> runs) { accumulate(runs, 1, row); });
 }
 
 void Contexts::sum_classic_row(WordId word, std::uint64_t count, std::uint64_t most, RowAccumulator& counters,
                                ClassicRow& row) const {
-  const std::uint64_t one_in = count / most + 1;
-  accumulate(word, counters, {one_in});
-  counters.take_classic(count, one_in, row);
-}
-
-void Contexts::accumulate(std::span<const Run> runs, std::uint32_t length, RowAccumulator& row) const {
-  if (!decoded_.empty()) {
-    for (const auto& [text, first, weight] : runs) {
-      const std::span<const Context> words = decoded_[text.segment][text.row];
-      row.add(words.first(first + 1), first, weight);
-      row.add(words.subspan(first + length - 1), 0, weight);
-    }
-    return;
-  }
-  // Most of the time goes on waiting for memory, so all the excerpts are sent for before any is read.
-  std::vector<Excerpt> excerpts;
-  for (const auto& [text, first, weight] : runs) {
-    const Segment& segment = *texts_.segments()[text.segment].segment;
-    excerpts.push_back(
-        segment.excerpt(text.row, first - std::min(first, row.reach()), first + length - 1 + row.reach()));
-    for (std::size_t at = 0; at < excerpts.back().forms.size(); at += kCacheLine)
-      __builtin_prefetch(&excerpts.back().forms[at]);
-  }
-  Decoder decoder(table_);
-  for (std::size_t i = 0; i < runs.size(); ++i) {
-    const std::span<const Context> words = decoder.read(excerpts[i]);
-    const std::uint32_t first = runs[i].position - excerpts[i].position;
-    row.add_copy(words.first(first + 1), first, runs[i].weight);
-    row.add_copy(words.subspan(first + length - 1), 0, runs[i].weight);
-  }
+  const Sample sample = Sample::of(count, most);
+  accumulate(word, counters, sample);
+  counters.take_classic(count, sample.one_in, row);
 }
 
 std::vector<std::uint64_t> Contexts::column_totals(std::size_t columns, std::size_t step,
@@ -122,7 +132,8 @@ std::vector<std::uint64_t> Contexts::column_totals(std::size_t columns, std::siz
       std::vector<std::uint64_t> part(columns);
       for (auto row = static_cast<std::uint32_t>(begin); row < end; row += step) {
         if (live.is_dead(row)) continue;
-        add_column_totals(decoded_.empty() ? excerpts.read(live.segment->whole(row)) : decoded_[place][row], part);
+        add_column_totals(place < decoded_.size() ? decoded_[place][row] : excerpts.read(live.segment->whole(row)),
+                          part);
       }
       const std::lock_guard lock(mutex);
       std::ranges::transform(totals, part, totals.begin(), std::plus());
@@ -131,24 +142,25 @@ std::vector<std::uint64_t> Contexts::column_totals(std::size_t columns, std::siz
   return totals;
 }
 
-OwnedByteRows weighted_rows(const State& state, const Contexts& contexts, std::span<const std::uint32_t> words,
-                            std::span<const float> slot_scales, std::uint64_t limit) {
-  RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
-  OwnedSparseMatrix weighted;
-  OwnedByteRows rows;
-  for (const std::uint32_t word : words) {
-    const std::uint64_t count = state.catalogue.word(WordId{word}).count;
-    contexts.accumulate(WordId{word}, row, {limit == kAllOccurrences ? count / kEnoughOccurrences + 1 : 1, limit});
-    weighted.clear();
-    row.take_positive_pmi(slot_scales, weighted);
-    rows.append(weighted.view());
-  }
-  return rows;
+WeightedRows::WeightedRows(const State& state, std::span<const float> slot_scales)
+    : slot_scales_(slot_scales), counters_(state.settings.slots, state.settings.window, Weighting::kDamped) {}
+
+void WeightedRows::end_row() {
+  weighted_.clear();
+  counters_.take_positive_pmi(slot_scales_, weighted_);
+  rows_.append(weighted_.view());
 }
 
 OwnedMatrix<float> project_words(const State& state, std::span<const std::uint32_t> words) {
   const BasisView basis = state.views.basis();
-  return project(weighted_rows(state, Contexts(state.texts), words, basis.slot_scales).view(), basis);
+  const Contexts contexts(state.texts);
+  WeightedRows weighted(state, basis.slot_scales);
+  for (const std::uint32_t word : words) {
+    const std::uint64_t count = state.catalogue.word(WordId{word}).count;
+    contexts.accumulate(WordId{word}, weighted.next(), Sample::of(count, kEnoughOccurrences));
+    weighted.end_row();
+  }
+  return project(weighted.rows().view(), basis);
 }
 
 }  // namespace freshet

@@ -1,5 +1,6 @@
 #include "engine/store/rarities.hpp"
 
+#include "engine/store/counts.hpp"
 #include "engine/store/state.hpp"
 #include "operators/token_vectors.hpp"
 
@@ -31,8 +32,8 @@ TableChanges Rarities::table() const {
   table.put(key_of(kNo<WordId>), object_bytes(greatest));
   for (const bool is_stop_word : {false, true}) {
     state_->catalogue.table(is_stop_word ? CatalogueTable::kStopWords : CatalogueTable::kWords)
-        .scan([&](Key id, Bytes) {
-          if (const float own = of(static_cast<WordId>(id), is_stop_word); own < greatest)
+        .scan([&](Key id, Bytes entry) {
+          if (const float own = rarity(word_entry(entry).count, state_->totals.tokens); own < greatest)
             table.put(key_of(static_cast<WordId>(id)), object_bytes(own));
         });
   }

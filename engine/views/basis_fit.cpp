@@ -23,6 +23,7 @@ struct FitLimits {
   std::size_t projected_words = kAll;
   std::uint64_t occurrences = kAllOccurrences;  // Of each word.
   std::uint64_t tokens = kAll;                  // For the slots' totals.
+  std::uint64_t decoded_words = kAll;  // At once. The first texts have most of the occurrences that a rough fit reads.
   std::size_t dimensions = kAll;
   std::size_t rounds;
   bool is_full = true;
@@ -34,6 +35,7 @@ constexpr FitLimits kRoughFit{.basis_words = 1'536,
                               .projected_words = 8'192,
                               .occurrences = 192,
                               .tokens = 2'000'000,
+                              .decoded_words = 12'000'000,
                               .dimensions = 56,
                               .rounds = 1,
                               .is_full = false};
@@ -76,14 +78,6 @@ std::vector<std::uint32_t> sorted(std::vector<std::uint32_t> ids) {
   return ids;
 }
 
-// A rough fit of a large store reads too little of it to decode it all.
-Contexts contexts_for(const State& state, const FitLimits& limits, Workspace& workspace, const Parallel& parallel) {
-  const bool reads_little =
-      limits.occurrences != kAllOccurrences &&
-      limits.projected_words * limits.occurrences * Contexts::kWordsPerOccurrence < state.totals.tokens;
-  return reads_little ? Contexts(state.texts) : Contexts(state.texts, scratch_of(workspace), parallel);
-}
-
 Basis copy_of(const BasisView& view) {
   return {{view.slot_scales.begin(), view.slot_scales.end()}, OwnedByteMatrix(view.components)};
 }
@@ -108,13 +102,14 @@ class WordFitter {
         limits_(limits),
         workspace_(workspace),
         parallel_(parallel),
-        contexts_(contexts_for(state, limits, workspace, parallel)) {
+        contexts_(state.texts, limits.decoded_words, scratch_of(workspace), parallel) {
     state.catalogue.for_each_word([&](WordId id, const WordEntry& entry) {
       if (entry.count >= state.settings.min_count) words_.push_back({entry.count, raw(id)});
     });
     if (words_.size() > limits.projected_words) {
       words_.resize(most_frequent(words_, limits.projected_words, state.catalogue.words()).size());
     }
+    if (limits.is_full) choose_folded_words();
   }
 
   FittedWords fit() && {
@@ -122,14 +117,14 @@ class WordFitter {
     const std::uint64_t least_count = frequent.size() < words_.size()
                                           ? std::ranges::min(frequent, {}, &CountedWord::count).count
                                           : state_.settings.min_count;
-    fit_and_project(ids_of(frequent), weights_in_fit(frequent, least_count));
-    sum_and_project(sorted(ids_of(std::span(words_).subspan(frequent.size()))));
+    fit_and_project(frequent, weights_in_fit(frequent, least_count));
+    sum_and_project(std::span(words_).subspan(frequent.size()));
     return std::move(*this).finish();
   }
 
   FittedWords project_in(Basis basis) && {
     adopt(std::move(basis));
-    sum_and_project(fitted_.vectors.ids());
+    sum_and_project(words_);
     return std::move(*this).finish();
   }
 
@@ -137,35 +132,52 @@ class WordFitter {
   FittedWords finish() && {
     if (limits_.is_full) {
       fitted_.phrases = make_phrase_tables(state_, contexts_, fitted_.basis.view(), workspace_, parallel_);
-      fold_frequent_rows();
     }
     return std::move(fitted_);
   }
 
   // In the space ri a word's neighbours are mostly frequent words, whose rows have little noise but are slow to sum.
-  void fold_frequent_rows() {
+  void choose_folded_words() {
     constexpr std::size_t kFoldedWords = 8192;
     constexpr std::uint64_t kLeastCount = 32;
-    const std::uint64_t occurrences =
-        std::max<std::uint64_t>(1024, state_.totals.tokens >> 17);  // A larger store can afford more.
-    std::erase_if(words_, [](const CountedWord& word) { return word.count < kLeastCount; });
-    const std::span<const CountedWord> words = most_frequent(words_, kFoldedWords, state_.catalogue.words());
-    std::mutex mutex;
-    parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
-      RowAccumulator counters(state_.settings.slots, state_.settings.window, Weighting::kClassic);
-      ClassicRow row;
-      Blob value;
-      for (const auto [count, id] : words.subspan(begin, end - begin)) {
-        contexts_.sum_classic_row(WordId{id}, count, occurrences, counters, row);
-        const float gain = row.inverse_signal() * std::sqrt(dot(row.values, row.values));
-        encode_vector({state_.epoch, gain}, fold_row(row.values), Precision::kBytes, value);
-        const std::lock_guard lock(mutex);
-        fitted_.folded_rows.put(id, value);
-      }
-    });
+    std::vector<CountedWord> words;
+    std::ranges::copy_if(words_, std::back_inserter(words), [](CountedWord word) { return word.count >= kLeastCount; });
+    folded_words_ = NodeIndex(sorted(ids_of(most_frequent(words, kFoldedWords, state_.catalogue.words()))));
   }
 
-  void fit_and_project(std::span<const std::uint32_t> words, std::span<const float> weights) {
+  // Sums the words' rows for their vectors. The classic rows that are kept come from the same pass over the postings.
+  WeightedRows sum_rows(std::span<const CountedWord> words, std::span<const float> slot_scales) {
+    // A larger store can afford more.
+    const auto most_folded = std::clamp<std::uint64_t>(state_.totals.tokens >> 17, 512, kEnoughOccurrences);
+    WeightedRows weighted(state_, slot_scales);
+    std::optional<RowAccumulator> classic;
+    for (const auto [count, id] : words) {
+      const bool is_folded = folded_words_.row_of(id).has_value();
+      if (is_folded && !classic) classic.emplace(state_.settings.slots, state_.settings.window, Weighting::kClassic);
+      const std::uint64_t one_in = Sample::of(count, most_folded).one_in;
+      const Sample sample =
+          limits_.is_full ? Sample::of(count, kEnoughOccurrences) : Sample{.limit = limits_.occurrences};
+      contexts_.for_each_run(WordId{id}, sample, [&](std::span<Contexts::Run> runs) {
+        contexts_.accumulate(runs, 1, weighted.next());
+        if (is_folded) contexts_.accumulate(Contexts::thin(runs, one_in), 1, *classic);
+      });
+      weighted.end_row();
+      if (is_folded) keep_folded_row({count, id}, one_in, *classic);
+    }
+    return weighted;
+  }
+
+  void keep_folded_row(CountedWord word, std::uint64_t one_in, RowAccumulator& counters) {
+    ClassicRow row;
+    counters.take_classic(word.count, one_in, row);
+    const float gain = row.inverse_signal() * std::sqrt(dot(row.values, row.values));
+    Blob value;
+    encode_vector({state_.epoch, gain}, fold_row(row.values), Precision::kBytes, value);
+    const std::lock_guard lock(folded_mutex_);
+    fitted_.folded_rows.put(word.id, value);
+  }
+
+  void fit_and_project(std::span<const CountedWord> words, std::span<const float> weights) {
     const std::vector<std::uint64_t> totals = contexts_.column_totals(
         2 * std::size_t{state_.settings.slots}, state_.totals.tokens / limits_.tokens + 1, parallel_);
     std::vector<float> scales = slot_scales_of(totals);
@@ -173,9 +185,7 @@ class WordFitter {
     Arena arena(scratch_of(workspace_));
     RowBlocks rows((words.size() + kBlockRows - 1) / kBlockRows);
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
-      rows[begin / kBlockRows] =
-          weighted_rows(state_, contexts_, words.subspan(begin, end - begin), scales, limits_.occurrences)
-              .copy_to(arena);
+      rows[begin / kBlockRows] = sum_rows(words.subspan(begin, end - begin), scales).rows().copy_to(arena);
     });
     const std::size_t dimensions = std::min(
         {limits_.dimensions, std::size_t{state_.settings.dimensions}, std::max(words.size(), kLeastDimensions)});
@@ -185,10 +195,11 @@ class WordFitter {
     });
   }
 
-  void sum_and_project(std::span<const std::uint32_t> words) {
+  void sum_and_project(std::span<CountedWord> words) {
+    std::ranges::sort(words, {}, &CountedWord::id);  // As their postings lie.
     parallel_(words.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
       const auto block = words.subspan(begin, end - begin);
-      store(block, weighted_rows(state_, contexts_, block, fitted_.basis.slot_scales, limits_.occurrences).view());
+      store(block, sum_rows(block, fitted_.basis.slot_scales).rows().view());
     });
   }
 
@@ -197,11 +208,11 @@ class WordFitter {
     fitted_.vectors = NodeVectors(sorted(ids_of(words_)), fitted_.basis.view().components.columns(), workspace_);
   }
 
-  void store(std::span<const std::uint32_t> words, const ByteRows& rows) const {
+  void store(std::span<const CountedWord> words, const ByteRows& rows) const {
     const OwnedMatrix<float> projected = project(rows, fitted_.basis.view());
     const NodeVectors& vectors = fitted_.vectors;
     for (std::size_t i = 0; i < words.size(); ++i) {
-      scale(projected.row(i), 1, vectors.matrix().row(*vectors.row_of(words[i])));
+      scale(projected.row(i), 1, vectors.matrix().row(*vectors.row_of(words[i].id)));
     }
   }
 
@@ -211,6 +222,8 @@ class WordFitter {
   const Parallel& parallel_;
   Contexts contexts_;
   std::vector<CountedWord> words_;
+  NodeIndex folded_words_;
+  std::mutex folded_mutex_;
   FittedWords fitted_{.folded_rows = TableChanges(workspace_.memory())};
 };
 

@@ -19,8 +19,8 @@ void accumulate_sample(const Corpus& corpus, const Contexts& contexts, FoundPhra
     const auto end = std::ranges::upper_bound(same, sample.end(), same->text, {}, &SampledOccurrence::text);
     const Leaf& leaf = corpus.leaf_of(same->text);
     const TextPlace text{static_cast<std::size_t>(&leaf - corpus.leaves().data()), same->text - leaf.first()};
-    const std::uint16_t weight = row.weight_for(static_cast<std::uint32_t>(end - same));
-    for (; same != end; ++same) runs.push_back({text, same->position, weight});
+    const auto count = static_cast<std::uint32_t>(end - same);
+    for (; same != end; ++same) runs.push_back({text, same->position, count, same->key});
   }
   contexts.accumulate(runs, content_words(found.entry.phrase), row);
 }
@@ -51,13 +51,12 @@ PhraseTables make_phrase_tables(const State& state, const Contexts& contexts, co
   PhraseTables tables{.contexts = first_nodes(with_vectors, basis.components.columns(), workspace)};
   for (const FoundPhrase& each : found) each.entry.write(tables.entries, tables.ids);
   parallel(tables.contexts.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
-    RowAccumulator row(state.settings.slots, state.settings.window, Weighting::kDamped);
-    OwnedSparseMatrix rows;
+    WeightedRows weighted(state, basis.slot_scales);
     for (std::size_t id = begin; id < end; ++id) {
-      accumulate_sample(reader.corpus, contexts, found[id], row);
-      row.take_positive_pmi(basis.slot_scales, rows);
+      accumulate_sample(reader.corpus, contexts, found[id], weighted.next());
+      weighted.end_row();
     }
-    const OwnedMatrix<float> own = project(rows.view(), basis);
+    const OwnedMatrix<float> own = project(weighted.rows().view(), basis);
     for (std::size_t id = begin; id < end; ++id) scale(own.row(id - begin), 1, tables.contexts.matrix().row(id));
   });
   return tables;

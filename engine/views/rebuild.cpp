@@ -46,7 +46,7 @@ class Rebuild final : public ViewUpdate {
   std::optional<Views> finish() override {
     if (given_up_) return std::nullopt;
     write_basis();
-    Rarities::current(state_).table().write(file_, raw(ViewTable::kRarities));
+    rarities_.write(file_, raw(ViewTable::kRarities));
     if (effort_ == Effort::kKeptBasis) {
       write_removed(kWordNodes, words_.vectors);
       write_removed(kArticleNodes, articles_);
@@ -103,14 +103,20 @@ class Rebuild final : public ViewUpdate {
     std::ranges::copy_if(words.ids(), std::back_inserter(known), [&](std::uint32_t word) { return graph.knows(word); });
     const NodeVectors observed(std::move(known), words.matrix().columns, workspace_);
     for (std::size_t row = 0; row < observed.size(); ++row) {
-      std::ranges::copy(words.matrix().row(*words.row_of(observed.ids()[row])), observed.matrix().row(row).begin());
+      copy_items(row_of(observed.ids()[row]), observed.matrix().row(row).data());
     }
-    write_space(kWordNodes, words, retrofit(observed, graph, graph.sweeps()), [&](std::uint32_t word) {
+    const Retrofitted retrofitted = retrofit(observed, graph, graph.sweeps());
+    const auto encoding_of = [&](std::uint32_t word) {
       const WordEntry entry = state_.catalogue.word(WordId{word});
       return VectorEncoding{{state_.epoch, static_cast<float>(entry.turnover)},
                             word_precision(state_, words.matrix().columns, entry)};
-    });
-    if (effort_ != Effort::kRough) write_shortlisting_tables();
+    };
+    in_parallel(
+        parallel_, [&] { write_space(kWordNodes, words, retrofitted, encoding_of); },
+        [&] {
+          rarities_ = Rarities::current(state_).table();
+          if (effort_ != Effort::kRough) write_shortlisting_tables();
+        });
     return observed.size();
   }
 
@@ -217,6 +223,7 @@ class Rebuild final : public ViewUpdate {
   Parallel parallel_;
   std::atomic<bool> given_up_ = false;
   FittedWords words_;
+  TableChanges rarities_;
   NodeVectors articles_;
   Scratch<float> tfidf_lengths_;  // By row of articles_.
   std::mutex file_mutex_;

@@ -44,8 +44,8 @@ class Arena {
   }
 
  private:
-  // Chunks double up to this, which is enough for huge pages.
-  static constexpr std::size_t kChunkBytes = 8 << 20;
+  // Chunks double up to this, which is small enough for the heap to serve from memory that has been freed.
+  static constexpr std::size_t kChunkBytes = 2 << 20;
 
   void* allocate(std::size_t bytes) {
     const std::lock_guard lock(mutex_);

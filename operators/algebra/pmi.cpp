@@ -55,12 +55,13 @@ std::size_t positive_pmi(std::span<Count> row, const float* scales, PmiOutput ou
   // Most words are rare and most of their registers empty, so a first pass lists the others.
   const std::size_t whole = row.size() / kWidth * kWidth;
   std::size_t occupied = 0;
-  for (std::uint32_t i = 0; i < whole; i += kWidth) {
-    out.occupied[occupied] = i;
-    occupied += hn::AllTrue(kFloats, hn::Eq(load_counts(&row[i]), hn::Zero(kFloats))) ? 0 : 1;
-  }
   auto totals = hn::Zero(kFloats);
-  for (const std::uint32_t i : std::span(out.occupied, occupied)) totals = hn::Add(totals, load_counts(&row[i]));
+  for (std::uint32_t i = 0; i < whole; i += kWidth) {
+    const auto counts = load_counts(&row[i]);
+    totals = hn::Add(totals, counts);
+    out.occupied[occupied] = i;
+    occupied += hn::AllTrue(kFloats, hn::Eq(counts, hn::Zero(kFloats))) ? 0 : 1;
+  }
   const float total = std::accumulate(row.begin() + whole, row.end(), hn::GetLane(hn::SumOfLanes(kFloats, totals)));
   if (total == 0) return 0;
 

@@ -104,9 +104,10 @@ TEST(HandOver, ReadersSeeWholeEpochsOnPlainThreads) {
     ParsedBatch batch{{.sequence = sequence, .boundary = EpochBoundary()},
                       {Entry::of(article_of(number), false, "it")}};
     EpochChanges changes(
-        admission.admit_batch(tokenize_batch(batch, *exact, workspace.memory()), *exact, sequence).value(), exact);
-    auto index = std::async([&] { return index_epoch(changes, workspace, in_sequence); });
-    auto counts = std::async([&] { return count_epoch(changes, workspace, in_sequence); });
+        admission.admit_batch(tokenize_batch(batch, *exact, workspace.memory()), *exact, sequence).value(), exact,
+        in_sequence);
+    auto index = std::async([&] { return index_epoch(changes, workspace); });
+    auto counts = std::async([&] { return count_epoch(changes, workspace); });
     const LinkChanges links = link_epoch(changes, workspace);
     index.wait();
     counts.wait();

@@ -189,8 +189,10 @@ TEST_F(StoredTexts, OccurrencesAreSampledAlikeInAnyOrderOfArrival) {
 TEST_F(StoredTexts, ExcerptsGiveTheRowsThatWholeTextsGive) {
   for (unsigned id = 0; id < 30; ++id) writer_.put(any_prose(id, 13 * id));
   writer_.remove_all({}, {"topo"});
+  writer_.put(any_prose(30, 200));
   const Snapshot snapshot = writer_.publish();
   const State& state = State::of(snapshot);
+  ASSERT_GT(state.texts.segments().size(), 1);
   for (const std::uint32_t window : {1U, 10U, 40U, Options::kSentence}) {
     const auto row_from = [&](const Contexts& contexts) {
       RowAccumulator row(state.settings.slots, window, Weighting::kClassic);
@@ -198,9 +200,11 @@ TEST_F(StoredTexts, ExcerptsGiveTheRowsThatWholeTextsGive) {
       const std::span<const float> sums = row.take();
       return std::vector(sums.begin(), sums.end());
     };
-    const std::vector<float> whole = row_from(Contexts(state.texts, Arena::from_heap, in_sequence));
+    const std::vector<float> whole = row_from(Contexts(state.texts, kAllOccurrences, Arena::from_heap, in_sequence));
     EXPECT_GT(std::ranges::max(whole), 0);
     EXPECT_EQ(row_from(Contexts(state.texts)), whole) << window;
+    const std::uint64_t in_first = state.texts.segments()[0].segment->rows().back().positions;
+    EXPECT_EQ(row_from(Contexts(state.texts, in_first, Arena::from_heap, in_sequence)), whole) << window;
   }
 }
 
