@@ -134,7 +134,9 @@ void Inlet::send(SourceBatch batch) {
   last_arrival_ = Clock::now();
   if (first_open_ == next_) opened_ = last_arrival_;
   open_bytes_ += batch.header.bytes;
-  if (open_bytes_ >= epoch_bytes() || (!batch.header.provisional && is_overdue())) batch.header.boundary.emplace();
+  // A trickle waits for the epoch before, or its epochs would pile up wherever one takes more than a second.
+  const bool is_due = !batch.header.provisional && is_overdue() && committer_.reached(first_open_);
+  if (open_bytes_ >= epoch_bytes() || is_due) batch.header.boundary.emplace();
   pass_on(std::move(batch));
 }
 
