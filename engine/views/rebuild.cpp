@@ -87,7 +87,28 @@ class Rebuild final : public ViewUpdate {
     return words_.vectors.size();
   }
 
+  // Indexing the parts of words is one long task, so it starts first, and the other threads share the rest.
   std::size_t pull_words() {
+    std::size_t pulled = 0;
+    in_parallel(
+        parallel_,
+        [&] {
+          if (effort_ != Effort::kRough) write_word_parts();
+        },
+        [&] { pulled = write_words(); });
+    return pulled;
+  }
+
+  void write_word_parts() {
+    const Vocabulary vocabulary(state_);
+    const PartIndex parts = vocabulary.index_parts(0, vocabulary.form_bound());
+    const std::lock_guard lock(file_mutex_);
+    TableBuilder table(file_, raw(ViewTable::kWordParts), 1);
+    table.add(0, std::as_bytes(parts.array()));
+    table.finish();
+  }
+
+  std::size_t write_words() {
     const NodeVectors& words = words_.vectors;
     const auto row_of = [&](std::uint32_t word) { return words.matrix().view().row(*words.row_of(word)); };
     const LexiconGraph graph = Vectors(state_).lexicon_graph(
@@ -126,11 +147,7 @@ class Rebuild final : public ViewUpdate {
         words_.vectors.ids(), [&](std::uint32_t word) { return vocabulary.lemma(WordId{word}); }, workspace_.memory());
     const auto& [words, trigrams, places] = spellings.arrays();
     const std::array arrays{std::as_bytes(words), std::as_bytes(trigrams), std::as_bytes(places)};
-    const PartIndex parts = vocabulary.index_parts(0, vocabulary.form_bound());
     const std::lock_guard lock(file_mutex_);
-    TableBuilder of_parts(file_, raw(ViewTable::kWordParts), 1);
-    of_parts.add(0, std::as_bytes(parts.array()));
-    of_parts.finish();
     TableBuilder table(file_, raw(ViewTable::kSpellings), arrays.size());
     for (Key part = 0; part < arrays.size(); ++part) table.add(part, arrays[part]);
     table.finish();

@@ -158,7 +158,11 @@ void multiply_with(const ByteRows& rows, const ByteMatrix& dense, Matrix<float> 
   Arena arena;
   const Matrix<std::int32_t> sums = arena.matrix<std::int32_t>(rows.rows(), stride);
   std::vector<std::uint32_t> next(rows.offsets.begin(), rows.offsets.end());
+  const bool reads_most = rows.columns.size() * stride > 2 * dense.codes.size();
   for (std::size_t limit = stripe; limit < dense.codes.size() / stride + stripe; limit += stripe) {
+    // A stripe comes in faster in order than as the entries ask for it.
+    const std::size_t stripe_end = reads_most ? std::min(limit * stride, dense.codes.size()) : 0;
+    for (std::size_t at = (limit - stripe) * stride; at < stripe_end; at += kCacheLine) hwy::Prefetch(&dense.codes[at]);
     for (std::size_t i = 0; i < rows.rows(); ++i) {
       for (std::size_t line = 0; line < 4; ++line) {
         hwy::Prefetch(rows.columns.data() + next[i + 1] + line * kCacheLine / 2);
