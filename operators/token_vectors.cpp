@@ -53,7 +53,7 @@ void add_whole(const std::string& key, float weight, std::span<float> sum) {
 }
 
 // As in fastText: the whole word, and each run of three or four of its letters, with marks for its ends.
-void add_spelling(std::string_view word, std::span<float> sum) {
+void add_spelling(std::string_view word, std::size_t components, std::span<float> padded_sum) {
   const std::string marked = '<' + std::string(word) + '>';
   std::vector<std::size_t> starts{0};
   starts.reserve(marked.size() + 1);
@@ -65,8 +65,10 @@ void add_spelling(std::string_view word, std::span<float> sum) {
       parts.emplace_back(&marked[starts[i]], starts[i + letters] - starts[i]);
     }
   }
-  const float weight = kSpellingWeight / std::sqrt(static_cast<float>(parts.size() * sum.size()));
-  for (const std::string_view part : parts) add_scaled(random_signs(part, sum.size()), weight, sum);
+  const float weight = kSpellingWeight / std::sqrt(static_cast<float>(parts.size() * components));
+  // Whole registers are added in half the time, so the padding is summed too, and then cleared.
+  for (const std::string_view part : parts) add_scaled(random_signs(part, padded_sum.size()), weight, padded_sum);
+  std::ranges::fill(padded_sum.subspan(components), 0.0F);
 }
 
 float weight_of(const TokenFacts& token) {
@@ -127,7 +129,7 @@ UnitVector TokenSummer::vector_of(const TokenFacts& token, bool negates) {
     add_whole(token.key, 1, vector);
   } else {
     add_scaled(token.meaning, 1, vector);
-    add_spelling(token.key, vector);
+    add_spelling(token.key, components_, token_);
   }
   const std::size_t place = summands_.size() % kVectorsPerBlock;
   if (place == 0) codes_.emplace_back(kVectorsPerBlock * token_.size());

@@ -10,7 +10,7 @@
 namespace freshet {
 namespace {
 
-// About 30 MB, and nearly all that comes twice in a language's running text.
+// Their vectors take about 30 MB, and nearly every form that recurs in running text is among them.
 constexpr std::size_t kMostKeptForms = 100'000;
 
 }  // namespace

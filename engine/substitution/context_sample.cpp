@@ -151,7 +151,7 @@ std::vector<float> ContextSample::topic_of(std::span<const ContextWord> words) c
 }
 
 std::vector<std::uint32_t> ContextSample::lines_like(std::span<const float> topic, float share) const {
-  if (inverse_length(topic) == 0) return {};
+  if (!has_direction(topic)) return {};
   std::vector<float> scores(concordance_.size());
   const float of_centre = dot(topic, dense_.centre());
   for (const Neighbor& neighbor : neighbors_) {

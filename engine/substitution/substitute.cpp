@@ -44,7 +44,7 @@ std::vector<float> pucci_query(const Request& request) {
   // The sentence alone answers for a target that the corpus lacks.
   const auto target = reader.vocabulary.find(request.context.sentence.target);
   std::vector<float> query = pucci_vector(reader, request.context, target, pucci_space(reader));
-  if (inverse_length(query) == 0) {
+  if (!has_direction(query)) {
     throw NotFound("the method pucci has no vector for '" + request.context.sentence.target + "' or a word beside it",
                    {}, ErrorCode::kUnknownWord);
   }

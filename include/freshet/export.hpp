@@ -47,8 +47,8 @@ struct ExportOptions {
 struct ExportReport {
   std::uint64_t rows = 0;
   std::uint64_t removed = 0;  ///< The rows of zeros among them.
-  bool full =
-      true;  ///< The file has every row: there was no `after`, or the store has since fitted a basis or erased texts.
+  /// The file has every row: there was no `after`, or the store has since fitted a basis or erased texts.
+  bool full = true;
 };
 
 /// The path "-" is standard output. A file takes its name only once it is complete and on disk. Throws UsageError for

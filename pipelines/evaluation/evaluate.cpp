@@ -159,9 +159,8 @@ class Suite {
   std::size_t given_;
 };
 
-std::vector<TestScore> score_files(const Subject& subject, std::span<const std::string> files,
-                                   const EvaluationOptions& options) {
-  return Suite(files, options.task).scores([&](const Suite::Set& set) { return score_set(set, subject); });
+std::vector<TestScore> score_files(const Subject& subject, std::span<const std::string> files, std::string_view task) {
+  return Suite(files, task).scores([&](const Suite::Set& set) { return score_set(set, subject); });
 }
 
 }  // namespace
@@ -175,7 +174,7 @@ std::vector<TestScore> evaluate(const Snapshot& snapshot, const std::vector<std:
   const Snapshot store = options.stop.stop_possible() ? snapshot.until(options.stop) : snapshot;
   std::vector<std::string> others = files;
   std::erase_if(others, [](const std::string& file) { return find_collection(file).has_value(); });
-  std::vector<TestScore> scores = score_files(*store_subject(store, options), others, options);
+  std::vector<TestScore> scores = score_files(*store_subject(store, options), others, options.task);
   for (auto file = files.begin(); file != files.end(); ++file) {
     if (const auto collection = find_collection(*file)) {
       scores.insert(scores.begin() + (file - files.begin()), score_search(store, *collection));
@@ -189,7 +188,7 @@ std::vector<TestScore> evaluate(const KeyedVectors& vectors, const std::vector<s
   for (const std::string& file : files) {
     if (evaluation::find_collection(file)) throw UsageError(file + " tests search, which needs a store of its corpus");
   }
-  return evaluation::score_files(*evaluation::file_subject(vectors, options.stop), files, options);
+  return evaluation::score_files(*evaluation::file_subject(vectors, options.stop), files, options.task);
 }
 
 std::vector<TestScore> evaluate_answers(const std::string& answers, const std::vector<std::string>& files) {
