@@ -82,8 +82,15 @@ std::optional<std::string_view> take_line(std::string_view& text) {
 /// Enough lines to tell rows of plain TSV from the lines of one quoted cell.
 constexpr std::size_t kPlainRowsCompared = 4;
 
+/// Whether a line is more likely the rest of a quoted cell than a row like `first`: it is indented, quotes are doubled,
+/// or it lacks the number that the other starts with.
+bool continues_cell(std::string_view first, std::string_view line) {
+  if (line.starts_with('\t') || first.find("\"\"") != kNowhere) return true;
+  return is_digits(take_until(first, "\t")) && !is_digits(take_until(line, "\t"));
+}
+
 /// Much TSV has no quoting, so a quote that opens a cell may never close, or close by chance in a later row. These are
-/// the first lines of such a row, if each is a row of its own. One that starts with a tab is more likely indented text.
+/// the first lines of such a row, if each is a row of its own.
 std::vector<std::string_view> plain_rows(std::string_view row, const Header& header) {
   std::vector<std::string_view> rows;
   while (header.may_be_plain_tsv() && !row.empty() && rows.size() < kPlainRowsCompared) {
@@ -91,7 +98,7 @@ std::vector<std::string_view> plain_rows(std::string_view row, const Header& hea
     const std::string_view line = whole ? *whole : std::exchange(row, {});
     if (line.empty()) continue;
     const bool has_all_cells = std::ranges::count(line, '\t') + 1 == std::ssize(header.names);
-    if (!has_all_cells || (!rows.empty() && line.starts_with('\t'))) return {};
+    if (!has_all_cells || (!rows.empty() && continues_cell(rows[0], line))) return {};
     rows.push_back(line);
   }
   return rows;

@@ -87,7 +87,9 @@ def test_a_cell_of_plain_tsv_may_start_with_a_quote(read, texts, columns, line_e
     assert info["fingerprint"] == read(lines(records))["fingerprint"]
 
 
-@pytest.mark.parametrize("text", ["if otter:\n\tswim", "one\ntwo", "a\tb", "a\nb\tc\nd", 'a "b"\n\nc'])
+@pytest.mark.parametrize(
+    "text", ["if otter:\n\tswim", "one\ntwo", "a\tb", "a\nb\tc\nd", "a\nb\tc", 'a "b"\n3\tc', 'a "b"\n\nc']
+)
 def test_a_quoted_cell_of_tsv_may_hold_tabs_and_lines(read, text):
     records = [{"id": 1, "text": text}, {"id": 2, "text": "heron"}]
     assert read(table(records, ["id", "text"], delimiter="\t"))["fingerprint"] == read(lines(records))["fingerprint"]
