@@ -79,7 +79,8 @@ void take_page(WebPage page, const FilePlace& place, Article& article) {
   article.text = std::move(page.text);
   // They come last, so that a summary is still the page's own start.
   for (const std::string& words : {page.description, page.keywords}) {
-    if (article.text.find(words) == kNowhere) append_line(article.text, words);
+    const bool is_boilerplate = place.boilerplate && place.boilerplate->contains(words);
+    if (!is_boilerplate && article.text.find(words) == kNowhere) append_line(article.text, words);
   }
   const std::optional<std::string> base = resolve_path(page.base, place.path);
   for (const std::string& address : page.addresses) {

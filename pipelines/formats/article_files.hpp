@@ -1,6 +1,7 @@
 #pragma once
 
 #include <memory>
+#include <set>
 #include <string>
 
 #include "pipelines/formats/file_names.hpp"
@@ -15,6 +16,8 @@ struct FilePlace {
   std::string id;    ///< If it is one article. Without the prefix.
   std::string id_prefix;
   bool among_pages = false;  ///< Or named as a package's notes. Such a file is seldom a corpus.
+  /// The descriptions and keywords that its site gives most pages, which say nothing of this one. It may be null.
+  std::shared_ptr<const std::set<std::string>> boilerplate;
 };
 
 /// A file of text, Markdown, HTML or wikitext, which is one article. Only wikitext needs `sites`.

@@ -39,6 +39,7 @@ class HtmlHandler {
 void parse_html(std::string_view html, HtmlHandler& handler);
 
 /// A page in a legacy encoding, as UTF-8. Nothing if it is UTF-8 already, or declares no other encoding that is known.
+/// Throws InputError if it is not in the encoding that it declares.
 std::optional<std::string> decode_html(std::string_view bytes);
 
 }  // namespace freshet::input

@@ -22,12 +22,16 @@ unsigned flags_of(MarkdownSyntax syntax) {
 
 /// Prose that mentions <script> or <select> opens an element that would hide the rest of the page.
 void escape_if_unclosed(std::string& html, std::string_view name) {
-  const std::string opening = fmt::format("<{}>", name);
-  if (html.find(opening) == kNowhere || html.find(fmt::format("</{}", name)) != kNowhere) return;
-  std::string escaped;
-  for (std::string_view rest = html; !rest.empty();) {
+  const std::string opening = fmt::format("<{}", name);
+  if (html.find(opening) == kNowhere) return;
+  const std::size_t closing = html.rfind(fmt::format("</{}", name));
+  std::string escaped = html.substr(0, closing == kNowhere ? 0 : closing);
+  for (std::string_view rest = std::string_view(html).substr(escaped.size()); !rest.empty();) {
     escaped += take_until(rest, opening);
-    if (!rest.empty()) escaped += fmt::format("&lt;{}>", name);
+    if (rest.empty()) break;
+    const std::string_view attributes = rest.substr(0, rest.find_first_of("<>"));
+    const bool opens = (attributes.empty() || kSpaces.has(attributes.front())) && !attributes.ends_with('/');
+    escaped.append(opens ? "&lt;" : "<") += name;
   }
   html = std::move(escaped);
 }

@@ -32,6 +32,7 @@ struct Note {
   std::vector<MarkdownPart> parts;
   std::set<std::string_view> footnotes;  ///< The labels that are defined.
   bool is_unbalanced = false;            ///< Its JavaScript, so that none is searched to the end twice.
+  std::size_t row_start = kNowhere;      ///< Of the line that would go on with the last table.
   PlainMarkdown result;
 };
 
@@ -40,6 +41,7 @@ struct Match {
   char before() const { return start == 0 ? '\n' : note.source[start - 1]; }
   std::string_view whole() const { return note.source.substr(start, end - start); }
   std::string_view after() const { return note.source.substr(end); }
+  bool is_amid_word() const { return kLettersAndDigits.skip(after().substr(0, 1)) > 0; }
   bool ends_line() const { return after().substr(ByteSet(" \t").skip(after())).starts_with('\n'); }
 
   /// What is before it in its line, if that is only indentation.
@@ -76,12 +78,28 @@ Replacement drop(Match&) { return ""; }
 Replacement keep(Match& match) { return std::string(match.whole()); }
 Replacement icon(Match& match) { return is_one_word(match.inside) ? Replacement(kPlaceholder) : std::nullopt; }
 
+/// Only one that starts a line may span paragraphs.
+Replacement html_comment(Match& match) {
+  const bool is_inline = match.inside.size() <= kMaxInlineBytes && match.inside.find("\n\n") == kNowhere;
+  return is_inline || match.indentation() ? Replacement("<!-- -->") : std::nullopt;
+}
+
 /// One that spans paragraphs starts or ends a line, which two stray marks seldom do.
 Replacement comment(Match& match) {
   const bool is_set_apart = match.indentation() || match.inside.starts_with('\n') || match.ends_line();
   if (!is_set_apart && match.inside.find("\n\n") != kNowhere) return std::nullopt;
-  if (match.whole().starts_with('<')) return "<!-- -->";
-  return dropped_if(!kDigits.has(match.before()) && match.note.parts[match.end - 1] != MarkdownPart::kCode);
+  // As in "50%%", "LIKE '%%a%%'", "%d%%" and a batch file's "%%i".
+  const bool is_format = match.start > 1 && match.note.source[match.start - 2] == '%' && kLetters.has(match.before());
+  const bool is_quoted = ByteSet("'\"").has(match.before()) && match.after().starts_with(match.before());
+  if (kDigits.has(match.before()) || is_quoted || is_format || match.is_amid_word()) return std::nullopt;
+  return dropped_if(match.note.parts[match.end - 1] != MarkdownPart::kCode);
+}
+
+/// TeX has braces and marks of its own. Unlike a price, a formula has no space inside its dollars and no word after.
+Replacement formula(Match& match) {
+  if (match.inside.empty() || match.inside.find("\n\n") != kNowhere) return std::nullopt;
+  const bool is_tight = trim(match.inside) == match.inside && !match.is_amid_word();
+  return is_tight || match.whole().starts_with("$$") ? keep(match) : std::nullopt;
 }
 
 Replacement footnote(Match& match) {
@@ -98,6 +116,9 @@ bool is_delimiter_row(std::string_view line) {
 /// Unlike GitHub, md4c needs a blank line above a table, and before 0.5 three dashes for each column.
 Replacement table_row(Match& match) {
   const std::string row(match.whole());
+  const bool is_in_body = match.start - match.indentation()->size() == match.note.row_start;
+  if (is_in_body || is_delimiter_row(row)) match.note.row_start = match.end + 1;
+  if (is_in_body) return std::nullopt;
   if (is_delimiter_row(row)) return boost::algorithm::replace_all_copy(row, "-", "---");
   std::string_view below = match.after().substr(1);
   if (!is_delimiter_row(take_until(below, "\n"))) return std::nullopt;
@@ -140,9 +161,11 @@ Replacement tag(Match& match) {
   std::size_t size = 0;
   for (std::size_t next = 0; is_in_tag(next_code_point(match.after(), next));) size = next;
   const std::string_view name = match.after().substr(0, size);
-  // That of an issue, or a colour.
-  const bool is_number = name.find_first_not_of("0123456789abcdefABCDEF-/") == kNowhere && kLetters.skip(name) < size;
-  if (match.note.parts[match.start] == MarkdownPart::kProse && size > 0 && size <= kMaxTitleBytes && !is_number) {
+  const bool is_number = name.find_first_not_of("0123456789-/") == kNowhere;
+  // Hexadecimal digits may also spell a word, such as "cafe".
+  const bool is_colour = (size == 3 || size >= 6) && name.find_first_not_of("0123456789abcdefABCDEF") == kNowhere &&
+                         (kLetters.skip(name) < size || run_length(name) == size);
+  if (match.note.parts[match.start] == MarkdownPart::kProse && size <= kMaxTitleBytes && !is_number && !is_colour) {
     match.note.result.tags.emplace_back(name);
   }
   return std::nullopt;
@@ -150,7 +173,8 @@ Replacement tag(Match& match) {
 
 Replacement highlight(Match& match) {
   match.kept = match.inside;
-  return dropped_if(!match.kept.empty() && trim(match.kept) == match.kept && !match.kept.starts_with('='));
+  const bool is_tight = !match.kept.empty() && trim(match.kept) == match.kept && !match.is_amid_word();
+  return dropped_if(is_tight && !match.kept.starts_with('='));
 }
 
 /// A shorter one is more likely a power.
@@ -168,7 +192,9 @@ Replacement admonition(Match& match) {
   const std::string_view indentation = gap.substr(gap.rfind('\n') + 1);
   const bool has_body = indentation.ends_with('\t') || indentation.size() >= match.indentation()->size() + 4;
   const bool is_quoted = title.ends_with('"') && title.find('"') + 1 < title.size();
-  if (space > 1 || title.empty() || !(has_body || is_quoted)) return std::nullopt;
+  const bool has_one_type = kSpaces.find(title) + 1 >= title.find('"');
+  const bool is_sure = is_quoted ? has_body || has_one_type : has_body && !match.whole().starts_with('=');
+  if (space > 1 || title.empty() || !is_sure) return std::nullopt;
   take_until(title, is_quoted ? "\"" : " ");
   match.kept = title.substr(0, title.size() - (is_quoted ? 1 : 0));
   // No caption, since after a heading md4c 0.4 may end the list, by the chance of its offset.
@@ -185,8 +211,13 @@ Replacement keys(Match& match) {
 
 /// ":::tip Title", ":::tip[Title]", or the ":::" that ends either.
 Replacement directive(Match& match) {
-  const std::string_view line = trim(match.inside.substr(0, match.inside.find('{')));
-  match.kept = trim(line.substr(kLetters.skip(line, ByteSet(": ").skip(line))));
+  const std::string_view line = match.inside.substr(0, match.inside.find('{'));
+  const std::size_t start = ByteSet(": ").skip(line);
+  const std::string_view type = line.substr(start, ByteSet(" [").find(line, start) - start);
+  // After a space it may be prose, or the name of a module that a plugin is to document.
+  const bool is_doubtful = !type.empty() && line.substr(0, start).ends_with(' ');
+  if (is_doubtful && (type.find('.') != kNowhere || match.after().find(":::") == kNowhere)) return std::nullopt;
+  match.kept = trim(line.substr(start + type.size()));
   if (match.kept.starts_with('[') && match.kept.ends_with(']'))
     match.kept = match.kept.substr(1, match.kept.size() - 2);
   return std::string(kCaption);
@@ -208,7 +239,8 @@ Replacement markdown_in_html(Match& match) { return fmt::format("{}\n", match.wh
 /// What a shortcode or a component shows of its parameters.
 std::string shown_words(std::string_view parameters) {
   std::string words;
-  for (const std::string_view key : {" title=\"", " label=\"", " caption=\""}) {
+  for (const std::string_view key :
+       {" title=\"", " label=\"", " summary=\"", " caption=\"", " text=\"", " content=\""}) {
     std::string_view rest = parameters;
     take_until(rest, key);
     if (!rest.empty()) words += fmt::format("<br>{}<br>", take_until(rest, "\""));
@@ -256,16 +288,28 @@ std::optional<std::size_t> jsx_size(Note& note, std::size_t start, char last) {
   return std::nullopt;
 }
 
-/// An import or an export starts a paragraph, and goes on to a blank line outside braces. Docusaurus allows them in .md
-/// files too, where only an import of its own parts is sure to be no prose.
+/// Whether a line that starts with "import" or "export" goes on as JavaScript does.
+bool is_statement(const Match& match) {
+  constexpr std::string_view kExported[] = {"async", "class", "const", "default", "function", "let", "var"};
+  std::string_view rest = trim(match.inside);
+  if (rest.starts_with('{') || rest.starts_with("* ")) return true;
+  if (match.whole().starts_with("export")) return is_one_of(take_until(rest, " "), kExported);
+  const std::size_t quote = rest.find_first_of("'\"");
+  return quote == 0 || (quote != kNowhere && rest.substr(0, quote).ends_with(" from ")) || rest.ends_with('{');
+}
+
+/// An import or an export goes on to a blank line outside braces. Docusaurus allows them in .md files too, where only
+/// an import of its own parts is sure to be no example.
 Replacement statement(Match& match) {
   Note& note = match.note;
+  if (!is_statement(match)) return std::nullopt;
   if (note.syntax != MarkdownSyntax::kMdx) {
     return dropped_if(match.inside.find("@theme/") != kNowhere || match.inside.find("@site/") != kNowhere);
   }
-  if (match.start > 1 && !note.source.substr(0, match.start).ends_with("\n\n")) return std::nullopt;
-  for (match.end = match.start; match.after().size() > 1 && !match.after().starts_with("\n\n");) {
-    match.end += match.after().starts_with('{') ? jsx_size(note, match.end, '}').value_or(1) : 1;
+  for (match.end = match.start; match.after().size() > 1;) {
+    const std::string_view rest = match.after();
+    if (rest.starts_with('\n') && rest.substr(ByteSet(" \t").skip(rest, 1)).starts_with('\n')) break;
+    match.end += rest.starts_with('{') ? jsx_size(note, match.end, '}').value_or(1) : 1;
   }
   return "";
 }
@@ -310,7 +354,7 @@ struct Rule {
 /// The first that gives a replacement wins.
 constexpr Rule kRules[] = {
     // HTML
-    {kAnywhere, "<!--", "-->", kPage, comment},
+    {kAnywhere, "<!--", "-->", kPage, html_comment},
     {kAnywhere, "<code", "</code>", kPage, keep},
     {kAnywhere, "<pre", "</pre>", kPage, keep},
     {kAnywhere, "<script", "</script>", kPage, keep},
@@ -321,6 +365,8 @@ constexpr Rule kRules[] = {
     {kAnywhere, "[[", "]]", kLine, wiki_link},
     {kAnywhere, "![[", "]]", kLine, wiki_link},
     {kAnywhere, "%%", "%%", kPage, comment},
+    {kAnywhere, "$$", "$$", kPage, formula},
+    {kWordStart, "$", "$", kLine, formula},
     {kWordStart, "#", "", kLine, tag},
     {kWordStart, "==", "==", kLine, highlight},
     {kWordStart, "^", "\n", kLine, block_id},
@@ -342,7 +388,7 @@ constexpr Rule kRules[] = {
     {kLineStart, "{% highlight ", "{% endhighlight %}", kPage, code_block},
     {kAnywhere, "{{<", ">}}", kPage, shortcode},
     {kAnywhere, "{{%", "%}}", kPage, shortcode},
-    {kAnywhere, "{% ", "%}", kLine, drop},
+    {kAnywhere, "{% ", "%}", kLine, shortcode},
     {kAnywhere, "{", "}", kLine, attribute_list},
     // Docusaurus and MDX
     {kLineStart, ":::", "\n", kLine, directive},
@@ -407,7 +453,7 @@ class Rewriter {
     for (const Rule& rule : kRules) {
       if (is_literal || rule.opening.front() != note_.source[at]) continue;
       std::optional<Match> match = find(rule, at);
-      const Replacement replacement = match ? rule.action(*match) : std::nullopt;
+      const Replacement replacement = match && match->end <= limit ? rule.action(*match) : std::nullopt;
       if (!replacement || match->end > limit) continue;
       note_.result.text += *replacement;
       if (!match->kept.empty()) rewrite(match->kept);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <iterator>
 #include <span>
 #include <utility>
 
@@ -30,10 +31,11 @@ bool lists_any(std::string_view list, std::span<const std::string_view> words) {
   return false;
 }
 
+bool is_root(const HtmlTag& tag) { return tag.name() == "body" || tag.name() == "html"; }
+
 bool is_hidden(const HtmlTag& tag) {
-  // A script shows a hidden body once the page has loaded. libxml2 takes an <embed> to hold all that follows it.
-  constexpr std::string_view kAlwaysShown[] = {"body", "embed", "html"};
-  if (is_one_of(tag.name(), kAlwaysShown)) return false;
+  // A script shows a hidden body once the page has loaded.
+  if (is_root(tag)) return false;
   if (is_one_of(tag.name(), kUnseenElements) || (tag.name() == "dialog" && !tag.has("open"))) return true;
   if (tag.has("hidden") && tag["hidden"] != "until-found") return true;
   if (!tag.has("style")) return false;
@@ -52,7 +54,7 @@ bool is_chrome(const HtmlTag& tag, bool in_section) {
                                          "navbar",     "navfooter",      "navheader", "navigation",
                                          "sidebar",    "sphinxsidebar",  "sr-only",   "table-of-contents",
                                          "toc",        "visually-hidden"};
-  if (tag.name() == "body" || tag.name() == "html") return false;
+  if (is_root(tag)) return false;
   if (tag.name() == "search" || tag["aria-hidden"] == "true" || lists_any(tag["role"], kRoles)) return true;
   const std::string classes = tag["class"];
   if (lists_any(classes, kNames)) return true;
@@ -82,10 +84,11 @@ class PageReader final : public HtmlHandler {
     const Element parent = open_.back();
     Element element{.zone = zone_of(tag, parent)};
     if (element.zone != kHidden) {
-      note_attributes(tag);
+      note_attributes(tag, element.zone);
       element.is_block = is_one_of(tag.name(), kBlockElements);
       element.is_heading = tag.name() == "h1";
       element.is_anchor = tag.name() == "a" && tag["href"].find('#') != kNowhere;
+      element.in_link = parent.in_link || tag.name() == "a";
       element.in_pre = parent.in_pre || tag.name() == "pre";
       element.in_section = parent.in_section || element.zone == kMain || is_one_of(tag.name(), kSections);
     }
@@ -111,6 +114,7 @@ class PageReader final : public HtmlHandler {
   void text(std::string_view words) override {
     const Element& element = open_.back();
     if (element.zone == kHidden) return;
+    if (element.zone == kChrome && !element.in_link) chrome_prose_bytes_ += trim(words).size();
     std::string& text = texts_[element.zone];
     for (const char c : words) {
       if (!kSpaces.has(c)) {
@@ -124,9 +128,18 @@ class PageReader final : public HtmlHandler {
   }
 
   WebPage finish() && {
+    Zone content = texts_[kMain].empty() ? kBody : kMain;
+    if (content == kBody && is_chrome_the_page()) {
+      texts_[kChrome] += texts_[kBody];
+      std::ranges::move(addresses_[kBody], std::back_inserter(addresses_[kChrome]));
+      content = kChrome;
+    }
+    page_.text = trim(texts_[content]);
     for (const Zone zone : {kMain, kBody, kChrome}) {
-      if (page_.text.empty()) page_.text = trim(texts_[zone]);
       if (page_.heading.empty()) page_.heading = headings_[zone];
+      if (zone == content || source_ != HtmlSource::kSite) {
+        std::ranges::move(addresses_[zone], std::back_inserter(page_.addresses));
+      }
     }
     std::ranges::replace(page_.heading, '\n', ' ');
     return std::move(page_);
@@ -142,9 +155,17 @@ class PageReader final : public HtmlHandler {
     bool is_block : 1 = false;
     bool is_heading : 1 = false;
     bool is_anchor : 1 = false;
+    bool in_link : 1 = false;
     bool in_pre : 1 = false;
     bool in_section : 1 = false;
   };
+
+  /// A wrapper around all of a page may have the class of its sidebar, or be hidden from screen readers by a dialog.
+  bool is_chrome_the_page() const {
+    constexpr std::size_t kLeastRatio = 10;
+    const bool has_only_heading = headings_[kBody].empty() && !headings_[kChrome].empty();
+    return texts_[kBody].empty() || (has_only_heading && chrome_prose_bytes_ > kLeastRatio * texts_[kBody].size());
+  }
 
   Zone zone_of(const HtmlTag& tag, const Element& parent) const {
     if (parent.zone == kHidden || parent.zone == kTitle) return parent.zone;
@@ -156,10 +177,10 @@ class PageReader final : public HtmlHandler {
     return is_chrome(tag, parent.in_section) ? kChrome : parent.zone;
   }
 
-  void note_attributes(const HtmlTag& tag) {
+  void note_attributes(const HtmlTag& tag, Zone zone) {
     if (tag.name() == "a" || tag.name() == "area") {
       const bool counts = source_ != HtmlSource::kParsoid || tag["rel"] == "mw:WikiLink";
-      if (std::string address = tag["href"]; counts && !address.empty()) page_.addresses.push_back(std::move(address));
+      if (std::string address = tag["href"]; counts && !address.empty()) addresses_[zone].push_back(std::move(address));
     } else if (tag.name() == "base" && page_.base.empty()) {
       page_.base = tag["href"];
     } else if (tag.name() == "meta") {
@@ -180,6 +201,8 @@ class PageReader final : public HtmlHandler {
   std::vector<Element> open_{Element()};
   std::array<std::string, kZones> texts_;
   std::array<std::string, kZones> headings_;
+  std::array<std::vector<std::string>, kZones> addresses_;
+  std::size_t chrome_prose_bytes_ = 0;  ///< Outside links.
 };
 
 }  // namespace

@@ -13,7 +13,7 @@ struct WebPage {
   std::string title;                   ///< Of its <title>.
   std::string heading;                 ///< Its first <h1>, of the main content if that has one.
   std::string text;                    ///< Its main content, a line for each block.
-  std::vector<std::string> addresses;  ///< Of its links, as written. Those of menus count.
+  std::vector<std::string> addresses;  ///< Of the links in that content, as written.
   std::string base;                    ///< The address that they start from, if it states one.
   std::string description;             ///< Of its <meta>.
   std::string keywords;                ///< Of its <meta>.
@@ -22,7 +22,8 @@ struct WebPage {
 /// Where HTML comes from, which says what in it is no content.
 enum class HtmlSource {
   kSite,      ///< Menus, sidebars, and all that is outside its <main>.
-  kMarkdown,  ///< Only a <nav>, since the author wrote the rest.
+  kMarkdown,  ///< Only the text of a <nav>, since the author wrote the rest.
+  kListing,   ///< Nothing, since a server may list its files anywhere.
   kParsoid,   ///< References and navigation boxes. Only links within the wiki count.
 };
 

@@ -81,7 +81,7 @@ std::optional<std::map<std::string, std::string>> read_listing(const std::string
   std::map<std::string, std::string> entries;
   const std::string_view html = page.peek(kMaxListingBytes);
   if (html.size() >= kMaxListingBytes) page.fail("the listing is past the limit of 16 MiB");
-  const WebPage listing = read_web_page(html);
+  const WebPage listing = read_web_page(html, HtmlSource::kListing);
   for (const std::string& address : listing.addresses) {
     std::string link = http::resolve(http::resolve(base, listing.base), address);
     const std::optional<http::Url> entry = http::Url::parse(link);

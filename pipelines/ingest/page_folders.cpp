@@ -12,6 +12,7 @@
 #include "engine/store/page_url.hpp"
 #include "operators/text/scanning.hpp"
 #include "pipelines/formats/detection.hpp"
+#include "pipelines/formats/html_parser.hpp"
 #include "pipelines/formats/web_page.hpp"
 
 namespace freshet::input {
@@ -51,6 +52,33 @@ bool is_one_article(const Input& input, const IngestOptions& options) try {
   return starts_as_html(trim(as_utf8(open_bytes(input.location))->peek(kEnoughBytes)));
 } catch (const InputError&) {
   return false;  // Reading it will name the fault.
+}
+
+/// What the start of an HTML file says of it.
+WebPage head_of(const Input& page) try {
+  constexpr std::size_t kEnoughBytes = 256 << 10;
+  const auto bytes = as_utf8(open_bytes(page.location));
+  std::string_view head = bytes->peek(kEnoughBytes).substr(0, kEnoughBytes);
+  head = head.substr(0, head.rfind('>') + 1);  // Not amid a character.
+  return read_web_page(decode_html(head).value_or(std::string(head)));
+} catch (const InputError&) {
+  return {};  // Reading it will name the fault.
+}
+
+/// Tells a site's pages which descriptions and keywords most of them have, by an even sample.
+void mark_boilerplate(std::span<Input* const> pages) {
+  constexpr std::size_t kSampleSize = 15;
+  const std::size_t size = std::min(pages.size(), kSampleSize);
+  if (size < 2) return;
+  std::map<std::string, std::size_t> counts;
+  const auto boilerplate = std::make_shared<std::set<std::string>>();
+  for (std::size_t number = 0; number < size; ++number) {
+    const WebPage head = head_of(*pages[number * pages.size() / size]);
+    for (const std::string& words : std::set{head.description, head.keywords}) {
+      if (++counts[words] > size / 2) boilerplate->insert(words);
+    }
+  }
+  for (Input* page : pages) page->place.boilerplate = boilerplate;
 }
 
 std::string clash(const std::string& first, const std::string& second, const std::string& id) {
@@ -115,6 +143,7 @@ void PageFolders::place(std::span<Input> inputs) {
                    input.place.among_pages};
   }
   std::map<std::string, const Input*> by_id;
+  std::map<const Folder*, std::vector<Input*>> sites;
   for (Input* page : pages) {
     std::vector<const Folder*> homes = homes_of(*page);
     if (homes.empty()) homes.push_back(&folders_.find({page->folder, options_.id_prefix})->first);
@@ -128,7 +157,11 @@ void PageFolders::place(std::span<Input> inputs) {
       throw UsageError(clash(first->name(), page->name(), id));
     }
     if (first == page) claim(id, home, page->name(), page->kind == Input::Kind::kFile ? page->location : "");
+    if (first == page && page->kind == Input::Kind::kFile && kind_of_file(page->path, options_) == FileKind::kHtml) {
+      sites[home].push_back(page);
+    }
   }
+  for (const auto& [home, its_pages] : sites) mark_boilerplate(its_pages);
 }
 
 FilePlace PageFolders::place_member(const Input& archive, const std::string& path) {

@@ -9,6 +9,12 @@ import yaml
 HTML = {
     "script": ("<script>s.replace(/</g, '</p><b>')</script>a", "a"),
     "quoted angles": ('<img alt="a > b, see <svg>">a', "a"),
+    "frameworks": ("""<p @click="a > b" [c]='d > e' @f="g = hidden" @hidden="h">a (b)="c"</p>""", 'a (b)="c"'),
+    "text areas": ("<script>'<textarea>'</script><textarea><b>a <!--</textarea>b", "<b>a <!--/b"),
+    "an unclosed div": ("a<div><header><div>b</header><nav><div>c</nav>d</div>e", "a/d/e"),
+    "implied ends": ("<p hidden>a<section><ruby>学<rt>がく<rb>校<rt>こう</ruby></br>b<source hidden>c", "学校/bc"),
+    "a wrapper": ("<div aria-hidden=true><h1>a</h1>" + "b" * 30 + "</div><p>c", "a/" + "b" * 30 + "/c"),
+    "a long menu": ("<div class=sidebar><h1>a</h1>" + "<a>b</a>" * 30 + "</div><p>c", "c"),
     "open fonts": ("<table>" + "<tr><td><font>a" * 3000, "/".join("a" * 3000)),
     "deep": ("<main>" + "<font>a</i>" * 5000 + "<p hidden>b</p></main>c", "a" * 5000),
     "ruby": ("<ruby>電<rp>(<rt>でん<rp>)</ruby><ruby>車<rt>しゃ</rt></ruby>", "電車"),
@@ -33,6 +39,10 @@ MARKDOWN = {
     "wiki links": ("[[1. A]] [[A#B]] [[#C]] [[A#^x1|*d*]] ![[e.png|30]] ![[F]] [[g.pdf]]", "1. A A: B C d F g.pdf"),
     "in a table": ("| a | b |\n|---|---|\n| [[C\\|d]] | [[E|f]] |", "a/b/d/f"),
     "GitHub's tables": ("a\n| b | c |\n|-|:-|\n| d | e |\n\n> |f|\n> |-|", "a/b/c/d/e/f"),
+    "dashes in cells": ("| a | b |\n|-|-|\n| c | d |\n| - | - |\n| e | f |", "a/b/c/d/-/-/e/f"),
+    "mentions": ('A <select id="b"> c.\n\nD <script src="e"> f.\n\ng', 'A <select id="b"> c./D <script src="e"> f./g'),
+    "no tab": ("=== A ===\n\n    *b*", "=== A ===/*b*"),
+    "includes": ('{% include note.html content="a" %} {{< b text="c" >}}', "a/c"),
     "cards": ("-   :material-tab: a\n\n    *b*", "a/b"),
     "callouts": ("> [!faq]- A *b*\n> c\n> > [!NOTE]\n> > d", "A b/c/d"),
     "highlights": ("==a [[b]]== c ^4f2a9c", "a b c"),
@@ -45,12 +55,15 @@ MARKDOWN = {
     "Markdown in HTML": ('<div class="a" markdown>\n*b*\n</div>', "b"),
     "shortcodes": ('{{< figure src="a"\n  caption="b" >}}\n{{% c %}}*d*{{% /c %}} {% raw %}', "b/d"),
     "highlighted code": ("{{< highlight c >}}\n#include <a.h>\n{{< /highlight >}}\n*b*", "#include <a.h>/b"),
-    "directives": (":::tip A *b*\nc\n:::\n\n::::note[d]{.e}\nf\n::::", "A b/c/d/f"),
+    "directives": (":::tip A *b*\nc\n:::\n\n::::note[d]{.e}\nf\n::::\n::: tip g\n:::", "A b/c/d/f/g"),
     "Docusaurus": ("import Tabs from '@theme/Tabs'\n\na {/* b */}", "a"),
     "an aside": ("<aside>\na\n</aside>\n\nThe <main> and <video> tags.", "a/The/and <video> tags."),
 }
 MDX = {
     "statements": ("import {\n  A,\n} from 'a'\nexport const b = () => {\n\n  c('}')\n}\n\nd\nimport e", "d import e"),
+    "after a heading": ("# a\nimport B from 'b'\n  \nc", "a/c"),
+    "prose": ("import duties rose\n\nexport bans fell", "import duties rose/export bans fell"),
+    "formulas": ("$x^{2}$ $$ \\frac{a}{b} $$ $5 {c} $6", "$x^{2}$ $$ \\frac{a}{b} $$ $5 $6"),
     "components": ('<A b={() => c > 1}\n   label="d">\n    *e*\n    <F.G {...h} />\n</A>', "d/e"),
     "elements": ("<table><tr><td style={{ a: 1 }}>*b*</td><td>c</td></tr></table>", "b/c"),
     "expressions": ("a{' '}b{c.d} `{e}` \\{f} 1 < 2 {/* it's\n\n */}", "a b {e} {f} 1 < 2"),
@@ -60,6 +73,16 @@ MDX = {
 ORDINARY = [
     "From 50%% to 60%% of it",
     "Write %% for it.\n\nOr %% again.",
+    'Print "%d%%" or "%s%%" here',
+    "%%time is one.\n\nSo is\n\n%%bash",
+    "Loop over %%i and %%j",
+    "LIKE '%%a%%' matches",
+    "An arrow <!-- here\n\nand one -->",
+    "::: joins lists",
+    "::: otter.River\n\n::: otter.Lake",
+    '??? Who said "that"',
+    "x ==1 or y==2",
+    "#fff and #2024-01",
     "import duties rose",
     "export PATH=/bin",
     "!!! Look out",
@@ -97,8 +120,10 @@ def test_ordinary_markdown_and_code_stay_as_they_are(freshet, read):
 
 
 def test_a_word_after_a_hash_is_a_tag(freshet, read):
-    note = "---\ntags: ['#a']\n---\n#b and #café/2。 `#c` %% #d %% [e](#e) <i style='color: #fff'>#f</i> \\#g #b"
-    assert sorted(pages_of(freshet, read, {"a.md": note})["a.md"]["tags"]) == ["a", "b", "café/2"]
+    note = (
+        "---\ntags: ['#a']\n---\n#b and #café/2。 `#c` %% #d %% [e](#e) <i style='color: #fff'>#f</i> \\#g #b #3d #a/b"
+    )
+    assert sorted(pages_of(freshet, read, {"a.md": note})["a.md"]["tags"]) == ["3d", "a", "a/b", "b", "café/2"]
 
 
 @pytest.mark.parametrize(
@@ -117,6 +142,10 @@ def test_a_word_after_a_hash_is_a_tag(freshet, read):
         ("a/from.html", "<a href=b/to.html>x</a><base href=..>", 1),
         ("b/from.html", "<base href=https://example.org/><a href=to.html>x</a>", 0),
         ("b/from.html", "x<a hidden href=to.html>x</a>", 0),
+        ("b/from.html", "x<div class=sidebar><a href=to.html>x</a></div>", 0),
+        ("b/from.html", "<main>x</main><a href=to.html>x</a>", 0),
+        ("b/from.html", "<nav><a href=to.html>x</a></nav>", 1),
+        ("b/from.md", "x <nav>[x](to.md)</nav>", 1),
     ],
 )
 def test_a_link_arrives_however_it_is_written(read, path, source, links):
@@ -142,6 +171,20 @@ def test_a_page_is_read_in_the_encoding_that_it_declares(freshet, read, declarat
         "a.html"
     ]
     assert (page["title"], page["text"]) == (text, text)
+
+
+def test_a_title_may_hold_angle_brackets(freshet, read):
+    page = pages_of(freshet, read, {"a.html": "<!-- <title> --><title>Vec<T> and <p></title>a"})["a.html"]
+    assert (page["title"], page["text"]) == ("Vec<T> and <p>", "a")
+
+
+@pytest.mark.parametrize("count", [3, 40])
+def test_what_a_site_says_of_most_pages_is_in_the_text_of_none(freshet, read, count):
+    page = "<meta charset=latin1><meta name=description content='{}'><meta name=keywords content=mill>a"
+    files = {f"{number}.html": page.format("Café").encode("latin1") for number in range(1, count)}
+    store = read(files | {"0.html": page.format("Gears")}, "--strict")["store"]
+    pages = [freshet.json("show", store, "--id", path) for path in ("0.html", "2.html")]
+    assert [(page["text"], page["tags"]) for page in pages] == [("a\nGears", ["mill"]), ("a", ["mill"])]
 
 
 def test_front_matter_is_read_as_pyyaml_writes_it(freshet, read):

@@ -37,7 +37,7 @@ SHOWN = {
     "places/Reed Bed.md": ("Reed Bed", "Home of otters. See the log and the site.", []),
     "site/index.html": ("The site", "Welcome\nCafé\nopen\na\nb\nweb, rivers", ["rivers", "web"]),
 }
-LINKS = 7
+LINKS = 6
 
 
 @pytest.fixture(scope="module")
@@ -148,6 +148,7 @@ def test_a_page_that_cannot_be_read_is_named_and_costs_no_other(read):
         "a3.md": ("|a" * 100 + "\n" + "|---" * 100 + "\na" * 1000, "far more columns"),
         "b.html": (b"<meta charset=utf-8>Caf\xe9", "not UTF-8"),
         "b2.html": (b"<meta charset=none>Caf\xe9", "not UTF-8"),
+        "b3.html": (b"<meta charset=shift_jis>Caf\xe9 au lait", "not in the encoding that it declares"),
         "c.html": (tag_with(1001), "limit of 1000 attributes"),
         "d.html": (tag_with(1_000_000), "limit of 1000 attributes"),
     }
