@@ -46,10 +46,11 @@ HWY_EXPORT(decode_varints);
 std::span<const FormId> FormDecoder::operator()(Bytes encoded) {
   // Zeros come before the bytes, and after them a varint that never ends.
   if (const std::size_t room = kLanes + encoded.size() + kLanes; room_ < room) {
-    room_ = room + room / 4;
-    bytes_ = std::make_unique_for_overwrite<std::byte[]>(room_);
-    forms_ = std::make_unique_for_overwrite<FormId[]>(room_);
+    const std::size_t ample = room + room / 4;
+    forms_ = std::make_unique_for_overwrite<FormId[]>(ample);
+    bytes_ = std::make_unique_for_overwrite<std::byte[]>(ample);
     std::fill_n(bytes_.get(), kLanes, std::byte{});
+    room_ = ample;
   }
   std::fill_n(copy_items(encoded, &bytes_[kLanes]), kLanes, std::byte{0x80});
   const std::size_t count =

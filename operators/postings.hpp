@@ -20,7 +20,7 @@ struct Term {
 };
 
 /// As put_varint() and get_varint(), for values that take one byte about as often as two: they take no branch for that.
-/// The first may write a byte past its result.
+/// put_short_varint() may write a byte past its result.
 inline void put_short_varint(std::byte*& out, std::uint32_t value) {
   if (value >= 1 << 14) return put_varint(out, value);
   std::byte* const at = out;

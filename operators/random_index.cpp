@@ -195,8 +195,9 @@ void RowAccumulator::count_waiting(Count count) const {
       add(*(first - distance), weight);
       add(last[distance], weight);
     }
-    for (std::size_t distance = both + 1; distance <= before; ++distance)
+    for (std::size_t distance = both + 1; distance <= before; ++distance) {
       add(*(first - distance), own * weights[distance]);
+    }
     for (std::size_t distance = both + 1; distance <= after; ++distance) add(last[distance], own * weights[distance]);
   }
 }

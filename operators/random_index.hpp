@@ -118,6 +118,7 @@ class RowAccumulator {
   }
   /// As add(), for a text that does not last.
   void add_copy(std::span<const Context> text, std::uint32_t position, std::uint16_t weight, std::uint32_t length = 1);
+
   /// The most neighbours on each side that count.
   std::uint32_t reach() const { return static_cast<std::uint32_t>(reach_); }
 

@@ -81,6 +81,7 @@ LexiconGraph::Known LexiconGraph::known(const Part& part, std::uint32_t node) co
   return known;
 }
 
+// Rounded as a Known is, which spares reading the word's forms a second time.
 std::optional<WordFrequency> LexiconGraph::frequency_of(std::string_view lemma) const {
   for (const Part& part : parts_) {
     if (const auto node = part.lexicon.find(lemma)) return known(part, *node).frequency();

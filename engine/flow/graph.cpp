@@ -170,6 +170,7 @@ class FlowGraph::Nodes {
 
   Node<EpochChanges(AdmittedEpoch, SharedState)> compare{graph, {}, [this](AdmittedEpoch& epoch, SharedState& before) {
     --random_index.backlog;
+    // Its time goes on inverting the texts, which tfidf needs too.
     std::optional<EpochChanges> changes;
     random_index.measure([&] { changes.emplace(std::move(epoch), std::move(before), on_workers); });
     return changes;

@@ -98,13 +98,13 @@ class Join {
  private:
   // It runs on the sender's thread.
   template <class T>
-  using Port = flow::function_node<Message<T>, flow::continue_msg, flow::queueing_lightweight>;
+  using Port = flow::function_node<Message<T>, flow::continue_msg, flow::lightweight>;
   static constexpr std::index_sequence_for<In...> kPorts{};
 
   template <std::size_t... kPort>
   Join(Graph& graph, flow::receiver<std::tuple<Message<In>...>>& node, std::index_sequence<kPort...> /*ports*/)
       : node_(node),
-        ports_(std::make_unique<Port<In>>(graph, flow::serial, [this, &graph](const Message<In>& message) noexcept {
+        ports_(std::make_unique<Port<In>>(graph, flow::unlimited, [this, &graph](const Message<In>& message) noexcept {
           receive(message, std::get<kPort>(waiting_), graph.committer);
           return flow::continue_msg();
         })...) {}

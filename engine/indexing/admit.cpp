@@ -247,8 +247,9 @@ IndexedForm Admission::classify(FormId id, std::string_view form, std::string_vi
       word_key.empty() ? kNo<WordId> : caches_.words.id_of(word_key, recent.catalogue, epoch_.new_names);
   const FormClass found = class_of(form, word_key, word, recent.settings.slots);
   epoch_.new_names[CatalogueTable::kFormClasses].put(raw(id), object_bytes(found));
-  if (found.kind() == FormKind::kContent)
+  if (found.kind() == FormKind::kContent) {
     epoch_.new_names[CatalogueTable::kWordForms].put(pair_key(raw(word), raw(id)));
+  }
   return {id, word, found.kind(), removed_words_.contains(word_key)};
 }
 

@@ -169,10 +169,11 @@ class TextAudit {
         words_(catalogue_.words().size()) {}
 
   void run() {
+    constexpr std::size_t kBytesPerTask = 1 << 20;
     check_forms();
     for (const LiveSegment& live : state_.texts.segments()) {
       const std::uint32_t rows = live.segment->size();
-      const std::size_t grain = rows * (kBatchBytes / 2) / (live.segment->weight(0, rows) + 1) + 1;
+      const std::size_t grain = rows * kBytesPerTask / (live.segment->weight(0, rows) + 1) + 1;
       on_workers(rows, grain, [&](std::size_t begin, std::size_t end) { recount(live, {state_, live, begin, end}); });
       require(std::exchange(postings_, {}) == stored_postings(live), "the postings");
     }
@@ -273,7 +274,7 @@ class TextAudit {
 
   void compare_counts() const {
     for (std::uint32_t form = 0; form < form_counts_.size(); ++form) {
-      require(catalogue_.form(FormId{form}).count == form_counts_[form], "the counts of forms");
+      require(catalogue_.count(FormId{form}) == form_counts_[form], "the counts of forms");
     }
     std::uint64_t occurring = 0;
     catalogue_.words().for_each([&](WordId word, std::string_view key) {

@@ -1,4 +1,3 @@
-
 #include <boost/unordered/unordered_flat_map.hpp>
 
 #include <algorithm>

@@ -58,7 +58,8 @@ BuiltInTables built_in_tables() {
 
 Bytes refer_to_built_in(Bytes table) {
   for (const NamedTable& named : named_tables()) {
-    if (named.table.data() == table.data() || text_of(named.table) == text_of(table)) return bytes_of(named.reference);
+    const bool is_itself = named.table.data() == table.data() && named.table.size() == table.size();
+    if (is_itself || text_of(named.table) == text_of(table)) return bytes_of(named.reference);
   }
   return table;
 }

@@ -33,12 +33,12 @@ LineReader open_file(const std::string& path, const char* option, const char* ke
   return LineReader(path);
 }
 
-/// A graph over dictionary words, as one over what a store counts them as.
 Blob stored_form_of(Bytes table) {
   const Bytes stored = refer_to_built_in(table);
   return {stored.begin(), stored.end()};
 }
 
+/// A graph over dictionary words, as one over what a store counts them as.
 Blob graph_over_lemmas(Bytes graph, const Lemmatizer& lemmatizer) {
   // These methods count a dictionary word as itself.
   if (lemmatizer.method() == LemmaMethod::kWordNet || lemmatizer.method() == LemmaMethod::kNone) {

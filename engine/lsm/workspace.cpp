@@ -28,7 +28,7 @@ Workspace::~Workspace() {
 }
 
 std::shared_ptr<void> Workspace::zeros(std::size_t bytes) {
-  if (bytes < kLeastHugeBytes) {
+  if (bytes < kLeastMappedBytes || (bytes < kLeastHugeBytes && std::cmp_less_equal(bytes, memory_left_.load()))) {
     void* const block = std::memset(allocate(bytes), 0, bytes);
     return {block, [this, bytes](void* start) { deallocate(start, bytes); }};
   }

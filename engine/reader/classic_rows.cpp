@@ -25,7 +25,7 @@ std::shared_ptr<const ClassicRowLengths> ClassicRows::lengths() const {
     const Parallel parallel = std::bind_front(&Reader::parallel, &reader_);
     const bool fits = reader_.vocabulary.tokens() * sizeof(Context) <= reader_.cache_bytes();
     const auto contexts =
-        fits ? std::make_shared<const Contexts>(reader_.state_.texts, kAllOccurrences, Arena::from_heap, parallel)
+        fits ? std::make_shared<const Contexts>(reader_.state_.texts, Contexts::kAllWords, Arena::from_heap, parallel)
              : contexts_;
     parallel(all.words.size(), kWordsPerTask, [&](std::size_t begin, std::size_t end) {
       ClassicRows rows(reader_);

@@ -16,13 +16,6 @@ std::optional<WordId> Catalogue::find_stop_word(std::string_view term) const {
 
 WordEntry Catalogue::stop_word(WordId id) const { return word_entry(table(CatalogueTable::kStopWords).find(raw(id))); }
 
-FormEntry Catalogue::form(FormId id) const {
-  const std::optional<Bytes> stored = table(CatalogueTable::kForms).find(raw(id));
-  if (!stored) return {};
-  const FormClass found = table(CatalogueTable::kFormClasses).get<FormClass>(raw(id)).value();
-  return {get_counts<1>(*stored)[0], found.kind() == FormKind::kContent ? found.word : kNo<WordId>};
-}
-
 std::uint64_t Catalogue::count(FormId id) const {
   const std::optional<Bytes> stored = table(CatalogueTable::kForms).find(raw(id));
   return stored ? get_counts<1>(*stored)[0] : 0;

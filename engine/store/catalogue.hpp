@@ -66,11 +66,6 @@ struct Record {
   bool is_live() const { return is_article() || kind == RecordKind::kRedirect; }
 };
 
-struct FormEntry {
-  std::uint64_t count = 0;
-  WordId word = kNo<WordId>;  ///< None unless it is a content word.
-};
-
 struct WordEntry {
   std::uint64_t count = 0;
   std::uint64_t articles = 0;
@@ -146,9 +141,8 @@ class Catalogue {
   /// The stop word with that Lemmatizer::term(), if it occurs.
   std::optional<WordId> find_stop_word(std::string_view term) const;
   WordEntry stop_word(WordId id) const;
-  FormEntry form(FormId id) const;
   std::uint64_t count(FormId id) const;
-  /// Every form that the word has ever had; see FormEntry::count.
+  /// Every form that the word has ever had, also those whose count is now 0.
   std::vector<FormId> forms_of(WordId id) const;
   /// The words that occur, in order of id.
   void for_each_word(const std::function<void(WordId, const WordEntry&)>& visit) const;

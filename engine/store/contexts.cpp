@@ -1,7 +1,9 @@
 #include "engine/store/contexts.hpp"
 
 #include <algorithm>
+#include <array>
 #include <mutex>
+#include <utility>
 
 #include "operators/primitives/selection.hpp"
 
@@ -157,7 +159,7 @@ OwnedMatrix<float> project_words(const State& state, std::span<const std::uint32
   WeightedRows weighted(state, basis.slot_scales);
   for (const std::uint32_t word : words) {
     const std::uint64_t count = state.catalogue.word(WordId{word}).count;
-    contexts.accumulate(WordId{word}, weighted.next(), Sample::of(count, kEnoughOccurrences));
+    contexts.accumulate(WordId{word}, weighted.counters(), Sample::of(count, kEnoughOccurrences));
     weighted.end_row();
   }
   return project(weighted.rows().view(), basis);

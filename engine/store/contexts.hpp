@@ -33,6 +33,8 @@ struct Sample {
 /// from any thread.
 class Contexts {
  public:
+  static constexpr std::uint64_t kAllWords = ~std::uint64_t{0};
+
   /// Where some content words in a row begin.
   struct Run {
     TextPlace text;
@@ -86,7 +88,7 @@ class WeightedRows {
   WeightedRows(const State& state, std::span<const float> slot_scales);
 
   /// Where the next row is summed.
-  RowAccumulator& next() { return counters_; }
+  RowAccumulator& counters() { return counters_; }
   void end_row();
   const OwnedByteRows& rows() const { return rows_; }
 

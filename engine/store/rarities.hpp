@@ -21,7 +21,7 @@ class Rarities {
   /// The id is none for a token that the store has never had.
   float of(WordId token, bool is_stop_word) const;
 
-  /// What ViewTable::kRarities is to hold.
+  /// What ViewTable::kRarities is to hold. Only of current().
   TableChanges table() const;
 
  private:

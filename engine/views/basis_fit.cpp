@@ -147,22 +147,23 @@ class WordFitter {
 
   // Sums the words' rows for their vectors. The classic rows that are kept come from the same pass over the postings.
   WeightedRows sum_rows(std::span<const CountedWord> words, std::span<const float> slot_scales) {
-    // A larger store can afford more.
-    const auto most_folded = std::clamp<std::uint64_t>(state_.totals.tokens >> 17, 512, kEnoughOccurrences);
+    // A larger store can afford more, up to the whole sample that they are taken from.
+    constexpr std::uint64_t kLeastFolded = 512;
+    const auto most_folded = std::clamp<std::uint64_t>(state_.totals.tokens >> 17, kLeastFolded, kEnoughOccurrences);
     WeightedRows weighted(state_, slot_scales);
     std::optional<RowAccumulator> classic;
     for (const auto [count, id] : words) {
       const bool is_folded = folded_words_.row_of(id).has_value();
       if (is_folded && !classic) classic.emplace(state_.settings.slots, state_.settings.window, Weighting::kClassic);
-      const std::uint64_t one_in = Sample::of(count, most_folded).one_in;
+      const std::uint64_t folded_one_in = Sample::of(count, most_folded).one_in;
       const Sample sample =
           limits_.is_full ? Sample::of(count, kEnoughOccurrences) : Sample{.limit = limits_.occurrences};
       contexts_.for_each_run(WordId{id}, sample, [&](std::span<Contexts::Run> runs) {
-        contexts_.accumulate(runs, 1, weighted.next());
-        if (is_folded) contexts_.accumulate(Contexts::thin(runs, one_in), 1, *classic);
+        contexts_.accumulate(runs, 1, weighted.counters());
+        if (is_folded) contexts_.accumulate(Contexts::thin(runs, folded_one_in), 1, *classic);
       });
       weighted.end_row();
-      if (is_folded) keep_folded_row({count, id}, one_in, *classic);
+      if (is_folded) keep_folded_row({count, id}, folded_one_in, *classic);
     }
     return weighted;
   }

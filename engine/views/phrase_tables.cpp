@@ -53,7 +53,7 @@ PhraseTables make_phrase_tables(const State& state, const Contexts& contexts, co
   parallel(tables.contexts.size(), kBlockRows, [&](std::size_t begin, std::size_t end) {
     WeightedRows weighted(state, basis.slot_scales);
     for (std::size_t id = begin; id < end; ++id) {
-      accumulate_sample(reader.corpus, contexts, found[id], weighted.next());
+      accumulate_sample(reader.corpus, contexts, found[id], weighted.counters());
       weighted.end_row();
     }
     const OwnedMatrix<float> own = project(weighted.rows().view(), basis);

@@ -82,8 +82,8 @@ Lemmatizer::Lemmatizer(Bytes compiled, Resolver resolve) {
 }
 
 std::string_view Lemmatizer::bare(std::string_view written) const {
+  if (elisions_.size() == 0) return orthography_.without_affixes(written);
   for (const std::string_view apostrophe : {"'", "’"}) {
-    if (elisions_.size() == 0) break;
     const std::size_t at = written.find(apostrophe);
     if (at != std::string_view::npos && elisions_.contains(fold_case(written.substr(0, at)))) {
       written.remove_prefix(at + apostrophe.size());

@@ -279,7 +279,7 @@ void Tokenizer::read_gaps(std::string_view text) {
     if (token.start == end + 1 && kJoiningMarks.has(text[end]) && joined < kMaxWordBytes &&
         mark_joins(last.in(text), text[end], token.in(text), text.substr(token.start + token.length, 1) == ".")) {
       last.length = static_cast<std::uint16_t>(joined);
-      token = std::exchange(last, {});
+      token = std::exchange(last, {});  // The empty one is erased at the end.
       return;
     }
     take_final_stop(text, last);

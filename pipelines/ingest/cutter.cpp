@@ -38,7 +38,9 @@ bool Cutter::read() {
 
 void Cutter::renew_buffer() {
   const std::string_view rest = pending();
-  capacity_ = std::clamp(2 * rest.size(), resources_.batch_bytes(), largest_buffer());
+  // Batches start small, so that a small input is shared among the threads and its first answers come at once.
+  const std::size_t batch = std::min<std::uint64_t>(resources_.batch_bytes(), std::max(position_ / 2, kBulkBytes));
+  capacity_ = std::clamp(2 * rest.size(), batch, largest_buffer());
   std::shared_ptr<char[]> buffer = padded_memory(capacity_);
   filled_ = rest.copy(buffer.get(), rest.size());
   taken_ = 0;

@@ -200,7 +200,8 @@ TEST_F(StoredTexts, ExcerptsGiveTheRowsThatWholeTextsGive) {
       const std::span<const float> sums = row.take();
       return std::vector(sums.begin(), sums.end());
     };
-    const std::vector<float> whole = row_from(Contexts(state.texts, kAllOccurrences, Arena::from_heap, in_sequence));
+    const std::vector<float> whole =
+        row_from(Contexts(state.texts, Contexts::kAllWords, Arena::from_heap, in_sequence));
     EXPECT_GT(std::ranges::max(whole), 0);
     EXPECT_EQ(row_from(Contexts(state.texts)), whole) << window;
     const std::uint64_t in_first = state.texts.segments()[0].segment->rows().back().positions;
