@@ -38,14 +38,14 @@ export class Address {
   /** @type {number | undefined} */
   #unwritten;
 
-  /** @param {(card: string) => void} arrive Told which card a link is about, when one is followed. */
+  /** @param {(card: string, visited: boolean) => void} arrive Told which card an entry of the history is about. */
   constructor(arrive) {
     const read = () => {
       this.#values = new URLSearchParams(location.hash.slice(1));
       if (!Object.hasOwn(KEYS, this.view.at)) this.#apply({ at: cardWith([...this.#values.keys()]) });
       this.#endTyping();
       this.#announce(false);
-      if (history.state !== VISITED && this.view.at) arrive(this.view.at);
+      if (this.view.at) arrive(this.view.at, history.state === VISITED);
       history.replaceState(VISITED, "");
     };
     addEventListener("popstate", read);
@@ -77,6 +77,17 @@ export class Address {
     if (!this.#apply(changes)) return;
     this.#push(changes);
     this.#announce(false);
+  }
+
+  /**
+   * A choice that completes what is being typed in a box, and so belongs to the same step.
+   * @param {Box} box
+   * @param {Partial<View>} changes
+   */
+  complete(box, changes) {
+    if (this.#typing?.box !== box) return this.choose(changes);
+    this.amend(changes);
+    this.#flush();
   }
 
   /**

@@ -5,7 +5,7 @@ import { Refused, orRefusal } from "./client.js";
 import { button, choiceList, element, find, setText } from "./dom.js";
 import { reveal, rewindPanes } from "./panes.js";
 import { Comparison, Ranking } from "./ranking.js";
-import { TagBox } from "./tag-box.js";
+import { TagBox, tagIn } from "./tag-box.js";
 import { fromBytes, interleave, quoted } from "./text.js";
 
 /** @import {Address, View} from "./address.js" */
@@ -156,7 +156,7 @@ export function searchCard(address) {
   return new Card(section, address, {
     hint: "Type a name, some words or a question.",
     question: (view) =>
-      view.search.trim() ? { text: view.search, tag: view.tag.trim() || undefined, offset: offsetOf(view) } : null,
+      view.search.trim() ? { text: view.search, tag: tagIn(view.tag), offset: offsetOf(view) } : null,
     title: (view) =>
       `Search: ${view.search}${view.tag && ` in ${view.tag}`}${view.offset && `, page ${pageOf(view)}`}`,
     // One more than is shown tells whether there is another page.
@@ -247,7 +247,7 @@ export function articleCard(address) {
   return new Card(section, address, {
     hint: "Type a title, or choose an article from a search.",
     question: (view) => (view.id || view.title.trim() ? { ...queryFor(view), passage: view.passage } : null),
-    title: labelOf,
+    title: ({ id, title }) => title || `Article ${id}`,
 
     async load(_, client) {
       const article = await findArticle(address.view, client);

@@ -7,7 +7,7 @@ import { find } from "./dom.js";
 import { findExamples } from "./examples.js";
 import { Flow } from "./flow.js";
 import { Header, endedIngest } from "./header.js";
-import { reveal } from "./panes.js";
+import { enter, keepClearOf, reveal } from "./panes.js";
 import { sentenceCard } from "./sentence-card.js";
 import { writeMark } from "./text.js";
 import { neighborsCard, sensesCard, taggedCard } from "./word-cards.js";
@@ -19,13 +19,18 @@ const POLL_MS = 500;
 /** The status is a few counters, so a server that takes longer than this is not well. */
 const STATUS_PATIENCE_MS = 4000;
 
-/** @param {string} card That a link is about. */
-function arrive(card) {
+/**
+ * @param {string} card
+ * @param {boolean} visited By Back, Forward or a reload, after which the browser restores the scroll position.
+ */
+function arrive(card, visited) {
+  if (visited) return enter(card);
   if (card === "tagged") document.body.classList.add("has-tags");
   // The first card leaves room for the top of the page.
   reveal(card, card === "neighbors" ? "nearest" : "start");
 }
 
+keepClearOf(find(document, ".bar"));
 const address = new Address(arrive);
 // The card that was used last may then give a better title.
 address.listen(() => (document.title = "freshet"));
@@ -83,6 +88,7 @@ function follow(latest) {
   status = latest;
   if (endedIngest(latest)) flow.showStill(latest);
   header.show(latest, !endedIngest(latest) && flow.show(latest));
+  document.body.classList.toggle("no-links", latest.links === 0);
   offerExamples();
   // Another store may be served at the same address, and have as many epochs.
   const epoch = `${latest.epoch} ${latest.fingerprint}`;

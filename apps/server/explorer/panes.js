@@ -6,17 +6,38 @@ import { find } from "./dom.js";
 const HIDDEN_SLACK = 8;
 /** Of the strip that says "more", as the style sheet has it. */
 const STRIP_HEIGHT = 36;
+/** Between the bar at the top and what is scrolled to. */
+const BAR_GAP = 16;
+
+/**
+ * Keeps what is scrolled to out from under the bar, which grows with its message.
+ * @param {HTMLElement} bar
+ */
+export function keepClearOf(bar) {
+  const measure = () => (document.documentElement.style.scrollPaddingTop = `${bar.offsetHeight + BAR_GAP}px`);
+  measure();
+  new ResizeObserver(measure).observe(bar);
+}
+
+/**
+ * Takes the keyboard to a card.
+ * @param {string} id Of its section.
+ * @param {string} part What takes the focus.
+ */
+export function enter(id, part = ".body") {
+  const card = find(document, `#${id}`);
+  if (!card.contains(document.activeElement)) find(card, part).focus({ preventScroll: true });
+}
 
 /**
  * Brings a card into sight, and the keyboard with it.
- * @param {string} id Of its section.
+ * @param {string} id
  * @param {ScrollLogicalPosition} block
- * @param {string} part What takes the focus.
+ * @param {string} [part]
  */
-export function reveal(id, block, part = ".body") {
-  const card = find(document, `#${id}`);
-  if (!card.contains(document.activeElement)) find(card, part).focus({ preventScroll: true });
-  card.scrollIntoView({ block });
+export function reveal(id, block, part) {
+  enter(id, part);
+  find(document, `#${id}`).scrollIntoView({ block });
 }
 
 /** @param {MouseEvent} event Perhaps on the strip that says "more". */

@@ -9,6 +9,14 @@ import { whole } from "./text.js";
 
 const OFFERED_TAGS = 10;
 
+/**
+ * The tag that a box names, if any. It is not trimmed, since a store's tag may start or end with a space.
+ * @param {string} text
+ */
+export function tagIn(text) {
+  return text.trim() ? text : undefined;
+}
+
 export class TagBox {
   #box;
   #choose;
@@ -29,7 +37,7 @@ export class TagBox {
     this.#choose = (/** @type {string} */ tag) => {
       box.focus();
       this.#close();
-      address.choose({ ...consequences, [box.name]: tag });
+      address.complete(box, { ...consequences, [box.name]: tag });
     };
     address.bind(box, () => consequences);
 
@@ -40,7 +48,7 @@ export class TagBox {
 
     box.addEventListener("focus", () => box.select());
     for (const event of ["focus", "click"]) box.addEventListener(event, () => this.#offer(""));
-    box.addEventListener("input", () => this.#offer(box.value.trimStart()));
+    box.addEventListener("input", () => this.#offer(box.value));
     box.addEventListener("blur", () => this.#close());
     box.addEventListener("keydown", (event) => !event.isComposing && this.#press(event.key) && event.preventDefault());
     // The box keeps the focus, or the list would close before the click.

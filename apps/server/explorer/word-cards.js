@@ -5,7 +5,7 @@ import { orRefusal, Refused } from "./client.js";
 import { KeyedList, choiceList, element, find, setText } from "./dom.js";
 import { WordMap } from "./map.js";
 import { Comparison, Ranking } from "./ranking.js";
-import { TagBox } from "./tag-box.js";
+import { TagBox, tagIn } from "./tag-box.js";
 import { asSentence, quoted, unitFor, whole } from "./text.js";
 
 /** @import {Address} from "./address.js" */
@@ -71,6 +71,11 @@ async function respell(phrase, unknown, client) {
   return refusal instanceof Refused ? refusal.suggestions.map((each) => phrase.replace(word, () => each)) : [];
 }
 
+/** @param {string[]} unknown */
+function leavingOut(unknown) {
+  return `this leaves out ${quoted(unknown)}, for which the store has no vector`;
+}
+
 /** @param {{space: string}} view */
 function spaceOf({ space }) {
   return space === "dense" ? "dense" : "retrofit";
@@ -117,8 +122,7 @@ export function neighborsCard(address) {
       ranking.show(wordRows(address, results.slice(0, LISTED_WORDS)));
       map.show(placed);
       if (unknown.length > 0) {
-        const message = `this leaves out ${quoted(unknown)}, for which the store has no vector`;
-        return suggesting({ message, suggestions }, (word) => chooseWord(address, word));
+        return suggesting({ message: leavingOut(unknown), suggestions }, (word) => chooseWord(address, word));
       }
       if (results.length === 0) return { text: "No other word is frequent enough to lie near it yet." };
       if (guessed.length > 0) return { text: "This is a guess, from the spelling and what little the store has seen." };
@@ -193,18 +197,21 @@ export function taggedCard(address) {
   return new Card(section, address, {
     hint: "Ask about a word above, and choose two tags.",
     question({ word, space, left, right }) {
-      const tags = [left.trim(), right.trim()];
+      const tags = [left, right].map(tagIn);
       return word.trim() && tags.some(Boolean) ? { word: word.trim(), space: spaceOf({ space }), tags } : null;
     },
     title: ({ word, left, right }) => `${word} in ${left || "all articles"} and ${right || "all articles"}`,
     load: ({ tags, ...question }, client) => Promise.all(
-      tags.map((tag) => orRefusal(client.ask("neighbors", { ...question, tag: tag || undefined, n: WORDS_OF_A_TAG })))),
+      tags.map((tag) => orRefusal(client.ask("neighbors", { ...question, tag, n: WORDS_OF_A_TAG })))),
 
     draw(sides) {
       sides.forEach((side, i) => setText(headings[i], sourceOf(side)));
       comparison.show(sides.map((side) => (side instanceof Refused ? [] : wordRows(address, side.results))));
-      const reasons = sides.flatMap((side) => (side instanceof Refused ? [asSentence(side.message)] : []));
-      return { text: [...new Set(reasons)].join(" ") };
+      const remarks = sides.flatMap((side) => {
+        if (side instanceof Refused) return [side.message];
+        return side.unknown?.length ? [leavingOut(side.unknown)] : [];
+      });
+      return { text: [...new Set(remarks)].map(asSentence).join(" ") };
     },
   });
 }

@@ -23,14 +23,15 @@ from served import PATIENCE_SECONDS, ingesting, running, serving
 MARKUP = "<img src=x onerror=document.title='run'><b>bold</b>"
 LONG_TITLE = "A list of the longest rivers, creeks and streams in the Donaudampfschifffahrtsgesellschaftskapitän's care"
 PARAGRAPH = "The otter and the beaver watched a salmon.\nA heron stood in the reeds of the delta after the flood."
-PASSAGE = "At last Zoë saw a puffin on the cliff."
-LOG_BOOK = "Zoë's log is dull and the sea is grey.\n" * 60
+PASSAGE = "At last Zoë 😀 saw a puffin on the cliff."
+LOG_BOOK = "Zoë's log 🌊 is dull and the sea is grey.\n" * 60
+ODD_TAG = ' walruses, "seals" & 😀 '
 LONG_WORDS = "electromagnetism telecommunications photosynthesis thermodynamics crystallography radioactivity"
 ODD_RECORDS = [
     {"id": 9000, "title": MARKUP, "text": f"axolotl violin piano {MARKUP}", "tags": [MARKUP]},
     {"id": "nameless", "text": "A narwhal and a narwhal met an otter."},
     {"id": 9002, "title": LONG_TITLE, "text": PARAGRAPH, "tags": ["Lists"]},
-    {"id": 9003, "title": "Zoë's café", "text": "Zoë 😀 served gâteau to a walrus.", "tags": ["Lists"]},
+    {"id": 9003, "title": "Zoë's café", "text": "Zoë 😀 served gâteau to a walrus.", "tags": ["Lists", ODD_TAG]},
     {"id": 9004, "title": "Voyage", "text": f"{LOG_BOOK}{PASSAGE}\n{LOG_BOOK}A gannet dived in 1914 and 1918."},
     *(
         {"id": 9010 + i, "title": word, "text": f"{LONG_WORDS}. " * 3, "tags": ["Long"]}
@@ -259,8 +260,9 @@ def test_an_empty_box_has_a_hint_and_a_word_without_a_vector_has_plain_words(pag
 
 
 def test_a_phrase_with_a_typo_has_a_note_and_a_suggestion(page, server):
-    page.open(server.url, word="violim concert")
-    assert saying('leaves out "violim"')(page.texts("#neighbors .note"))
+    page.open(server.url, word="violim concert", left="Music")
+    for card in ("#neighbors", "#tagged"):
+        page.wait_for(f"{card} .note", saying('leaves out "violim"'))
     page.choose("#neighbors .note button", "violin concert")
     assert page.texts(CENTRE) == ["violin concert"] and page.texts("#neighbors .note") == [""]
 
@@ -323,6 +325,29 @@ def test_tags_are_offered_and_a_filter_is_told_of_and_can_be_cleared(page, serve
     assert page.value("tag") == "" and len(page.texts(HITS)) == 5
 
 
+def test_a_tag_that_is_typed_and_then_chosen_is_one_step(page, server):
+    page.open(server.url, search="violin", tag="River")
+    page.find("#tag")
+    page.paste("tag", "mu")
+    page.wait_for("#hits [role=option] bdi", ["Music"])
+    page.press(Keys.DOWN, Keys.ENTER)
+    page.driver.back()
+    page.wait_for("#hits .note span", ['Nothing was found in the articles tagged "River".'])
+    page.driver.forward()
+    page.wait_for(HITS)
+    assert page.value("tag") == "Music"
+
+
+def test_a_tag_keeps_its_spaces_and_punctuation(page, server):
+    page.open(server.url, search="otter walrus")
+    page.click("#tag")
+    page.choose("#hits [role=option] bdi", ODD_TAG.strip())
+    assert page.value("tag") == ODD_TAG and page.texts(HITS) == ["Zoë's café"]
+    page.paste("tag", "Lists ")
+    page.choose("#hits .note button", "Lists")
+    assert len(page.texts(HITS)) == 2
+
+
 def test_a_correction_is_above_the_results(page, server):
     page.open(server.url, search="violim")
     assert (
@@ -360,6 +385,7 @@ def test_a_cut_off_answer_says_so_and_a_new_one_starts_at_its_top(page, server):
 def test_a_search_result_opens_at_its_passage(page, server, width):
     page.resize(width)
     page.open(server.url, search="puffin")
+    assert page.texts("#hits mark") == ["puffin"]
     page.choose(HITS, "Voyage")
     assert saying(PASSAGE)(page.texts(".reading mark")) and page.in_sight(".reading mark")
     assert page.find(".reading").rect["height"] > 350
@@ -381,7 +407,14 @@ def test_a_search_result_links_to_its_page_on_the_wiki(freshet, page, tmp_path):
     with serving(freshet, tmp_path) as server:
         page.open(server.url, search="kingfisher")
         assert page.find("#hits a", "On the wiki").get_property("href") == "https://wiki.test/wiki/Reeds_%26_marsh%3F"
-        assert page.texts("#tagged, .tag-box") == []
+
+
+def test_a_store_without_tags_or_links_shows_neither(freshet, page, tmp_path):
+    freshet.ingest(tmp_path, [record | {"links_out": []} for record in topics.articles(20)], *SMALL)
+    with serving(freshet, tmp_path) as server:
+        page.load(server.url)
+        page.wait_for("#article li")
+        assert page.texts("#tagged, .tag-box") == [] and page.texts(".related h3") == ["By words"]
 
 
 def test_a_link_with_only_an_id_opens_that_article(page, server):
@@ -389,6 +422,9 @@ def test_a_link_with_only_an_id_opens_that_article(page, server):
     page.wait_for("#concepts li")
     page.wait_for(".reading h3", ["Zoë's café"])
     assert page.value("title") == "Zoë's café" and page.in_sight(".reading h3")
+    page.load(f"{server.url}#id=404404")
+    page.wait_for("#article .note", saying("No article has the id"))
+    assert page.driver.title == "Article 404404 – freshet"
 
 
 def test_an_article_that_is_deleted_and_posted_anew_is_found_by_its_title(freshet, page, tmp_path):
@@ -485,6 +521,17 @@ def test_the_keyboard_reaches_every_control_and_enter_keeps_the_focus(page, serv
         page.press(Keys.ENTER)
         page.rest()
         assert page.has_focus(f"{place} :focus-visible:not(.gone, .gone *)")
+
+
+def test_back_from_an_article_takes_the_keyboard_to_the_results(page, server):
+    page.open(server.url, search="walrus", at="hits")
+    page.tab_to(HITS)
+    page.press(Keys.ENTER)
+    page.wait_for(".reading h3")
+    page.driver.back()
+    page.wait_for("#article .note", saying("Type a title"))
+    page.press(Keys.TAB)
+    assert page.has_focus(HITS)
 
 
 def test_the_graph_has_the_servers_stages_and_edges(page, server):
@@ -657,6 +704,12 @@ def test_an_interrupted_ingest_says_so_and_offers_the_same_server(freshet, page,
         page.wait_for(".warning #state", ["the ingest was stopped"])
     command = ["freshet", "serve", tmp_path / "store", "--listen", f"127.0.0.1:{server.port}", *options]
     assert shlex.split(page.texts("#meaning code")[0]) == [str(word) for word in command]
+
+    # On a phone, so long a message takes many lines of the bar at the top.
+    page.resize(320)
+    page.run("return new Promise((drawn) => requestAnimationFrame(() => setTimeout(drawn)))")
+    page.click("nav button", "Search")
+    assert page.in_sight("#search")
 
 
 def test_an_ingest_that_cannot_write_says_why(freshet, page, tmp_path):
