@@ -1,8 +1,8 @@
 #!/usr/bin/env python3
-"""Measures `search` beside Xapian: nDCG@10 on test collections, finding titles, and queries a second on one core.
+"""Measures `search` beside Lucene: nDCG@10 on test collections, finding titles, and the time of a query on one core.
 
-Times are processor time. freshet's are of the whole command, from its start to the last line of JSON. Xapian's
-leave out starting Python, opening the database and printing.
+Times are processor time. freshet's are of the whole command, from its start to the last line of JSON. Lucene's are of
+its warm searches alone, without its start, its compiler, reading the titles or printing.
 """
 
 import argparse
@@ -14,7 +14,7 @@ import re
 import string
 import subprocess
 from collections import Counter, defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from itertools import islice
 from pathlib import Path
@@ -23,35 +23,48 @@ from typing import Any
 
 import harness
 
-# Debian's python3-xapian serves only Debian's Python.
-XAPIAN = ["/usr/bin/python3", str(harness.PEERS / "xapian_search.py")]
+JARS = [f"/usr/share/maven-repo/org/apache/lucene/lucene-{jar}/8.x/*" for jar in ("core", "analyzers-common")]
+LUCENE = ["java", "-XX:+UseSerialGC", "-cp", ":".join(JARS), str(harness.PEERS / "LuceneSearch.java")]
+QUESTIONS = harness.SHARED / "eval" / "passages" / "nq.jsonl"
+NO_SNIPPETS = ["--passage-words", "0"]
 WORDS_PER_ARTICLE = 60
 REPEATS = 20
 Answers = list[list[dict[str, Any]]]
 
 
+def one_line(text: object) -> str:
+    return " ".join(str(text).split())
+
+
 class Engines:
-    """One corpus in a store and in a Xapian database. Either is made unless the folder has it already."""
+    """One corpus in a store and in a Lucene index. Either is made unless the folder has it already."""
 
     def __init__(self, corpus: Path, name: str, folder: Path) -> None:
-        self.store, self.database, self.file = folder / name, folder / f"{name}.xapian", folder / "queries.txt"
+        self.store, self.index, self.file = folder / name, folder / f"{name}.lucene", folder / "lines.txt"
         if not self.store.exists():
             harness.freshet("ingest", self.store, corpus)
-        if not self.database.exists():
-            with harness.decompressed(corpus) as lines:
-                harness.run(*XAPIAN, "index", self.database, stdin=lines)
+        if not self.index.exists():
+            records = ([each.get(key, "") for key in ("id", "title", "text")] for each in harness.articles(corpus))
+            self.lucene("index", ("\t".join(map(one_line, record)) for record in records))
 
     def ours(self, queries: Sequence[str], *options: str) -> tuple[float, Answers]:
-        """Queries a second, and the answers."""
-        run = harness.freshet("search", self.store, "--queries", self.saved(queries), "--json", *options)
-        return len(queries) / run.cpu_seconds, [row["results"] for row in run.json_lines()]
+        """The microseconds of a query, and the answers."""
+        run = harness.freshet("search", self.store, "--queries", self.saved(map(one_line, queries)), "--json", *options)
+        return 1e6 * run.cpu_seconds / len(queries), [row["results"] for row in run.json_lines()]
 
-    def theirs(self, queries: Sequence[str], *options: str) -> tuple[float, Answers]:
-        found = harness.run(*XAPIAN, "search", self.database, self.saved(queries), *options).json()
-        return len(queries) / found["seconds"], found["answers"]
+    def theirs(self, queries: Sequence[str]) -> tuple[float, Answers]:
+        seconds, *lines = self.lucene("search", map(one_line, queries)).splitlines()
+        rows = [line.split("\t") for line in lines]
+        answers = [[{"id": row[i - 1], "title": row[i]} for i in range(1, len(row), 2)] for row in rows]
+        return 1e6 * float(seconds) / len(queries), answers
 
-    def saved(self, queries: Sequence[str]) -> Path:
-        self.file.write_text("".join(" ".join(query.split()) + "\n" for query in queries), encoding="utf-8")
+    def lucene(self, action: str, lines: Iterable[str]) -> str:
+        with self.saved(lines).open("rb") as file:
+            return harness.run(*LUCENE, action, self.index, stdin=file).output
+
+    def saved(self, lines: Iterable[str]) -> Path:
+        with self.file.open("w", encoding="utf-8") as file:
+            file.writelines(line + "\n" for line in lines)
         return self.file
 
 
@@ -73,7 +86,7 @@ def score_collection(collection: Path, folder: Path) -> list[object]:
     texts = [topic["text"] for topic in topics]
     ours, with_operators, theirs = (
         100 * mean(ndcg(results, gains[topic["id"]]) for topic, results in zip(topics, answers, strict=True))
-        for _, answers in (engines.ours(texts, "--plain"), engines.ours(texts), engines.theirs(texts, "--no-snippets"))
+        for _, answers in (engines.ours(texts, "--plain"), engines.ours(texts), engines.theirs(texts))
     )
     evaluated = harness.freshet("eval", engines.store, collection, "--json").json()["score"]
     harness.require(abs(evaluated - ours) < 0.05, f"eval gives {evaluated} on {collection.name}, and this {ours}")
@@ -120,6 +133,7 @@ def compare_on_corpus(corpus: Path, count: int, folder: Path) -> None:
     titles = [article["title"].lower() for article in articles]
     long_titles = [title for title in titles if sum(map(str.isalpha, title)) > 8]
     kinds = {
+        "Natural Questions": ([question["text"] for question in harness.articles(QUESTIONS)][:count], []),
         "Titles in lower case": (titles, titles),
         "Long titles with a wrong letter": ([mistyped(title, rng) for title in long_titles], long_titles),
         "Runs of 2 to 8 words": ([run_of_words(article["text"], rng) for article in articles], []),
@@ -127,13 +141,15 @@ def compare_on_corpus(corpus: Path, count: int, folder: Path) -> None:
     rows = []
     with one_core():
         for kind, (queries, wanted) in kinds.items():
-            (rate, ours), (peer_rate, theirs) = engines.ours(queries), engines.theirs(queries)
-            for answers in (ours, theirs):
-                snippets = [result["snippet"] for results in answers for result in results]
-                harness.require(mean(map(bool, snippets)) > 0.9, f"{kind}: many results have no snippet")
+            (time, ours), (peer_time, theirs) = engines.ours(queries, *NO_SNIPPETS), engines.theirs(queries)
+            time_with_snippets, shown = engines.ours(queries)
+            snippets = [result["snippet"] for results in shown for result in results]
+            harness.require(mean(map(bool, snippets)) > 0.9, f"{kind}: many results have no snippet")
+            harness.require(any(theirs), f"{kind}: Lucene finds nothing")
             firsts = [found_first(wanted, answers) if wanted else None for answers in (ours, theirs)]
-            rows.append([kind, rate, peer_rate, rate / peer_rate, *firsts])
-    harness.print_table([corpus.name, "Queries a second", "Xapian's", "Speed", "First %", "Xapian's"], rows)
+            rows.append([kind, time, peer_time, f"{time / peer_time:.2f}", time_with_snippets, *firsts])
+    header = [corpus.name, "A query, µs", "Lucene's", "Ratio", "With snippets", "First %", "Lucene's"]
+    harness.print_table(header, rows)
 
 
 def time_common_words(articles: int, folder: Path) -> None:
@@ -170,16 +186,16 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("corpora", nargs="*", type=harness.corpus, help="names or JSON Lines; simplewiki by default")
     parser.add_argument("--collections", nargs="*", default=["cranfield", "squad"], help="of ../shared/eval/search")
-    parser.add_argument("--queries", type=int, default=1000, help="of each kind; 0 leaves the corpora out")
+    parser.add_argument("--queries", type=int, default=2000, help="of each kind, at most; 0 leaves the corpora out")
     parser.add_argument("--articles", type=int, default=1_000_000, help="to generate; 0 leaves that part out")
-    parser.add_argument("--keep", type=Path, help="a folder that keeps the stores and databases for the next run")
+    parser.add_argument("--keep", type=Path, help="a folder that keeps the stores and indexes for the next run")
     options = parser.parse_args()
     with harness.scratch() as scratch:
         folder = options.keep or scratch
         folder.mkdir(exist_ok=True)
         if options.collections:
             rows = [score_collection(harness.SHARED / "eval" / "search" / name, folder) for name in options.collections]
-            harness.print_table(["nDCG@10", "freshet", "Without --plain", "Xapian"], rows)
+            harness.print_table(["nDCG@10", "freshet", "Without --plain", "Lucene"], rows)
         for corpus in (options.corpora or [harness.corpus("simplewiki")]) if options.queries else []:
             compare_on_corpus(corpus, options.queries, folder)
         if options.articles:
