@@ -156,7 +156,9 @@ void throw_without_vector(const Reader& reader, std::string_view written) {
 std::vector<Term> require_terms(const Reader& reader, std::string_view text) {
   if (is_one_word(text)) return {{require_word(reader, one_token(text)), 1}};
   std::vector<Term> terms = reader.vocabulary.terms(text);
-  if (terms.empty()) throw NotFound("the store has no word of the text", {}, ErrorCode::kUnknownWord);
+  if (terms.empty())
+    throw NotFound("the text has only numbers, single letters, stop words, and words that no article has", {},
+                   ErrorCode::kUnknownWord);
   return terms;
 }
 

@@ -452,6 +452,7 @@ def test_search_is_a_few_keys_away_and_a_shared_link_opens_there(page, server):
 
 def test_numbers_have_no_concepts_but_can_be_searched_for(page, server):
     page.open(server.url, text="1914 1918")
+    assert saying("numbers")(page.texts("#concepts .note"))
     page.choose("#concepts .note button", "Search for it")
     assert page.texts(HITS) == ["Voyage"]
 

@@ -117,7 +117,7 @@ def test_concepts_are_the_strongest_articles_with_the_words_behind_them(freshet,
 
 def test_a_text_without_a_known_word_has_no_concepts(freshet, corpus):
     assert "otter" in freshet.run("concepts", corpus.store, "ottre", status=1).stderr
-    assert "no word of the text" in freshet.run("concepts", corpus.store, "of the", status=1).stderr
+    assert "only numbers" in freshet.run("concepts", corpus.store, "of the", status=1).stderr
 
 
 @pytest.mark.parametrize("space", ["esa", "esa-graph", "nesa"])
