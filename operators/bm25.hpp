@@ -8,7 +8,6 @@
 
 #include "operators/algebra/top.hpp"
 #include "operators/postings.hpp"
-#include "operators/text_index.hpp"
 
 namespace freshet {
 
@@ -35,14 +34,14 @@ class Bm25 {
   float per_token_;
 };
 
-/// Readers that stand at even steps along one posting list.
+/// The places at even steps along one posting list.
 struct SkipList {
-  static constexpr std::uint32_t kStep = 256;
+  static constexpr std::uint32_t kStep = 32;
 
   explicit SkipList(PostingReader reader);
-  std::size_t bytes() const { return std::span(readers).size_bytes(); }
+  std::size_t bytes() const { return std::span(skips).size_bytes(); }
 
-  std::vector<PostingReader> readers;
+  std::vector<PostingSkip> skips;  ///< The last is a sentinel, past every row.
 };
 
 /// A place in a posting list, which only moves forward.
@@ -54,17 +53,35 @@ class PostingCursor {
   /// `skips` are of the same list, or null.
   PostingCursor(PostingReader reader, std::shared_ptr<const SkipList> skips);
 
+  /// The texts in the whole list.
+  std::uint32_t size() const { return reader_.size(); }
   std::uint32_t row() const { return row_; }
   std::uint32_t count() const { return reader_.count(); }
+  /// It stands at the same row, for reading positions.
+  const PostingReader& reader() const { return reader_; }
+  /// What it holds beside itself.
+  std::size_t bytes() const { return list_ ? sizeof(SkipList) + list_->bytes() : 0; }
 
-  void next() { row_ = reader_.next() ? reader_.row() : kEnd; }
+  /// Fetches the next postings and skips from memory.
+  void prefetch() const;
+
+  /// Visits each row and count before `end`, and moves past them.
+  template <class Visit>
+  void read_until(std::uint32_t end, Visit visit) {
+    if (row_ < end) row_ = reader_.read_until(end, visit) ? reader_.row() : kEnd;
+  }
   /// Moves to the first row that is not below the target.
-  void advance(std::uint32_t target);
+  void advance(std::uint32_t target) {
+    if (row_ < target) skip_to(target);
+  }
 
  private:
+  void next() { row_ = reader_.next() ? reader_.row() : kEnd; }
+  void skip_to(std::uint32_t target);
+
   PostingReader reader_;
   std::shared_ptr<const SkipList> list_;
-  std::span<const PostingReader> skips_;  // Those that lie ahead.
+  const PostingSkip* skip_ = nullptr;  // The first that has not been passed over.
   std::uint32_t row_ = 0;
 };
 
@@ -78,6 +95,11 @@ struct TermCursor {
   /// The first row that any of the lists stands at.
   std::uint32_t row() const;
   void advance(std::uint32_t target);
+  /// Advances to the row, and tells whether any of the lists has it.
+  bool reaches(std::uint32_t target) {
+    advance(target);
+    return row() == target;
+  }
 
   float weight = 0;
   std::vector<Word> words;
@@ -86,17 +108,21 @@ struct TermCursor {
 
 /// A query on one segment.
 struct RowQuery {
+  /// Whether the row is not excluded, and is accepted. Rows are asked about in order.
+  bool allows(std::uint32_t row);
+
   std::vector<TermCursor> terms;     ///< Heaviest first.
   std::vector<TermCursor> required;  ///< A row must be in each of these,
-  TermCursor excluded;               ///< and in none of its lists.
+  std::vector<TermCursor> excluded;  ///< and in none of these.
   /// Asked last, and only of a row that would enter the top.
   std::function<bool(std::uint32_t row)> accepts;
 };
 
 /// Offers `top` every row that could enter it, as `first_id` plus the row. It is MaxScore (Turtle and Flood, 1995):
 /// once the lightest terms together cannot lift a row over the bar, they are only looked up for the rows that the
-/// others find.
-void score_rows(RowQuery query, const Bm25& bm25, std::span<const TextRow> rows, std::uint32_t first_id, Top& top);
+/// others find. `lengths` has the tokens of each row.
+void score_rows(RowQuery query, const Bm25& bm25, std::span<const std::uint32_t> lengths, std::uint32_t first_id,
+                Top& top);
 
 /// Whether any row is in every list of `required`, and is accepted.
 bool has_row(std::span<TermCursor> required, const std::function<bool(std::uint32_t row)>& accepts);

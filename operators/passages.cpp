@@ -30,9 +30,10 @@ Passage best_passage(std::span<const Hit> hits, std::span<const float> weights, 
 }
 
 std::vector<std::uint32_t> count_pairs(std::span<const Hit> hits, std::span<const TermPair> pairs) {
+  constexpr std::uint32_t kReach = 2;
   std::vector<std::uint32_t> counts(pairs.size());
   for (std::size_t i = 1; i < hits.size(); ++i) {
-    if (!are_adjacent(hits[i - 1], hits[i])) continue;
+    if (hits[i].place - hits[i - 1].place > kReach) continue;
     const TermPair pair{hits[i - 1].term, hits[i].term};
     const auto found = std::ranges::lower_bound(pairs, pair);
     if (found != pairs.end() && *found == pair) ++counts[static_cast<std::size_t>(found - pairs.begin())];

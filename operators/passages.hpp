@@ -10,7 +10,7 @@
 
 namespace freshet {
 
-// Where a query's terms stand in one text. Places count the text's forms, so punctuation takes one too.
+// Where a query's terms stand in one text. A place is a form's, where the text is read, or else a position.
 
 /// A term of the query, by its number, at a place in the text.
 struct Hit {
@@ -49,10 +49,7 @@ Passage best_passage(std::span<const Hit> hits, std::span<const float> weights, 
 /// Two terms, of which the second follows the first in the query.
 using TermPair = std::pair<std::uint32_t, std::uint32_t>;
 
-/// Whether the second hit follows the first with at most two stop words or marks between, as in "angle of attack".
-inline bool are_adjacent(Hit first, Hit second) { return second.place - first.place <= 3; }
-
-/// How often the text has each of the pairs, which are in order, as adjacent hits.
+/// How often the text has each of the pairs, which are in order, with at most one position between them.
 std::vector<std::uint32_t> count_pairs(std::span<const Hit> hits, std::span<const TermPair> pairs);
 
 }  // namespace freshet

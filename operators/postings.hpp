@@ -3,8 +3,10 @@
 // else the count follows.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
+#include <utility>
 
 #include "operators/primitives/bytes.hpp"
 #include "operators/primitives/ids.hpp"
@@ -39,6 +41,13 @@ inline std::uint32_t get_short_varint(const std::byte*& in) {
   return (first & 0x7F) | (last << 7 & -goes_on);
 }
 
+/// A place between two texts of a posting list.
+struct PostingSkip {
+  std::uint32_t row;        ///< Of the text before it.
+  std::uint32_t entries;    ///< The bytes of entries after it.
+  std::uint32_t positions;  ///< The bytes of positions before it.
+};
+
 /// Reads one posting list of one segment. A copy goes on from the same place.
 class PostingReader {
  public:
@@ -54,17 +63,64 @@ class PostingReader {
   /// Moves to the next text. Positions that were not read cost nothing until later ones are.
   bool next() {
     if (entry_ == entries_end_) return false;
-    const std::uint32_t entry = get_varint(entry_);
-    row_ += entry / 2;
-    count_ = entry % 2 != 0 ? 1 : get_varint(entry_);
+    count_ = decode(entry_, row_);
     passed_ += unread_;
     unread_ = count_;
     position_ = 0;
     return true;
   }
 
+  /// Visits the row and the count of this text, which is before `end`, and of each later one that is. Then it stands
+  /// at the next, or returns false and is of no more use.
+  template <class Visit>
+  bool read_until(std::uint32_t end, Visit visit) {
+    // Local copies can stay in registers.
+    const std::byte* entry = entry_;
+    std::uint32_t row = row_;
+    std::uint32_t count = count_;
+    std::uint32_t passed = passed_ + unread_ - count;
+    for (const std::byte* const last = entries_end_; row < end; count = decode(entry, row)) {
+      visit(row, count);
+      if (entry == last) return false;
+      passed += count;
+    }
+    entry_ = entry;
+    row_ = row;
+    count_ = unread_ = count;
+    passed_ = passed;
+    position_ = 0;
+    return true;
+  }
+
   std::uint32_t row() const { return row_; }
   std::uint32_t count() const { return count_; }
+
+  /// Passes so many more texts, which there must be, and tells the place after them.
+  PostingSkip pass(std::uint32_t texts) {
+    const std::byte* entry = entry_;
+    std::uint32_t row = row_;
+    std::uint32_t positions = std::exchange(unread_, 0);
+    for (; texts > 0; --texts) positions += decode(entry, row);
+    entry_ = entry;
+    row_ = row;
+    passed_ += positions;
+    seek_positions();
+    return {row_, static_cast<std::uint32_t>(entries_end_ - entry_),
+            static_cast<std::uint32_t>(position_at_ - entries_end_)};
+  }
+  /// Makes next() go on from there.
+  void jump(PostingSkip skip) {
+    row_ = skip.row;
+    entry_ = entries_end_ - skip.entries;
+    position_at_ = entries_end_ + skip.positions;
+    passed_ = unread_ = 0;
+  }
+
+  // These fetch from memory what next() and position() will read first.
+  [[gnu::always_inline]] void prefetch_entries() const { prefetch(entry_, entries_end_); }
+  [[gnu::always_inline]] void prefetch_positions() const {
+    prefetch(position_at_, position_at_ + std::min<std::ptrdiff_t>(end_ - position_at_, 2 * (passed_ + count_)));
+  }
 
   bool has_positions() const { return entries_end_ != end_; }
   /// Catches up with the positions of earlier texts, as position() would.
@@ -94,6 +150,29 @@ class PostingReader {
 
  private:
   friend class PostingWriter;
+
+  // Moves past an entry, adds its gap to the row, and returns its count.
+  static std::uint32_t decode(const std::byte*& entry, std::uint32_t& row) {
+    auto head = static_cast<std::uint32_t>(*entry++);
+    if (head >= 0x80) head = get_varint(--entry);
+    row += head / 2;
+    // Whether a count follows cannot be predicted. Where none does, the head's last byte is read in its place.
+    const std::uint32_t is_one = head & 1;
+    entry = entry + 1 - is_one;
+    const auto byte = static_cast<std::uint32_t>(entry[-1]);
+    if (byte >= 0x80) [[unlikely]] {
+      return get_varint(--entry);
+    }
+    return (byte & (is_one - 1)) | is_one;
+  }
+
+  [[gnu::always_inline]] static void prefetch(const std::byte* begin, const std::byte* end) {
+    constexpr std::ptrdiff_t kLineBytes = 64;
+    constexpr std::ptrdiff_t kMostBytes = 6 * kLineBytes;  // The processor notices a longer run by itself.
+    const std::ptrdiff_t bytes = std::min(end - begin, kMostBytes);
+    for (std::ptrdiff_t at = 0; at < bytes; at += kLineBytes) __builtin_prefetch(begin + at);
+    __builtin_prefetch(begin + bytes);
+  }
 
   const std::byte* entry_;
   std::uint32_t size_;

@@ -41,6 +41,14 @@ std::optional<Bytes> TableStack::find(Key key) const {
   return std::nullopt;
 }
 
+void TableStack::prefetch(std::span<const Key> keys) const {
+  for (int step = 0; step < Table::kPrefetchSteps; ++step) {
+    for (std::size_t i = 0; i < depth(); ++i) {
+      for (const Key key : keys) level(i).prefetch(key, step);
+    }
+  }
+}
+
 void TableStack::scan(Key first, Key last, const std::function<void(Key, Bytes)>& visit,
                       const std::function<void(Key)>& erased) const {
   std::vector<Cursor> cursors;  // Newest first.

@@ -34,6 +34,8 @@ class TableStack {
   TableStack(std::span<const SharedLayer> layers, TableId id) : layers_(layers), id_(id) {}
 
   std::optional<Bytes> find(Key key) const;
+  /// Fetches what finding those keys will read, which is quicker for all at once.
+  void prefetch(std::span<const Key> keys) const;
 
   template <class T>
   std::optional<T> get(Key key) const {

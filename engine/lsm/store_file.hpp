@@ -55,6 +55,8 @@ class Section {
 
   std::uint64_t size() const { return size_; }
   Bytes read(std::uint64_t offset, std::uint64_t size) const;
+  /// Unchecked, so only for a prefetch.
+  const std::byte* address(std::uint64_t offset) const { return data_ + offset; }
   Bytes all() const { return read(0, size_); }
 
   /// The section as an array of T: `count` of them from `first`.

@@ -3,6 +3,15 @@
 #include <bit>
 
 namespace freshet {
+namespace {
+
+std::size_t count_below(auto keys, Key bound) {
+  std::size_t count = 0;
+  for (const Key key : keys) count += key < bound ? 1 : 0;
+  return count;
+}
+
+}  // namespace
 
 Table::Table(const StoreFile& file, TableId id) {
   const auto part = [&](TablePart wanted) { return file.section(section_of(id, wanted)); };
@@ -24,13 +33,32 @@ std::size_t Table::lower_bound(Key wanted) const {
   if (wanted > shape_.last) return size();
   if (consecutive()) return wanted - shape_.first;
   const auto ends = buckets_.items<std::uint32_t>((wanted - shape_.first) >> shape_.shift, 2);
-  return first_rank(ends[0], ends[1], [&](std::size_t rank) { return key(rank) >= wanted; });
+  // Most buckets have a few keys, which are counted with no branch to predict.
+  constexpr std::uint32_t kMostCounted = 16;
+  const std::uint32_t count = ends[1] - ends[0];
+  if (count > kMostCounted) return first_rank(ends[0], ends[1], [&](std::size_t rank) { return key(rank) >= wanted; });
+  return ends[0] + (narrow_keys_ ? count_below(keys_.items<std::uint32_t>(ends[0], count), wanted - shape_.first)
+                                 : count_below(keys_.items<Key>(ends[0], count), wanted));
 }
 
 std::optional<Bytes> Table::find(Key wanted) const {
   if (wanted < shape_.first) return std::nullopt;
   const std::size_t rank = lower_bound(wanted);
   return rank < size() && key(rank) == wanted ? std::optional(value(rank)) : std::nullopt;
+}
+
+void Table::prefetch(Key wanted, int step) const {
+  if (size() == 0 || wanted < shape_.first || wanted > shape_.last) return;
+  std::size_t rank = wanted - shape_.first;
+  if (!consecutive()) {
+    const std::size_t bucket = rank >> shape_.shift;
+    if (step == 0) return __builtin_prefetch(buckets_.address(bucket * sizeof(std::uint32_t)));
+    rank = buckets_.items<std::uint32_t>(bucket, 1)[0];
+    __builtin_prefetch(keys_.address(rank * (narrow_keys_ ? sizeof(std::uint32_t) : sizeof(Key))));
+  }
+  if (!narrow_offsets_) return __builtin_prefetch(values_.address(offsets_.size() == 0 ? rank * width_ : 0));
+  if (step < 2) return __builtin_prefetch(offsets_.address(rank * sizeof(std::uint32_t)));
+  __builtin_prefetch(values_.address(offsets_.items<std::uint32_t>(rank, 1)[0]));
 }
 
 std::size_t Table::erasures_before(Key wanted) const {

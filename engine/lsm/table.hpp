@@ -66,6 +66,10 @@ class Table {
   /// The rank of the first key that is not less.
   std::size_t lower_bound(Key wanted) const;
   std::optional<Bytes> find(Key wanted) const;
+  /// A find() waits for memory several times in a row. Many wait together if all take one of these steps before any
+  /// takes the next.
+  void prefetch(Key wanted, int step) const;
+  static constexpr int kPrefetchSteps = 3;
 
   std::size_t erasures() const { return erased_.size() / sizeof(Key); }
   Key erased_key(std::size_t rank) const { return erased_.items<Key>(rank, 1)[0]; }

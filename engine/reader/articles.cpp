@@ -102,6 +102,16 @@ bool Articles::owns_title(ArticleId record) const {
   return resolve(state_.catalogue.record(record).value().title) == record;
 }
 
+void Articles::prefetch(std::span<const std::uint32_t> articles) const {
+  const Catalogue& catalogue = state_.catalogue;
+  std::vector<Key> keys(articles.begin(), articles.end());
+  catalogue.table(CatalogueTable::kRecords).prefetch(keys);
+  for (Key& key : keys) key = raw(catalogue.record(static_cast<ArticleId>(key)).value().title);
+  catalogue.table(CatalogueTable::kTitleTexts).prefetch(keys);
+  for (Key& key : keys) key = pair_key(static_cast<std::uint32_t>(key), 0);
+  catalogue.table(CatalogueTable::kLinksTo).prefetch(keys);
+}
+
 std::uint32_t Articles::length(ArticleId article) const { return state_.catalogue.record(article).value().tokens; }
 
 StoredArticle Articles::stored(ArticleId article) const {

@@ -54,6 +54,9 @@ class Articles {
   /// Whether its title leads to it, and not to a namesake.
   bool owns_title(ArticleId record) const;
 
+  /// Fetches their records, titles and links_to(), which is quicker for all at once.
+  void prefetch(std::span<const std::uint32_t> articles) const;
+
   /// Its content words.
   std::uint32_t length(ArticleId article) const;
   StoredArticle stored(ArticleId article) const;

@@ -13,9 +13,23 @@ namespace {
 std::optional<PostingCursor> open_cursor(const std::optional<PostingReader>& list, const Cache<SkipList>& skips,
                                          const SharedCacheBudget& budget, std::uint64_t key) {
   if (!list) return std::nullopt;
-  // A shorter list is read through in about the time that it takes to find its skips.
+  // A short list is read through in the time that it takes to skip, and the skips of a somewhat longer one are made in
+  // the time that it takes to keep them.
   if (list->size() < 4 * SkipList::kStep) return PostingCursor(*list, nullptr);
+  if (list->size() < 32 * SkipList::kStep) return PostingCursor(*list, std::make_shared<SkipList>(*list));
   return PostingCursor(*list, skips.get(budget, key, [&] { return SkipList(*list); }));
+}
+
+template <class WordOrLabel>
+std::vector<std::optional<PostingCursor>> open_cursors(const Texts& texts, std::span<const Leaf> leaves,
+                                                       SegmentTable table, WordOrLabel key) {
+  for (int step = 0; step < Table::kPrefetchSteps; ++step) {
+    for (const LiveSegment& live : texts.segments()) live.segment->table(table).prefetch(static_cast<Key>(key), step);
+  }
+  std::vector<std::optional<PostingCursor>> cursors;
+  cursors.reserve(leaves.size());
+  for (const Leaf& leaf : leaves) cursors.push_back(leaf.cursor(key));
+  return cursors;
 }
 
 }  // namespace
@@ -42,12 +56,26 @@ std::shared_ptr<const TextNorms> Leaf::norms() const {
   });
 }
 
+std::shared_ptr<const TextLengths> Leaf::lengths() const {
+  return live_->segment->caches.lengths.get(*budget_, 0, [&] {
+    TextLengths lengths{std::vector<std::uint32_t>(size_)};
+    std::ranges::transform(rows().first(size_), lengths.tokens.begin(), &TextRow::tokens);
+    return lengths;
+  });
+}
+
 Excerpt Leaf::excerpt(std::uint32_t row, std::uint32_t first, std::uint32_t last) const {
   return live_->segment->excerpt(row, first, last);
 }
 
 std::optional<PostingReader> Leaf::postings(WordId word) const { return live_->segment->postings(word); }
 std::optional<PostingReader> Leaf::postings(Label label) const { return live_->segment->labels(label); }
+
+void Leaf::prefetch(std::span<const WordId> words) const {
+  for (int step = 0; step < Table::kPrefetchSteps; ++step) {
+    for (const WordId word : words) live_->segment->table(SegmentTable::kWords).prefetch(raw(word), step);
+  }
+}
 
 bool Leaf::has_live(Label label) const {
   for (auto list = postings(label); list && list->next();) {
@@ -69,8 +97,8 @@ Corpus::Corpus(const State& state) : state_(state) {
   for (const LiveSegment& live : state.texts.segments()) leaves_.emplace_back(live, size(), state.caches.budget);
 }
 
-const Leaf& Corpus::leaf_of(std::uint32_t text) const {
-  return std::ranges::upper_bound(leaves_, text, {}, [](const Leaf& leaf) { return leaf.first(); })[-1];
+std::size_t Corpus::place_of(std::uint32_t text) const {
+  return static_cast<std::size_t>(std::ranges::upper_bound(leaves_, text, {}, &Leaf::first) - leaves_.begin()) - 1;
 }
 
 std::uint32_t Corpus::text_of(ArticleId article) const {
@@ -87,6 +115,14 @@ TieOrder Corpus::order() const {
   return [this, precedes = Articles(state_).order()](std::uint32_t a, std::uint32_t b) {
     return precedes(raw(article_of(a)), raw(article_of(b)));
   };
+}
+
+std::vector<std::optional<PostingCursor>> Corpus::cursors(WordId word) const {
+  return open_cursors(state_.texts, leaves_, SegmentTable::kWords, word);
+}
+
+std::vector<std::optional<PostingCursor>> Corpus::cursors(Label label) const {
+  return open_cursors(state_.texts, leaves_, SegmentTable::kLabels, label);
 }
 
 const FormTable& Corpus::form_table() const { return state_.texts.form_table(); }

@@ -28,6 +28,13 @@ struct TextNorms {
   std::vector<ArticleId> articles;
 };
 
+/// The TextRow::tokens of each text, by row.
+struct TextLengths {
+  std::size_t bytes() const { return std::span(tokens).size_bytes(); }
+
+  std::vector<std::uint32_t> tokens;
+};
+
 /// A run of texts that are indexed together, as Lucene's LeafReader is. A text's *number* in its epoch is first() plus
 /// its row. Rows and lists include the texts that have been replaced or removed.
 class Leaf {
@@ -40,6 +47,7 @@ class Leaf {
   const TextRow& row(std::uint32_t row) const;
   std::span<const TextRow> rows() const;
   std::shared_ptr<const TextNorms> norms() const;
+  std::shared_ptr<const TextLengths> lengths() const;
 
   /// The forms from the checkpoint before one position to that after another; by default the whole text.
   Excerpt excerpt(std::uint32_t row, std::uint32_t first = 0, std::uint32_t last = ~0U) const;
@@ -47,6 +55,8 @@ class Leaf {
   std::optional<PostingReader> postings(WordId word) const;
   std::optional<PostingReader> postings(Label label) const;
   bool has_live(Label label) const;
+  /// Fetches what finding their lists will read, which is quicker for all at once.
+  void prefetch(std::span<const WordId> words) const;
   /// The same lists, for skipping through.
   std::optional<PostingCursor> cursor(WordId word) const;
   std::optional<PostingCursor> cursor(Label label) const;
@@ -67,11 +77,17 @@ class Corpus {
   std::span<const Leaf> leaves() const { return leaves_; }
   /// Texts' numbers are below this.
   std::uint32_t size() const { return leaves_.empty() ? 0 : leaves_.back().first() + leaves_.back().size(); }
-  const Leaf& leaf_of(std::uint32_t text) const;
+  /// The place among the leaves of the one that has the text.
+  std::size_t place_of(std::uint32_t text) const;
+  const Leaf& leaf_of(std::uint32_t text) const { return leaves_[place_of(text)]; }
   std::uint32_t text_of(ArticleId article) const;
   ArticleId article_of(std::uint32_t text) const;
   /// As Articles::order() has their articles.
   TieOrder order() const;
+
+  /// The list in each leaf.
+  std::vector<std::optional<PostingCursor>> cursors(WordId word) const;
+  std::vector<std::optional<PostingCursor>> cursors(Label label) const;
 
   const FormTable& form_table() const;
   /// A whole text, for a FormDecoder.

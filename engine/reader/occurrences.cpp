@@ -78,10 +78,7 @@ class CandidateTexts {
 
  private:
   bool has_tags() {
-    return std::ranges::all_of(tags_, [&](TermCursor& tagged) {
-      tagged.advance(row_);
-      return tagged.row() == row_;
-    });
+    return std::ranges::all_of(tags_, [&](TermCursor& tagged) { return tagged.reaches(row_); });
   }
 
   static bool reaches(PostingReader& list, std::uint32_t row) {

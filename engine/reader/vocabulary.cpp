@@ -27,6 +27,12 @@ std::vector<std::string> letter_cases_of(const Lemmatizer& lemmatizer, const std
 
 WordCounts counts_of(const WordEntry& entry) { return {entry.count, entry.articles, entry.turnover}; }
 
+void prefetch_ids(const TableStack& ids, std::span<const std::string> texts) {
+  std::vector<Key> keys;
+  for (const std::string& text : texts) keys.push_back(pair_key(dictionary_hash(text), 0));
+  ids.prefetch(keys);
+}
+
 }  // namespace
 
 void throw_if_stopped(const std::stop_token& stop) {
@@ -254,6 +260,26 @@ float Vocabulary::share_in(LetterCase wanted, WordId word) const {
 bool Vocabulary::is_written_as_name(std::string_view text) const {
   return capitals_mark_names(lemmatizer_.language()) && has_capital(text.substr(0, text.find(' '))) &&
          has_capital(text.substr(text.rfind(' ') + 1));
+}
+
+void Vocabulary::prefetch_lemmas(std::span<const std::string> lemmas) const {
+  prefetch_ids(state_.catalogue.table(CatalogueTable::kWordIds), lemmas);
+}
+
+void Vocabulary::prefetch_forms(std::span<const std::string> texts) const {
+  prefetch_ids(state_.catalogue.table(CatalogueTable::kFormIds), texts);
+}
+
+void Vocabulary::prefetch(std::span<const FormId> forms) const {
+  std::vector<Key> keys;
+  for (const FormId form : forms) keys.push_back(raw(form));
+  for (const CatalogueTable table :
+       {CatalogueTable::kFormClasses, CatalogueTable::kForms, CatalogueTable::kFormTexts}) {
+    state_.catalogue.table(table).prefetch(keys);
+  }
+  const TableStack classes = state_.catalogue.table(CatalogueTable::kFormClasses);
+  for (Key& key : keys) key = raw(classes.get<FormClass>(key).value().word);
+  state_.catalogue.table(CatalogueTable::kWords).prefetch(keys);
 }
 
 }  // namespace freshet

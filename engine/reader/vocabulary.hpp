@@ -124,6 +124,12 @@ class Vocabulary {
   /// Whether its first and last words have capitals, in a language where those mark names.
   bool is_written_as_name(std::string_view text) const;
 
+  // Look-ups mostly wait for memory, which these fetch for many at once.
+  void prefetch_lemmas(std::span<const std::string> lemmas) const;
+  void prefetch_forms(std::span<const std::string> texts) const;
+  /// Their texts and counts, and the counts of their words.
+  void prefetch(std::span<const FormId> forms) const;
+
  private:
   const State& state_;
   Lemmatizer lemmatizer_;

@@ -20,7 +20,6 @@ TermFinder finder_of(const ParsedQuery& query) {
 Matcher::Matcher(const Reader& reader, const ParsedQuery& query)
     : reader_(reader), query_(query), table_(reader.corpus.form_table()), finder_(finder_of(query)) {
   if (!query.phrases.empty() || !query.excluded_phrases.empty()) phrases_.emplace(reader);
-  for (const QueryTerm& term : query.terms) weights_.push_back(term.weight);
 }
 
 std::span<const FormId> Matcher::read(std::uint32_t text) {

@@ -15,9 +15,6 @@ class Matcher {
  public:
   Matcher(const Reader& reader, const ParsedQuery& query);
 
-  /// Of each term.
-  std::span<const float> weights() const { return weights_; }
-
   /// A text's forms, which last until the next call.
   std::span<const FormId> read(std::uint32_t text);
 
@@ -38,7 +35,6 @@ class Matcher {
   const FormTable& table_;
   std::optional<PhraseMatcher> phrases_;  // If the query has any.
   TermFinder finder_;
-  std::vector<float> weights_;
   FormDecoder decoder_;
 };
 

@@ -72,11 +72,21 @@ class QueryParser {
  private:
   QueryTerm& term_of(const TypedWord& word) {
     const auto [entry, is_new] = terms_.try_emplace({word.text, word.quote != 0, word.is_prefix});
-    QueryTerm& term = entry->second;
-    if (!is_new) return term;
-    term = word.is_prefix ? prefix_term(reader_, word.text) : query_term(reader_.vocabulary, word.text);
-    if (variants_ && is_bare(word)) variants_->add_to(term, word.text);
-    return term;
+    if (is_new) entry->second = new_term(word);
+    return entry->second;
+  }
+
+  QueryTerm new_term(const TypedWord& word) const {
+    if (word.is_prefix) return prefix_term(reader_, word.text);
+    const bool has_variants = variants_ && is_bare(word);
+    const auto make = [&] {
+      QueryTerm term = query_term(reader_.vocabulary, word.text);
+      if (has_variants) variants_->add_to(term, word.text);
+      return term;
+    };
+    const auto kept = reader_.cached(&EpochCaches::query_terms, 2 * hash64(word.text) + (has_variants ? 1 : 0), make);
+    // One who asks could choose a token for its hash.
+    return kept->token == word.text ? *kept : make();
   }
 
   QuotedPhrase phrase_of(std::span<const TypedWord> words) {
@@ -105,8 +115,9 @@ class QueryParser {
       if (words.size() > 1 || words[0].quote != 0) {
         query_.excluded_phrases.push_back(phrase_of(words));
       } else {
-        QueryTerm& term = query_.excluded_terms.emplace_back(term_of(words[0]));
+        QueryTerm term = term_of(words[0]);
         std::erase_if(term.words, [](QueryTerm::Word word) { return word.share < kSpellingShare; });
+        query_.excluded_terms.emplace_back(reader_, term);
       }
     }
   }
@@ -253,7 +264,10 @@ class QueryParser {
     for (auto& entry : by_key) query_.terms.push_back(std::move(entry.second));
     std::ranges::stable_sort(query_.terms, std::greater(), &QueryTerm::weight);
     query_.terms.resize(std::min(query_.terms.size(), kMaxTerms));
-    for (const QueryTerm& term : query_.terms) query_.full_weight += term.weight;
+    for (const QueryTerm& term : query_.terms) {
+      query_.full_weight += term.weight;
+      query_.lists.emplace_back(reader_, term);
+    }
   }
 
   void pair_terms(std::span<const QueryTerm* const> sequence) {
@@ -273,7 +287,7 @@ class QueryParser {
     for (const auto& [number, words] : grouped(words_, &TypedWord::quote)) {
       if (phrases.insert(joined_words(words)).second) query_.phrases.push_back(phrase_of(words));
       for (const TypedWord& word : words) {
-        if (tokens.insert(word.text).second) query_.quoted_terms.push_back(term_of(word));
+        if (tokens.insert(word.text).second) query_.quoted_terms.emplace_back(reader_, term_of(word));
       }
     }
   }

@@ -6,7 +6,7 @@
 
 #include "engine/reader/corrector.hpp"
 #include "engine/search/syntax.hpp"
-#include "engine/search/terms.hpp"
+#include "engine/search/term_lists.hpp"
 #include "freshet/search.hpp"
 #include "operators/bm25.hpp"
 #include "operators/passages.hpp"
@@ -28,10 +28,11 @@ struct QuotedPhrase {
 struct ParsedQuery {
   Bm25 bm25;
   std::vector<QueryTerm> terms;  ///< Distinct, and heaviest first.
+  std::vector<TermLists> lists;  ///< Of those terms.
   std::vector<TermPair> pairs;   ///< Distinct, and in order.
   std::vector<QuotedPhrase> phrases;
-  std::vector<QueryTerm> quoted_terms;  ///< The distinct words of the phrases.
-  std::vector<QueryTerm> excluded_terms;
+  std::vector<TermLists> quoted_terms;  ///< The distinct words of the phrases.
+  std::vector<TermLists> excluded_terms;
   std::vector<QuotedPhrase> excluded_phrases;
   std::vector<TitleMatch> titles;  ///< That the whole text names.
   std::string text;                ///< The words that are searched for, as corrected.

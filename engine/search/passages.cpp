@@ -11,6 +11,9 @@
 namespace freshet {
 namespace {
 
+// Whether the second hit follows the first with at most two stop words or marks between, as in "angle of attack".
+bool are_adjacent(Hit first, Hit second) { return second.place - first.place <= 3; }
+
 // Leaves out the stop words and letters that do not stand beside their neighbour in the query.
 std::vector<Hit> telling_hits(const ParsedQuery& query, std::span<const Hit> hits) {
   const auto are_pair = [&](std::size_t first) {
@@ -112,25 +115,22 @@ std::vector<SearchPassage> written_passages(const Reader& reader, std::span<cons
   return written;
 }
 
-struct TermsInArticle {
-  float weight = 0;           // Of those that it has.
-  std::vector<float> shares;  // Of that weight, for each term in a passage.
-};
-
-TermsInArticle weigh_in_article(const ParsedQuery& query, std::span<const Hit> hits,
-                                std::span<const std::uint32_t> title) {
+// What each term counts in a passage, as a share of the weight of those that the article has.
+std::vector<float> shares_in_article(const ParsedQuery& query, std::span<const Hit> hits,
+                                     std::span<const std::uint32_t> title) {
   std::vector<float> counts(query.terms.size());
   for (const Hit hit : hits) ++counts[hit.term];
-  TermsInArticle terms;
+  float weight = 0;
+  std::vector<float> shares;
   for (std::size_t i = 0; i < counts.size(); ++i) {
     const QueryTerm& term = query.terms[i];
     const bool is_in_title = term.is_in(title);
-    if (is_in_title || counts[i] > 0) terms.weight += term.weight;
-    terms.shares.push_back(term.weight * (is_in_title ? kTitleWordShare : 1) /
-                           std::pow(std::max(counts[i], 1.F), kSpreadPower));
+    if (is_in_title || counts[i] > 0) weight += term.weight;
+    shares.push_back(term.weight * (is_in_title ? kTitleWordShare : 1) /
+                     std::pow(std::max(counts[i], 1.F), kSpreadPower));
   }
-  for (float& share : terms.shares) share = terms.weight > 0 ? share / terms.weight : 0;
-  return terms;
+  for (float& share : shares) share = weight > 0 ? share / weight : 0;
+  return shares;
 }
 
 // The two ends of a quotation count as terms, which outweigh all others.
@@ -149,16 +149,12 @@ void add_passages(const Reader& reader, const ParsedQuery& query, Matcher& match
                   const SearchQuery& options, SearchResult& result) {
   const std::span<const FormId> forms = matcher.read(text);
   std::vector<Hit> hits = matcher.hits(forms);
-  TermsInArticle terms = weigh_in_article(query, hits, title_terms(reader.vocabulary.lemmatizer(), result.title));
-  if (terms.weight > 0) result.matched = std::min(terms.weight / query.full_weight, 1.F);
-  if (options.passage_words == 0) return;
-
+  std::vector<float> shares = shares_in_article(query, hits, title_terms(reader.vocabulary.lemmatizer(), result.title));
   hits = telling_hits(query, hits);
   if (!query.phrases.empty()) {
-    if (const auto quotation = matcher.find(query.phrases.front(), forms))
-      add_quotation(*quotation, hits, terms.shares);
+    if (const auto quotation = matcher.find(query.phrases.front(), forms)) add_quotation(*quotation, hits, shares);
   }
-  std::vector<Passage> passages = pick_passages(outline_of(reader, forms), hits, terms.shares, options.passage_words,
+  std::vector<Passage> passages = pick_passages(outline_of(reader, forms), hits, shares, options.passage_words,
                                                 std::max<std::size_t>(options.passages, 1));
   if (passages.empty()) return;
   SearchPassage best = written_passage(reader.vocabulary, forms, passages.front(), hits);

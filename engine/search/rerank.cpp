@@ -1,12 +1,12 @@
 #include "engine/search/rerank.hpp"
 
 #include <algorithm>
-#include <bitset>
 #include <cmath>
+#include <utility>
 
 #include "engine/reader/text_summer.hpp"
-#include "engine/search/matcher.hpp"
 #include "operators/algebra/kernels.hpp"
+#include "operators/primitives/sort.hpp"
 
 namespace freshet {
 namespace {
@@ -14,9 +14,9 @@ namespace {
 // Round values, picked on Cranfield and SQuAD, from the middle of ranges over which neither score moves much.
 
 // The share of its weight that a term adds again for standing in the best passage, and for each of its pairs.
-constexpr float kNearnessShare = 0.25F;
-// In places: about a sentence.
-constexpr std::uint32_t kPassageWidth = 24;
+constexpr float kNearnessShare = 0.3F;
+// In positions, which count content words: about a sentence.
+constexpr std::uint32_t kPassageWidth = 16;
 
 // These are shares of the best score so far. Neither collection has links, so theirs only settles near ties.
 constexpr float kTitleShare = 1;
@@ -29,72 +29,114 @@ constexpr float kFeedbackPower = 10;
 // More links than this add nothing, so a hub's need not be counted.
 constexpr std::size_t kEnoughLinks = 256;
 
-using Marks = std::bitset<kRerankDepth>;
-
-float nearness(const ParsedQuery& query, Matcher& matcher, std::uint32_t text, float norm) {
-  const std::vector<Hit> hits = matcher.hits(matcher.read(text));
-  const std::span<const float> weights = matcher.weights();
-  float sum = best_passage(hits, weights, kPassageWidth).score;
-  const std::vector<std::uint32_t> counts = count_pairs(hits, query.pairs);
-  for (std::size_t i = 0; i < counts.size(); ++i) {
-    const auto [first, second] = query.pairs[i];
-    sum += (weights[first] + weights[second]) * Bm25::saturation(static_cast<float>(counts[i]), norm);
-  }
-  return sum;
-}
-
-// Looks some articles up in posting lists, each of which it walks once.
-class ListProbe {
+// How near to each other a query's terms stand in some texts, by the positions in their posting lists.
+class Nearness {
  public:
-  ListProbe(const Corpus& corpus, std::span<const FoundArticle> found) : corpus_(corpus) {
-    for (const FoundArticle& each : found) texts_.emplace_back(each.text, texts_.size());
-    std::ranges::sort(texts_);
+  explicit Nearness(const ParsedQuery& query) : query_(query) {
+    for (const QueryTerm& term : query.terms) weights_.push_back(term.weight);
   }
 
-  // Sets the bit of each article, by its rank, that is in the list of a word or a label.
-  void mark(auto key, Marks& marks) const {
-    const Leaf* leaf = nullptr;
-    std::optional<PostingCursor> list;
-    for (const auto& [text, rank] : texts_) {
-      if (const Leaf* own = &corpus_.leaf_of(text); std::exchange(leaf, own) != own) list = leaf->cursor(key);
-      if (!list) continue;
-      list->advance(text - leaf->first());
-      if (list->row() == text - leaf->first()) marks.set(rank);
+  // The positions are fetched from memory while more texts are added.
+  void add(FoundArticle& article, std::uint32_t row, std::span<const TermCursor> terms, float norm) {
+    float unplaced = 0;
+    for (std::uint32_t term = 0; term < terms.size(); ++term) {
+      const std::size_t before = lists_.size();
+      bool occurs = false;
+      for (const TermCursor::Word& word : terms[term].words) {
+        if (word.postings.row() != row) continue;
+        occurs = true;
+        if (!word.postings.reader().has_positions()) continue;
+        word.postings.reader().prefetch_positions();
+        lists_.push_back({word.postings.reader(), term});
+      }
+      if (occurs && lists_.size() == before) unplaced += weights_[term];
     }
+    texts_.push_back({&article, norm, unplaced, lists_.size()});
   }
 
-  Marks with_title(const QueryTerm& term) const {
-    Marks marks;
-    for (const std::uint32_t key : term.title_keys) mark(title_label(key), marks);
-    return marks;
+  void raise_scores() {
+    std::size_t first = 0;
+    for (const Text& text : texts_) {
+      read_hits(std::span(lists_).subspan(first, text.end - first));
+      first = text.end;
+      const std::vector<std::uint32_t> counts = count_pairs(hits_, query_.pairs);
+      float sum = text.unplaced + best_passage_score();
+      for (std::size_t i = 0; i < counts.size(); ++i) {
+        const auto [a, b] = query_.pairs[i];
+        sum += (weights_[a] + weights_[b]) * Bm25::saturation(static_cast<float>(counts[i]), text.norm);
+      }
+      text.article->score += kNearnessShare * sum;
+    }
   }
 
  private:
-  const Corpus& corpus_;
-  std::vector<std::pair<std::uint32_t, std::size_t>> texts_;
+  struct List {
+    PostingReader positions;
+    std::uint32_t term;
+  };
+  struct Text {
+    FoundArticle* article;
+    float norm;
+    float unplaced;   // The weight of its stop words and parts, which have no positions and are taken to be near.
+    std::size_t end;  // Of its lists.
+  };
+
+  void read_hits(std::span<const List> lists) {
+    keys_.clear();
+    for (auto [list, term] : lists) {
+      for (std::uint32_t left = list.count(); left > 0; --left) {
+        keys_.push_back(std::uint64_t{list.position()} << 32 | term);
+      }
+    }
+    sort_keys(keys_);
+    hits_.resize(keys_.size());
+    std::ranges::transform(keys_, hits_.begin(), [](std::uint64_t key) {
+      return Hit{static_cast<std::uint32_t>(key >> 32), static_cast<std::uint32_t>(key)};
+    });
+  }
+
+  // Most hits are near no other term's, so they can only count alone, and are quicker to drop than to search.
+  float best_passage_score() {
+    float heaviest = 0;
+    std::size_t kept = 0;
+    bool follows_another = false;
+    for (std::size_t i = 0; i < hits_.size(); ++i) {
+      const Hit hit = hits_[i];
+      const Hit next = hits_[std::min(i + 1, hits_.size() - 1)];
+      const bool precedes_another = (next.term != hit.term ? next.place - hit.place : kPassageWidth) < kPassageWidth;
+      heaviest = std::max(heaviest, weights_[hit.term]);
+      hits_[kept] = hit;
+      kept += std::max(std::exchange(follows_another, precedes_another), precedes_another) ? 1 : 0;
+    }
+    return std::max(heaviest, best_passage(std::span(hits_).first(kept), weights_, kPassageWidth).score);
+  }
+
+  const ParsedQuery& query_;
+  std::vector<float> weights_;
+  std::vector<Text> texts_;
+  std::vector<List> lists_;
+  std::vector<std::uint64_t> keys_;  // The hits, for sorting.
+  std::vector<Hit> hits_;
 };
 
-// For each article, the share of the query that its title has, times the share of the title that the query has.
-std::vector<float> title_overlaps(const Reader& reader, const ParsedQuery& query, std::span<const FoundArticle> found) {
-  const ListProbe probe(reader.corpus, found);
+bool is_in_title(const TermCursor& term, std::uint32_t row) {
+  return std::ranges::count(term.titles, row, &PostingCursor::row) > 0;
+}
+
+// The share of the query that the title has, times the share of the title that the query has.
+float title_overlap(const Articles& articles, ArticleId article, std::uint32_t row, std::span<const TermCursor> terms) {
   float all = 0;
-  std::vector<float> shared(found.size());
-  std::vector<float> shared_terms(found.size());
-  for (const QueryTerm& term : query.terms) {
+  float shared = 0;
+  float shared_terms = 0;
+  for (const TermCursor& term : terms) {
     all += term.weight;
-    const Marks marks = probe.with_title(term);
-    for (std::size_t i = 0; i < found.size(); ++i) {
-      if (!marks[i]) continue;
-      shared[i] += term.weight;
-      ++shared_terms[i];
-    }
+    if (!is_in_title(term, row)) continue;
+    shared += term.weight;
+    ++shared_terms;
   }
-  for (std::size_t i = 0; i < found.size(); ++i) {
-    if (shared_terms[i] == 0) continue;
-    const auto words = static_cast<float>(tokens_of(reader.articles.title(found[i].article)).size());
-    shared[i] *= std::min(1.F, shared_terms[i] / words) / all;
-  }
-  return shared;
+  if (shared_terms == 0) return 0;
+  const auto words = static_cast<float>(tokens_of(articles.title(article)).size());
+  return shared * (std::min(1.F, shared_terms / words) / all);
 }
 
 // From 0 to 1.
@@ -108,6 +150,12 @@ std::vector<float> query_vector(const Reader& reader, const ParsedQuery& query) 
   return vector;
 }
 
+std::vector<std::uint32_t> raw_ids(std::span<const FoundArticle> found) {
+  std::vector<std::uint32_t> ids;
+  for (const FoundArticle& each : found) ids.push_back(raw(each.article));
+  return ids;
+}
+
 float best_score(std::span<const FoundArticle> found) {
   return std::ranges::max(found, {}, &FoundArticle::score).score;
 }
@@ -116,11 +164,11 @@ float best_score(std::span<const FoundArticle> found) {
 void add_likeness(const Reader& reader, const ParsedQuery& query, std::span<FoundArticle> found, float unit) {
   const VectorSpace space = reader.vectors.articles(ArticleSpace::kGraph);
   const std::size_t dimensions = reader.settings.dimensions;
-  std::vector<UnitVector> vectors;
-  for (const FoundArticle& each : found) {
-    const auto stored = space.find(raw(each.article));
-    vectors.push_back(stored ? stored->unit : UnitVector());
-  }
+  const std::vector<std::uint32_t> ids = raw_ids(found);
+  std::vector<UnitVector> vectors(found.size());
+  space.for_each_of(ids, [&](std::uint32_t id, const StoredVector& stored) {
+    vectors[static_cast<std::size_t>(std::ranges::find(ids, id) - ids.begin())] = stored.unit;
+  });
   const auto add_products = [&](std::span<const float> direction, float share) {
     for (std::size_t i = 0; i < found.size(); ++i) {
       found[i].score += share * unit * std::max(0.F, dot(direction, vectors[i]));
@@ -141,13 +189,14 @@ void add_likeness(const Reader& reader, const ParsedQuery& query, std::span<Foun
 
 // Of a query of one word, a text that has the word itself comes before one that has only a variant. A variant in the
 // title is as good: that article is about it.
-void lift_exact(const Reader& reader, const QueryTerm& term, std::span<FoundArticle> found) {
-  if (term.runs.empty() && std::ranges::none_of(term.words, &QueryTerm::Word::is_variant)) return;
-  const ListProbe probe(reader.corpus, found);
-  Marks is_exact = probe.with_title(term);
-  for (const QueryTerm::Word word : term.words) {
-    if (!word.is_variant()) probe.mark(word.id, is_exact);
-  }
+void lift_exact(const Reader& reader, const ParsedQuery& query, std::span<FoundArticle> found) {
+  std::vector<bool> is_exact(found.size());
+  visit_postings(reader, query, found, [&](std::size_t rank, std::uint32_t row, std::span<const TermCursor> terms) {
+    const auto is_itself = [&](const TermCursor::Word& word) {
+      return word.postings.row() == row && !is_variant(word.share);
+    };
+    is_exact[rank] = is_in_title(terms.front(), row) || std::ranges::any_of(terms.front().words, is_itself);
+  });
   float lift = 0;
   for (std::size_t i = 0; i < found.size(); ++i) lift = is_exact[i] ? lift : std::max(lift, found[i].score);
   for (std::size_t i = 0; i < found.size(); ++i) found[i].score += is_exact[i] ? lift : 0;
@@ -158,21 +207,24 @@ void lift_exact(const Reader& reader, const QueryTerm& term, std::span<FoundArti
 void rerank(const Reader& reader, const ParsedQuery& query, std::span<FoundArticle> found) {
   if (found.empty()) return;
   const Articles& articles = reader.articles;
-  Matcher matcher(reader, query);
-  const std::vector<float> overlaps = title_overlaps(reader, query, found);
-  std::vector<float> shares;
-  for (FoundArticle& each : found) {
-    const float norm = query.bm25.length_norm(articles.length(each.article));
-    if (query.terms.size() > 1) each.score += kNearnessShare * nearness(query, matcher, each.text, norm);
+  articles.prefetch(raw_ids(found));
+  Nearness nearness(query);
+  std::vector<float> shares(found.size());
+  visit_postings(reader, query, found, [&](std::size_t rank, std::uint32_t row, std::span<const TermCursor> terms) {
+    FoundArticle& each = found[rank];
+    const float norm = query.bm25.length_norm(reader.corpus.leaf_of(each.text).row(row).tokens);
+    each.matched = matched_share(query, row, terms);
+    if (terms.size() > 1) nearness.add(each, row, terms, norm);
     // Of the articles that part of a title fits, the one that is meant is mostly a long one.
     const float fullness = norm / (norm + 1);
-    shares.push_back(kTitleShare * fullness * overlaps[shares.size()] +
-                     kLinksShare * popularity(articles, each.article));
-  }
+    shares[rank] = kTitleShare * fullness * title_overlap(articles, each.article, row, terms) +
+                   kLinksShare * popularity(articles, each.article);
+  });
+  nearness.raise_scores();
   const float unit = best_score(found);
   for (std::size_t i = 0; i < found.size(); ++i) found[i].score += unit * shares[i];
   add_likeness(reader, query, found, unit);
-  if (query.terms.size() == 1) lift_exact(reader, query.terms.front(), found);
+  if (query.terms.size() == 1) lift_exact(reader, query, found);
 }
 
 }  // namespace freshet

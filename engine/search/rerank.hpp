@@ -10,7 +10,8 @@ namespace freshet {
 /// How many of BM25's best articles get a closer look. The rest keep their order behind them, so pages fit together.
 inline constexpr std::size_t kRerankDepth = 50;
 
-/// Raises each score by the nearness of the query's words, the title, the links to the article and its vector.
+/// Raises each score by the nearness of the query's words, the title, the links to the article and its vector. Sets
+/// `matched` too.
 void rerank(const Reader& reader, const ParsedQuery& query, std::span<FoundArticle> found);
 
 }  // namespace freshet

@@ -1,6 +1,8 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -14,7 +16,7 @@ struct FoundArticle {
   ArticleId article;
   std::uint32_t text;
   float score;
-  bool is_named = false;  ///< The whole query is its title, or a redirect to it.
+  std::optional<float> matched;  ///< As in a SearchResult, once that is known.
 };
 
 /// The best articles by BM25 among those that have the tags and the quotations, and nothing excluded, best first.
@@ -23,5 +25,13 @@ std::vector<FoundArticle> retrieve(const Reader& reader, const ParsedQuery& quer
 
 /// Whether retrieve() would let the text through, whatever its score.
 bool passes_filters(const Reader& reader, const ParsedQuery& query, const TagFilter& tags, std::uint32_t text);
+
+using VisitPostings = std::function<void(std::size_t rank, std::uint32_t row, std::span<const TermCursor> terms)>;
+/// Visits each of the articles, in no order of rank, with the query's terms advanced to its row.
+void visit_postings(const Reader& reader, const ParsedQuery& query, std::span<const FoundArticle> found,
+                    const VisitPostings& visit);
+
+/// The share of the query's weight that a row has, which visit_postings() has come to.
+float matched_share(const ParsedQuery& query, std::uint32_t row, std::span<const TermCursor> terms);
 
 }  // namespace freshet

@@ -25,10 +25,19 @@ void lift_named(const Reader& reader, const ParsedQuery& query, const TagFilter&
     const std::uint32_t text = reader.corpus.text_of(*article);
     if (!passes_filters(reader, query, tags, text)) continue;
     named.push_back({*article, text, best * (1 + static_cast<float>(raw(match.likeness)) / raw(Likeness::kExact)),
-                     /*is_named=*/true});
+                     /*matched=*/1});
     std::erase_if(found, [&](const FoundArticle& other) { return other.article == *article; });
   }
   found.insert(found.begin(), named.begin(), named.end());
+}
+
+// Only the articles behind the reranked ones lack it.
+void complete_matched(const Reader& reader, const ParsedQuery& query, std::span<FoundArticle> found) {
+  const std::span rest(std::ranges::find_if(found, [](const FoundArticle& each) { return !each.matched; }),
+                       found.end());
+  visit_postings(reader, query, rest, [&](std::size_t rank, std::uint32_t row, std::span<const TermCursor> terms) {
+    rest[rank].matched = matched_share(query, row, terms);
+  });
 }
 
 void check_limits(std::string_view text, const SearchQuery& query) {
@@ -69,16 +78,18 @@ SearchAnswer Snapshot::search(std::string_view text, const SearchQuery& query) c
   const ParsedQuery parsed = parse_query(reader, std::move(typed));
   SearchAnswer answer{.unknown = parsed.unknown, .corrections = parsed.corrections, .excluded = parsed.excluded};
   const std::size_t end = query.offset + std::min(query.count, std::numeric_limits<std::size_t>::max() - query.offset);
-  const std::vector<FoundArticle> found = rank_articles(reader, parsed, TagFilter(reader, query), end);
+  std::vector<FoundArticle> page = rank_articles(reader, parsed, TagFilter(reader, query), end);
+  page.resize(std::min(end, page.size()));
+  page.erase(page.begin(), page.begin() + static_cast<std::ptrdiff_t>(std::min(query.offset, page.size())));
+  complete_matched(reader, parsed, page);
   Matcher matcher(reader, parsed);
-  for (std::size_t rank = query.offset; rank < std::min(end, found.size()); ++rank) {
-    const FoundArticle& each = found[rank];
+  for (const FoundArticle& each : page) {
     SearchResult& result = answer.results.emplace_back();
     result.id = reader.articles.given_id(each.article);
     result.title = reader.articles.title(each.article);
     result.score = each.score;
-    add_passages(reader, parsed, matcher, each.text, query, result);
-    if (each.is_named) result.matched = 1;
+    result.matched = each.matched.value();
+    if (query.passage_words > 0) add_passages(reader, parsed, matcher, each.text, query, result);
     result.url = reader.articles.url(each.article);
   }
   return answer;

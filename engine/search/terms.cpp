@@ -19,7 +19,7 @@ void add_stop_word(const Vocabulary& vocabulary, WordId word, QueryTerm& term) {
   const bool is_acronym = !term.words.empty() && 2 * term.articles >= articles;
   term.is_stop_word = !is_acronym && kDigits.find(term.key) == term.key.size();
   if (word == kNo<WordId>) return;
-  term.words.insert(is_acronym ? term.words.end() : term.words.begin(), {word, 1});
+  term.words.insert(is_acronym ? term.words.end() : term.words.begin(), {word, 1, articles});
   term.articles = std::max(term.articles, articles);
 }
 
@@ -45,28 +45,41 @@ std::vector<FormId> forms_starting_with(const Vocabulary& vocabulary, const std:
 
 }  // namespace
 
+std::size_t QueryTerm::bytes() const {
+  std::size_t sum = token.size() + key.size() + std::span(title_keys).size_bytes() + std::span(words).size_bytes() +
+                    std::span(texts_of_runs).size_bytes();
+  for (const std::vector<FormId>& run : runs) sum += sizeof run + std::span(run).size_bytes();
+  return sum;
+}
+
 bool QueryTerm::has(WordId word) const { return std::ranges::find(words, word, &Word::id) != words.end(); }
 
 bool QueryTerm::is_in(std::span<const std::uint32_t> title) const {
   return std::ranges::find_first_of(title, title_keys) != title.end();
 }
 
-void QueryTerm::add(const Vocabulary& vocabulary, Word word) {
+void QueryTerm::add(Word word) {
   if (has(word.id)) return;
   words.push_back(word);
-  articles = std::max(articles, vocabulary.counts(word.id).articles);
+  articles = std::max(articles, word.articles);
+}
+
+void QueryTerm::add(const Vocabulary& vocabulary, WordId word, float share) {
+  add({word, share, vocabulary.counts(word).articles});
 }
 
 QueryTerm query_term(const Vocabulary& vocabulary, const std::string& token) {
-  QueryTerm term{.key = search_term(vocabulary.lemmatizer(), token)};
+  QueryTerm term{.token = token, .key = search_term(vocabulary.lemmatizer(), token)};
   term.title_keys = {title_term_key(term.key)};
-  for (const WordId word : vocabulary.in_any_case(token)) term.add(vocabulary, {word, 1});
+  for (const WordId word : vocabulary.in_any_case(token)) term.add(vocabulary, word, 1);
   if (const Lookup found = vocabulary.look_up(token); found.kind == Lookup::kStopWord) {
     add_stop_word(vocabulary, found.word, term);
   } else if (vocabulary.lemmatizer().method() == LemmaMethod::kWordNet) {
-    for (const std::string& spelling : english_derivations(term.key)) {
+    const std::vector<std::string> spellings = english_derivations(term.key);
+    vocabulary.prefetch_lemmas(spellings);
+    for (const std::string& spelling : spellings) {
       const auto word = vocabulary.find_lemma(spelling);
-      if (word && stem("en", spelling) == term.key) term.add(vocabulary, {*word, kDerivationShare});
+      if (word && stem("en", spelling) == term.key) term.add(vocabulary, *word, kDerivationShare);
     }
   }
   return term;
@@ -80,11 +93,11 @@ QueryTerm prefix_term(const Reader& reader, const std::string& prefix) {
   const std::string letters = plain_letters(prefix);
   QueryTerm term{.key = letters + '*'};
   term.title_keys = {title_term_key(search_term(vocabulary.lemmatizer(), prefix))};
-  for (const PhraseToken word : commonest_words(reader, forms_starting_with(vocabulary, letters), kMostWordsOfPrefix)) {
-    term.words.push_back({word.word, 1});
-    term.articles = std::min(term.articles + vocabulary.counts(word).articles, reader.articles.count());
+  for (const CommonWord word : commonest_words(reader, forms_starting_with(vocabulary, letters), kMostWordsOfPrefix)) {
+    term.words.push_back({word.id, 1, word.articles});
+    term.articles = std::min(term.articles + word.articles, reader.articles.count());
     if (!word.is_content || term.words.size() > kMostWordsInTitles) continue;
-    const std::uint32_t key = title_term_key(search_term(vocabulary.lemmatizer(), vocabulary.display(word.word)));
+    const std::uint32_t key = title_term_key(search_term(vocabulary.lemmatizer(), vocabulary.display(word.id)));
     if (std::ranges::count(term.title_keys, key) == 0) term.title_keys.push_back(key);
   }
   return term;
@@ -96,19 +109,20 @@ bool occurs(const Corpus& corpus, const QueryTerm& term) {
   });
 }
 
-std::vector<PhraseToken> commonest_words(const Reader& reader, std::span<const FormId> forms, std::size_t count) {
+std::vector<CommonWord> commonest_words(const Reader& reader, std::span<const FormId> forms, std::size_t count) {
   const Vocabulary& vocabulary = reader.vocabulary;
   const FormTable& table = reader.corpus.form_table();
-  std::unordered_map<WordId, bool> is_content;
+  std::unordered_map<WordId, CommonWord> found;
   Top top(count, vocabulary.order());
   for (const FormId form : forms) {
     const PhraseToken token{table[form].word, table.kind(form) == FormKind::kContent};
-    if (vocabulary.count(form) == 0 || !is_content.emplace(token.word, token.is_content).second) continue;
+    if (found.contains(token.word) || vocabulary.count(form) == 0) continue;
     const std::uint64_t articles = vocabulary.counts(token).articles;
+    found[token.word] = {token.word, token.is_content, articles};
     if (articles > 0) top.offer({raw(token.word), static_cast<float>(articles)});
   }
-  std::vector<PhraseToken> words;
-  for (const Match match : std::move(top).take()) words.push_back({WordId{match.id}, is_content[WordId{match.id}]});
+  std::vector<CommonWord> words;
+  for (const Match match : std::move(top).take()) words.push_back(found[WordId{match.id}]);
   return words;
 }
 

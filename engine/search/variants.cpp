@@ -51,6 +51,14 @@ bool can_be_half(const Lemmatizer& lemmatizer, std::string_view token, bool is_f
   return is_digits(token) || (is_first && token.find_first_of("aisAIS") == kNowhere);
 }
 
+// Of a token in small letters.
+std::vector<std::string> usual_cases(const std::string& token) {
+  constexpr std::size_t kLongestAcronym = 4;
+  std::vector<std::string> cases{token, capitalize(token)};
+  if (token.size() <= kLongestAcronym) cases.push_back(to_upper(token));
+  return cases;
+}
+
 }  // namespace
 
 Variants::Variants(const Reader& reader)
@@ -78,19 +86,22 @@ void Variants::add_to(QueryTerm& term, const std::string& token) const {
 void Variants::add_joined(QueryTerm& first, QueryTerm& second, const std::string& first_token,
                           const std::string& second_token) const {
   if (!can_be_half(lemmatizer_, first_token, true) || !can_be_half(lemmatizer_, second_token, false)) return;
-  for (QueryTerm* const term : {&first, &second}) add_spelling(*term, first_token + to_lower(second_token));
+  const std::string joined = first_token + to_lower(second_token);
+  if (vocabulary_.look_up(joined).kind != Lookup::kWord) return;
+  for (QueryTerm* const term : {&first, &second}) add_spelling(*term, joined);
 }
 
 std::vector<FormId> Variants::candidates(PartIndex::By by, std::string_view letters) const {
   std::vector<FormId> forms;
   for (const auto& index : indexes_) index->find(by, letters, forms);
+  vocabulary_.prefetch(forms);
   return forms;
 }
 
 void Variants::add_spelling(QueryTerm& term, std::string_view written) const {
   const auto [kind, word] = vocabulary_.look_up(written);
   if (kind != Lookup::kWord || term.has(word)) return;
-  term.add(vocabulary_, {word, kSpellingShare});
+  term.add(vocabulary_, word, kSpellingShare);
   const std::uint32_t key = title_term_key(search_term(lemmatizer_, written));
   if (std::ranges::count(term.title_keys, key) == 0) term.title_keys.push_back(key);
 }
@@ -119,8 +130,8 @@ std::uint64_t Variants::add_parts(QueryTerm& term, const std::string& token) con
     add_spelling(term, vocabulary_.text(form));
     occurrences += vocabulary_.count(form);
   }
-  for (const PhraseToken word : commonest_words(reader_, longer, kMostLongerWords)) {
-    if (word.is_content) term.add(vocabulary_, {word.word, kPartShare});
+  for (const CommonWord word : commonest_words(reader_, longer, kMostLongerWords)) {
+    if (word.is_content) term.add({word.id, kPartShare, word.articles});
   }
   return occurrences;
 }
@@ -178,13 +189,13 @@ void Variants::add_plurals(QueryTerm& term, const std::string& token) const {
   for (const Morphology::Inflection& row : morphology.forms_of(typed)) {
     if (row.pos() == PartOfSpeech::kNoun) plurals.emplace_back(morphology.word(row.form));
   }
+  if (!lemmatizer_.can_be(typed, PartOfSpeech::kNoun)) plurals.clear();
   for (const std::string& plural : plurals) {
+    // Nearly every plural counts as the word itself, which is quicker to tell than whether it occurs.
+    if (!term.words.empty() && lemmatizer_.lemma(plural) == vocabulary_.lemma(term.words.front().id)) continue;
     if (vocabulary_.count_as_written(plural) + vocabulary_.count_as_written(capitalize(plural)) == 0) continue;
     const auto [kind, word] = vocabulary_.look_up(plural);
-    if (kind != Lookup::kWord || term.has(word) || !lemmatizer_.can_be(typed, PartOfSpeech::kNoun) ||
-        !lemmatizer_.possible_lemmas(plural).contains(typed)) {
-      continue;
-    }
+    if (kind != Lookup::kWord || term.has(word) || !lemmatizer_.possible_lemmas(plural).contains(typed)) continue;
     if (vocabulary_.lemma(word) == plural) {
       add_spelling(term, plural);
     } else if (term.articles < kMostOccurrencesRead) {
@@ -204,10 +215,16 @@ void Variants::add_split(QueryTerm& term, const std::string& token) const {
   if (term.articles > kAlwaysRare + reader_.articles.count() / kRareOneIn) return;
   const std::string typed = lemmatizer_.orthography().lower(token);
   const auto count_of = [&](const std::string& half) {
-    constexpr std::size_t kLongestAcronym = 4;
-    return vocabulary_.count_as_written(half) + vocabulary_.count_as_written(capitalize(half)) +
-           (half.size() <= kLongestAcronym ? vocabulary_.count_as_written(to_upper(half)) : 0);
+    std::uint64_t count = 0;
+    for (const std::string& text : usual_cases(half)) count += vocabulary_.count_as_written(text);
+    return count;
   };
+  std::vector<std::string> longer_halves;
+  for (std::size_t at = 0; next_code_point(typed, at), at < typed.size();) {
+    const std::string longer = 2 * at > typed.size() ? typed.substr(0, at) : typed.substr(at);
+    std::ranges::move(usual_cases(longer), std::back_inserter(longer_halves));
+  }
+  vocabulary_.prefetch_forms(longer_halves);
   std::string split;
   std::uint64_t best = term.articles / 4;  // Rarer halves would add little.
   for (std::size_t at = 0; next_code_point(typed, at), at < typed.size();) {
@@ -229,10 +246,13 @@ void Variants::add_runs(QueryTerm& term, const Phrase& phrase, std::string_view 
   sample_occurrences(reader_, phrase, {kMostOccurrencesRead}, [&](const Occurrence& occurrence) {
     if (!spelling.empty() && fold_case(vocabulary_.text(occurrence.forms.back())) != spelling) return;
     term.runs.emplace_back(occurrence.forms.begin(), occurrence.forms.end());
-    ++term.runs_in_text[reader_.corpus.text_of(occurrence.article)];
+    term.texts_of_runs.push_back(reader_.corpus.text_of(occurrence.article));
   });
   sort_distinct(term.runs);
-  term.articles = std::max<std::uint64_t>(term.articles, term.runs_in_text.size());
+  std::ranges::sort(term.texts_of_runs);
+  std::vector<std::uint32_t> texts = term.texts_of_runs;
+  sort_distinct(texts);
+  term.articles = std::max<std::uint64_t>(term.articles, texts.size());
 }
 
 }  // namespace freshet

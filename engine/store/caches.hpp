@@ -69,10 +69,13 @@ class Cache {
 };
 
 struct ClassicRowLengths;
+struct LeafLists;
 class LexiconGraph;
 class PartIndex;
+struct QueryTerm;
 struct SkipList;
 class SpellingIndex;
+struct TextLengths;
 struct TextNorms;
 class TfidfWeights;
 namespace substitution {
@@ -83,6 +86,7 @@ struct FrameRow;
 /// These last as long as their segment, through any number of epochs.
 struct SegmentCaches {
   Cache<TextNorms> norms;
+  Cache<TextLengths> lengths;
   Cache<SkipList> word_skips;
   Cache<SkipList> label_skips;
   Cache<PartIndex> parts;  ///< In the oldest: of full runs of the forms that the views' own index lacks.
@@ -92,6 +96,11 @@ struct SegmentCaches {
 struct EpochCaches {
   Cache<SpellingIndex> new_spellings;  ///< Of the words that the views' own index lacks.
   Cache<PartIndex> new_parts;          ///< Of the newest forms, which fill no run yet.
+  Cache<QueryTerm> query_terms;        ///< By the token that was typed.
+  Cache<LeafLists> word_lists;
+  Cache<LeafLists> title_lists;
+  Cache<LeafLists> merged_lists;  ///< By a hash of their words.
+  Cache<LeafLists> run_lists;     ///< By a hash of their texts.
   Cache<LexiconGraph> lexicon_graph;
   Cache<TfidfWeights> tfidf_weights;
   Cache<ClassicRowLengths> classic_row_lengths;        ///< For an exact search of the space ri.

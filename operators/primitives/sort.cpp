@@ -4,7 +4,12 @@
 
 namespace freshet {
 
-void sort_keys(std::span<std::uint64_t> keys) { hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending()); }
+void sort_keys(std::span<std::uint64_t> keys) {
+  // Highway 1.0 asks the kernel for a seed in every sort, which takes as long as sorting so many.
+  constexpr std::size_t kFewKeys = 32;
+  if (keys.size() <= kFewKeys) return std::sort(keys.begin(), keys.end());
+  hwy::Sorter()(keys.data(), keys.size(), hwy::SortAscending());
+}
 
 std::vector<std::uint32_t> sorted_order(std::span<const std::uint64_t> keys) {
   std::vector<hwy::uint128_t> placed(keys.size());

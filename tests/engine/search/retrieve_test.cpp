@@ -181,6 +181,31 @@ class Retrieval : public testing::Test {
     }
   }
 
+  void expect_the_models_positions(const Reader& reader, const Words& words) {
+    const ParsedQuery query = parse_query(reader, split_query(spelt(words), true));
+    const std::vector<FoundArticle> found = retrieve(reader, query, {}, 50);
+    std::size_t visited = 0;
+    visit_postings(reader, query, found, [&](std::size_t rank, std::uint32_t row, std::span<const TermCursor> terms) {
+      const Words& text = articles_.at(std::stoi(std::string(reader.articles.given_id(found[rank].article)))).text;
+      for (std::size_t term = 0; term < terms.size(); ++term) {
+        std::vector<std::uint32_t> expected;
+        for (std::uint32_t position = 0; position < text.size(); ++position) {
+          if (spelt({text[position]}) == query.terms[term].key + ' ') expected.push_back(position);
+        }
+        std::vector<std::uint32_t> positions;
+        for (const TermCursor::Word& word : terms[term].words) {
+          if (word.postings.row() != row) continue;
+          for (PostingReader list = word.postings.reader(); positions.size() < list.count();) {
+            positions.push_back(list.position());
+          }
+        }
+        EXPECT_EQ(positions, expected);
+      }
+      ++visited;
+    });
+    EXPECT_EQ(visited, found.size());
+  }
+
   std::mt19937 random_{15};
   std::map<int, ModelArticle> articles_;
   ScratchFolder folder_;
@@ -202,8 +227,37 @@ TEST_F(Retrieval, SkippingGivesTheResultsOfScoringEveryArticleUnderEditsFiltersA
                              .excluded = some_words(below(3)),
                              .excluded_phrase = some_words(below(4) == 0 ? 2 : 0)};
       expect_the_models_best(Reader(snapshot), query, std::size_t{1} << below(8));
+      expect_the_models_positions(Reader(snapshot), query.words);
     }
   }
+}
+
+TEST_F(Retrieval, APartFindsEveryLiveArticleWithALongerWordInWhateverSegment) {
+  std::set<std::string> with_part;
+  for (int epoch = 0; epoch < 12; ++epoch) {
+    for (int i = 0; i < 20; ++i) {
+      const std::string id = std::to_string(below(60));
+      const bool has_part = below(3) > 0;
+      writer_.put({.id = id, .text = (has_part ? "invoiceQ" : "") + spelt({below(30)})});
+      with_part.erase(id);
+      if (has_part) with_part.insert(id);
+    }
+    std::set<std::string> found;
+    const SearchAnswer answer = writer_.publish().search("invoice", {.count = 100});
+    for (const SearchResult& result : answer.results) found.insert(result.id);
+    ASSERT_EQ(found, with_part);
+  }
+}
+
+TEST_F(Retrieval, OfTextsWithTheSameWordsThoseThatHaveThemNearerComeFirst) {
+  const auto filler = [](std::size_t words) { return spelt(Words(words, 0)); };
+  writer_.put({.id = "apart", .text = filler(500) + "xbb " + filler(40) + "xcc"});
+  writer_.put({.id = "near", .text = filler(535) + "xbb " + filler(5) + "xcc"});
+  writer_.put({.id = "paired", .text = filler(540) + "xbb xcc"});
+  EXPECT_THAT(
+      writer_.publish().search("xbb xcc").results,
+      testing::ElementsAre(testing::Field(&SearchResult::id, "paired"), testing::Field(&SearchResult::id, "near"),
+                           testing::Field(&SearchResult::id, "apart")));
 }
 
 }  // namespace
