@@ -23,6 +23,7 @@ std::size_t count_links(const TableStack& links, std::uint32_t target, std::size
   std::size_t entries = 0;
   for (std::size_t level = 0; level < links.depth(); ++level) {
     const Table& table = links.level(level);
+    if (table.size() + table.erasures() == 0) continue;
     const std::size_t erased =
         table.erasures_before(pair_key(target, ~0U)) - table.erasures_before(pair_key(target, 0));
     entries -= std::min(entries, erased);

@@ -271,14 +271,15 @@ void Vocabulary::prefetch_forms(std::span<const std::string> texts) const {
 }
 
 void Vocabulary::prefetch(std::span<const FormId> forms) const {
+  const FormTable& classes = state_.texts.form_table();
   std::vector<Key> keys;
-  for (const FormId form : forms) keys.push_back(raw(form));
-  for (const CatalogueTable table :
-       {CatalogueTable::kFormClasses, CatalogueTable::kForms, CatalogueTable::kFormTexts}) {
-    state_.catalogue.table(table).prefetch(keys);
+  for (const FormId form : forms) {
+    keys.push_back(raw(form));
+    classes.prefetch(form);
   }
-  const TableStack classes = state_.catalogue.table(CatalogueTable::kFormClasses);
-  for (Key& key : keys) key = raw(classes.get<FormClass>(key).value().word);
+  state_.catalogue.table(CatalogueTable::kForms).prefetch(keys);
+  state_.catalogue.table(CatalogueTable::kFormTexts).prefetch(keys);
+  std::ranges::transform(forms, keys.begin(), [&](FormId form) { return raw(classes[form].word); });
   state_.catalogue.table(CatalogueTable::kWords).prefetch(keys);
 }
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/reader/corrector.hpp"
 #include "engine/reader/occurrences.hpp"
 #include "operators/primitives/sort.hpp"
 #include "operators/text/scanning.hpp"
@@ -94,7 +95,7 @@ void Variants::add_joined(QueryTerm& first, QueryTerm& second, const std::string
 std::vector<FormId> Variants::candidates(PartIndex::By by, std::string_view letters) const {
   std::vector<FormId> forms;
   for (const auto& index : indexes_) index->find(by, letters, forms);
-  vocabulary_.prefetch(forms);
+  if (!forms.empty()) vocabulary_.prefetch(forms);
   return forms;
 }
 
@@ -116,12 +117,12 @@ std::uint64_t Variants::add_parts(QueryTerm& term, const std::string& token) con
   std::vector<FormId> longer = compounds_of(term, token);
   for (const std::string& letters : spellings) {
     for (const FormId form : candidates(PartIndex::By::kPart, letters)) {
-      if (vocabulary_.count(form) == 0) continue;
       const std::vector<TokenPart> parts = parts_of(lemmatizer_, vocabulary_.text(form));
       const auto part = std::ranges::find(parts, letters, &TokenPart::letters);
       if (part != parts.end()) (part->is_whole ? wholes : longer).push_back(form);
     }
   }
+  std::erase_if(wholes, [&](FormId form) { return vocabulary_.count(form) == 0; });
   sort_distinct(wholes);
   std::ranges::sort(wholes, {},
                     [&](FormId form) { return std::pair(~vocabulary_.count(form), vocabulary_.text(form)); });
@@ -235,6 +236,8 @@ void Variants::add_split(QueryTerm& term, const std::string& token) const {
     std::uint64_t count = count_of(first_is_longer ? first : second);
     if (count > best) count = std::min(count, count_of(first_is_longer ? second : first));
     if (count <= best || !can_be_half(lemmatizer_, first, true) || !can_be_half(lemmatizer_, second, false)) continue;
+    // A letter has no positions, so the text is read wherever the rest occurs. That is for "e-mail", not for "f right".
+    if (first.size() == 1 && first != "e" && is_dictionary_word(reader_, typed)) continue;
     best = count;
     split = first + ' ' + second;
   }
