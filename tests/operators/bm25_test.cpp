@@ -22,9 +22,10 @@ class Cursor : public testing::Test {
     for (std::uint32_t row = some_step() - 1; model_.size() < texts; row += some_step()) {
       const std::uint32_t count = some_step();
       writer.add(row, count);
-      for (std::uint32_t position = some_step() - 1; model_[row].size() < count; position += some_step()) {
-        model_[row].push_back(position);
-        writer.add_position(position);
+      for (std::uint32_t position = 0; model_[row].size() < count;) {
+        const std::uint32_t gap = some_step();
+        model_[row].push_back(position += gap);
+        writer.add_position_gap(gap);
       }
     }
     writer.take(list_);
