@@ -1,17 +1,10 @@
 #include <csignal>
-#include <cstdint>
 #include <cstdio>
 #include <iostream>
 
 #include "apps/cli/command.hpp"
 #include "apps/cli/terminal.hpp"
 #include "freshet/errors.hpp"
-
-// Debian's Highway 1.0.3 calibrates a timer as soon as it is loaded, for benchmarks of its own that freshet never runs.
-// That takes a quarter of a short command's time, so the program's definition takes the place of the library's.
-namespace hwy::platform {
-std::uint64_t TimerResolution() { return 1; }  // NOLINT(readability-identifier-naming)
-}  // namespace hwy::platform
 
 int main(int argc, char** argv) {
   using namespace freshet::cli;
