@@ -5,7 +5,6 @@
 
 #include "engine/flow/graph.hpp"
 
-#include <list>
 #include <optional>
 #include <utility>
 
@@ -233,7 +232,7 @@ class FlowGraph::Nodes {
 // The callers' threads block, so they take no part in the arena.
 struct FlowGraph::Threads {
   tbb::task_arena arena;
-  std::list<ArenaThread> threads;
+  std::vector<std::jthread> threads;
 };
 
 FlowGraph::FlowGraph(const SharedState& first, Workspace& workspace, StoreFolder* folder, const Resources& resources,
@@ -242,7 +241,7 @@ FlowGraph::FlowGraph(const SharedState& first, Workspace& workspace, StoreFolder
       threads_(new Threads{{static_cast<int>(resources.threads), resources.threads}}) {
   // A graph runs in the arena in which it was made.
   threads_->arena.execute([&] { nodes_ = std::make_unique<Nodes>(first, workspace, folder, resources, keep_basis); });
-  while (threads_->threads.size() < resources.threads) threads_->threads.emplace_back(threads_->arena);
+  while (threads_->threads.size() < resources.threads) threads_->threads.push_back(arena_thread(threads_->arena));
 }
 
 FlowGraph::~FlowGraph() { halt(); }

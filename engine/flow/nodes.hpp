@@ -23,16 +23,17 @@ namespace flow = tbb::flow;
 
 /// A thread that runs an arena's tasks, by waiting in it for one that never comes. oneTBB's own pool is one thread
 /// short of the cores, since it counts on the caller, and only a setting of the whole process would enlarge it.
-class ArenaThread {
- public:
-  explicit ArenaThread(tbb::task_arena& arena) : thread_([&] { arena.execute([&] { group_.wait(); }); }) {}
-  ~ArenaThread() { awaited_ = {}; }
-
- private:
-  tbb::task_group group_;
-  tbb::task_handle awaited_ = group_.defer([] {});
-  std::jthread thread_;
-};
+inline std::jthread arena_thread(tbb::task_arena& arena) {
+  return std::jthread([&arena](const std::stop_token& stop) {
+    arena.execute([&] {
+      // From oneTBB 2022 a deferred task must not outlive the arena in which it was made, as a caller's own may end.
+      tbb::task_group group;
+      tbb::task_handle awaited = group.defer([] {});
+      const std::stop_callback release(stop, [&] { awaited = {}; });
+      group.wait();
+    });
+  });
+}
 
 /// oneTBB copies what it passes on.
 template <class T>

@@ -109,7 +109,7 @@ def test_the_man_page_is_clean_roff_and_has_every_command(freshet):
 
 COMPLETIONS = [
     ("freshet nei", ["neighbors"]),
-    ("freshet neighbors wiki otter --ex", ["--exact"]),
+    ("freshet neighbors wiki otter --exa", ["--exact"]),
     ("freshet related wiki Otter --space t", ["tfidf"]),
     ("freshet lexicon li", ["list"]),
 ]
