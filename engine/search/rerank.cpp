@@ -34,6 +34,7 @@ class Nearness {
  public:
   explicit Nearness(const ParsedQuery& query) : query_(query) {
     for (const QueryTerm& term : query.terms) weights_.push_back(term.weight);
+    lists_.reserve(kRerankDepth * query.terms.size());
   }
 
   // The positions are fetched from memory while more texts are added.
@@ -54,6 +55,7 @@ class Nearness {
     texts_.push_back({&article, norm, unplaced, lists_.size()});
   }
 
+  // Of all the texts that were added.
   void raise_scores() {
     std::size_t first = 0;
     for (const Text& text : texts_) {
@@ -190,6 +192,8 @@ void add_likeness(const Reader& reader, const ParsedQuery& query, std::span<Foun
 // Of a query of one word, a text that has the word itself comes before one that has only a variant. A variant in the
 // title is as good: that article is about it.
 void lift_exact(const Reader& reader, const ParsedQuery& query, std::span<FoundArticle> found) {
+  const QueryTerm& term = query.terms.front();
+  if (term.runs.empty() && std::ranges::none_of(term.words, is_variant, &QueryTerm::Word::share)) return;
   std::vector<bool> is_exact(found.size());
   visit_postings(reader, query, found, [&](std::size_t rank, std::uint32_t row, std::span<const TermCursor> terms) {
     const auto is_itself = [&](const TermCursor::Word& word) {

@@ -34,9 +34,7 @@ std::vector<FoundArticle> retrieve(const Reader& reader, const ParsedQuery& quer
   Matcher matcher(reader, query);
   Top top(count, reader.corpus.order());
   const std::span<const Leaf> leaves = reader.corpus.leaves();
-  for (const TermLists& term : query.lists) {
-    for (std::size_t place = 0; place < leaves.size(); ++place) term.prefetch(place);
-  }
+  for (const TermLists& term : query.lists) term.prefetch();
   for (std::size_t place = 0; place < leaves.size(); ++place) {
     reader.check_stop();
     RowQuery rows = filter_of(reader, query, tags, matcher, place);

@@ -106,7 +106,7 @@ TermLists::TermLists(const Reader& reader, const QueryTerm& term) : weight_(term
     titles_.push_back(
         reader.cached(&EpochCaches::title_lists, key, [&] { return LeafLists{corpus.cursors(title_label(key))}; }));
   }
-  std::map<float, std::vector<QueryTerm::Word>> merged;  // By share.
+  std::map<float, std::vector<QueryTerm::Word>> merged;  // By share. A merged list has no positions.
   for (const QueryTerm::Word& word : term.words) {
     if (word.share == kPartShare || words_.size() == kMostOwnLists) {
       merged[word.share].push_back(word);
@@ -129,9 +129,11 @@ TermLists::TermLists(const Reader& reader, const QueryTerm& term) : weight_(term
   }
 }
 
-void TermLists::prefetch(std::size_t leaf) const {
-  const auto fetch = [&](const LeafLists& lists) {
-    if (const auto& list = lists.cursors[leaf]) list->prefetch();
+void TermLists::prefetch() const {
+  const auto fetch = [](const LeafLists& lists) {
+    for (const auto& list : lists.cursors) {
+      if (list) list->prefetch();
+    }
   };
   for (const Word& word : words_) fetch(*word.lists);
   for (const auto& lists : titles_) fetch(*lists);

@@ -24,7 +24,8 @@ class TermLists {
 
   /// Puts the cursor, which must not outlive this, at the start of the leaf at that place.
   void open(std::size_t leaf, TermCursor& cursor) const;
-  void prefetch(std::size_t leaf) const;
+  /// Fetches the start of every list from memory.
+  void prefetch() const;
 
  private:
   struct Word {

@@ -18,6 +18,7 @@ inline constexpr float kDerivationShare = 0.5F;
 /// Of a longer word that has it as a part.
 inline constexpr float kPartShare = 0.3F;
 
+/// Whether a word of that share is neither the typed one nor of its stem.
 inline bool is_variant(float share) { return share == kSpellingShare || share == kPartShare; }
 
 /// A typed word, and all that it finds in a store.
@@ -34,6 +35,7 @@ struct QueryTerm {
   bool is_in(std::span<const std::uint32_t> title) const;
   /// Unless it has the word already.
   void add(Word word);
+  /// The same for a content word.
   void add(const Vocabulary& vocabulary, WordId word, float share);
 
   std::string token;                      ///< As it was typed.
