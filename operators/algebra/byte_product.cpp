@@ -286,6 +286,7 @@ void OwnedByteMatrix::assign(Matrix<const float> matrix) { round(matrix); }
 void OwnedByteMatrix::assign(Matrix<const Half> matrix) { round(matrix); }
 
 void add_product(const ByteRows& rows, const ByteMatrix& dense, Matrix<float> product) {
+  if (rows.columns.empty()) return;
   HWY_DYNAMIC_DISPATCH(multiply_bytes)(rows, dense, product);
 }
 
