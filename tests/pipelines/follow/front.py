@@ -17,9 +17,12 @@ class Handler(BaseHTTPRequestHandler):
             self.end_headers()
             return
         with urllib.request.urlopen(target) as reply:
+            body = reply.read()
             self.send_response(reply.status)
+            # Python ends TLS without notice, which a newer curl takes for a cut unless it knows the length.
+            self.send_header("Content-Length", str(len(body)))
             self.end_headers()
-            self.wfile.write(reply.read())
+            self.wfile.write(body)
 
     do_POST = do_GET
 
