@@ -148,7 +148,7 @@ class WordFitter {
   // Sums the words' rows for their vectors. The classic rows that are kept come from the same pass over the postings.
   WeightedRows sum_rows(std::span<const CountedWord> words, std::span<const float> slot_scales) {
     // A larger store can afford more, up to the whole sample that they are taken from.
-    constexpr std::uint64_t kLeastFolded = 512;
+    constexpr std::uint64_t kLeastFolded = 1024;
     const auto most_folded = std::clamp<std::uint64_t>(state_.totals.tokens >> 17, kLeastFolded, kEnoughOccurrences);
     WeightedRows weighted(state_, slot_scales);
     std::optional<RowAccumulator> classic;
