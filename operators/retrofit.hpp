@@ -1,12 +1,13 @@
 #pragma once
 
+#include <boost/unordered/unordered_flat_map.hpp>
+
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <deque>
 #include <limits>
 #include <span>
-#include <unordered_map>
 #include <vector>
 
 #include "operators/algebra/arena.hpp"
@@ -65,7 +66,7 @@ class Worklist {
  private:
   static constexpr float kQueued = std::numeric_limits<float>::infinity();
 
-  std::unordered_map<std::uint32_t, float> residuals_;
+  boost::unordered_flat_map<std::uint32_t, float> residuals_;  // A hub may push millions.
   std::deque<std::uint32_t> queue_;
   std::uint64_t taken_ = 0;
 };

@@ -84,7 +84,7 @@ void take_shard(std::string_view text, IngestOptions& options) {
 
 struct IngestCall : FillCall {
   IngestReport read() {
-    if (writer.options().memory != 0) return_freed_memory_promptly();
+    if (writer.options().memory != 0) return_freed_memory_promptly(writer.options().memory);
     const Interruption interruption;
     const ProgressBar bar;
     options.namespaces = namespace_ids();
@@ -119,7 +119,7 @@ struct IngestCall : FillCall {
 
 struct FollowCall : FillCall {
   void run() {
-    return_freed_memory_promptly();
+    return_freed_memory_promptly(writer.options().memory);
     const Interruption interruption;
     options.namespaces = namespace_ids();
     options.stop = interruption.token();

@@ -3,14 +3,17 @@
 #include <malloc.h>
 #include <pthread.h>
 
+#include <algorithm>
 #include <cstdlib>
 
 namespace freshet::cli {
 
-void return_freed_memory_promptly() {
-  constexpr int kLargeBlockBytes = 4 << 20;
-  mallopt(M_MMAP_THRESHOLD, kLargeBlockBytes);
-  mallopt(M_TRIM_THRESHOLD, kLargeBlockBytes);
+void return_freed_memory_promptly(std::uint64_t memory) {
+  // Smaller blocks leave holes in the heap, which a small bound has no room for.
+  constexpr std::uint64_t kMostBytes = 4 << 20;
+  const auto large_block = static_cast<int>(memory == 0 ? kMostBytes : std::min(memory / 256, kMostBytes));
+  mallopt(M_MMAP_THRESHOLD, large_block);
+  mallopt(M_TRIM_THRESHOLD, large_block);
 }
 
 Interruption::Interruption() {

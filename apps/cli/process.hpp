@@ -3,6 +3,7 @@
 #include <signal.h>
 
 #include <atomic>
+#include <cstdint>
 #include <stop_token>
 #include <thread>
 
@@ -12,7 +13,8 @@ namespace freshet::cli {
 /// starts.
 ///
 /// Left to itself, glibc keeps what each background rebuild has freed, in the arena of that rebuild's thread.
-void return_freed_memory_promptly();
+/// `memory` is Options::memory.
+void return_freed_memory_promptly(std::uint64_t memory);
 
 /// Turns the first Ctrl-C or SIGTERM into a request to stop. A second one ends the process at once.
 ///

@@ -89,7 +89,7 @@ void declare_serve(Command& root) {
   command.examples({"freshet serve wiki", "freshet serve wiki --listen 0.0.0.0:8080 --writable --token-file token"});
   command.run([call] {
     const Options options = call->writer.options();
-    return_freed_memory_promptly();
+    return_freed_memory_promptly(options.memory);
     const Interruption interruption;
     std::optional<Writer> writer;
     if (call->serving.writable()) writer.emplace(call->store, options);

@@ -23,6 +23,9 @@ void embed_texts(const State& state, const Rarities& rarities, std::span<const s
 Precision word_precision(const State& state, std::size_t width, const WordEntry& word);
 Precision article_precision(const State& state, std::size_t width);
 
+/// Rough views leave a larger link graph alone.
+inline constexpr std::uint64_t kMostRoughLinks = 20'000;
+
 ArticleGraph article_graph(const State& state, decltype(ArticleGraph::degree_of) degree_of);
 
 }  // namespace freshet

@@ -13,9 +13,6 @@
 namespace freshet {
 namespace {
 
-// A rough rebuild leaves a larger link graph alone.
-constexpr std::uint64_t kMostRoughLinks = 20'000;
-
 struct Abandoned : std::exception {};
 
 Parallel unless_abandoned(Parallel parallel, const std::stop_token& stop) {

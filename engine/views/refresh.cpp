@@ -112,7 +112,7 @@ class Refresh final : public ViewUpdate {
   }
 
   std::uint64_t retrofit_articles() override {
-    if (hasty_) {
+    if (hasty_ || (state_.views.freshness().rough && state_.totals.links > kMostRoughLinks)) {
       for (const std::uint32_t article : embedded_) articles_.drop_retrofitted(article);
       return 0;
     }
