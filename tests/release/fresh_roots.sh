@@ -86,11 +86,13 @@ carry() {
   home=$(home_in "$2/package")
   rm -rf "$home"/{carried,own}
   cp -a "$(home_in "$1/package")/stores" "$home/carried"
-  cp -a "$home/stores" "$home/own"
+  cp "$(home_in "$1/package")/foldoc.jsonl" "$home/carried" # Each release has its own edition.
   as_newcomer "$2/package" <<'END'
-answers() { freshet search $1 'optimising compiler'; freshet word $1 compilers; freshet show $1 ɤ; }
+answers() { freshet search $1 'optimising compiler'; freshet word $1 compilers | grep -v ^epoch; freshet show $1 ɤ; }
 contents() { freshet info $1 --json | grep -oE '"(articles|tokens|words|fingerprint)": ?[^,]*'; }
+mkdir own
 for language in en de el uk; do
+  freshet ingest own/$language carried/foldoc.jsonl new_letters.jsonl --language $language
   freshet check carried/$language
   freshet neighbors carried/$language compiler
   for store in {carried,own}/$language; do
