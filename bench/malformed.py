@@ -77,9 +77,9 @@ def time_long_line(folder: Path) -> None:
 def main() -> None:
     argparse.ArgumentParser(description=__doc__).parse_args()
     with harness.scratch() as folder:
-        time_unclosed(folder)
         time_pages(folder)
         time_long_line(folder)
+        time_unclosed(folder)  # Last, since its large strings raise the peak that every later child starts at.
 
 
 if __name__ == "__main__":
