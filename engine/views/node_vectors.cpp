@@ -17,6 +17,15 @@ NodeVectors NodeVectors::zeros(Workspace& workspace) const {
   return copy;
 }
 
+Retrofitted NodeVectors::retrofitted(const RetrofitGraph& graph, std::size_t sweeps, Workspace& workspace,
+                                     const Parallel& parallel) const {
+  NodeVectors units = zeros(workspace);
+  auto outcomes = workspace.scratch<RetrofitOutcome>(size());
+  Arena arena(scratch_of(workspace));
+  retrofit_all(graph, *this, sweeps, {matrix().view(), units.matrix(), outcomes}, arena, parallel);
+  return {std::move(units), std::move(outcomes)};
+}
+
 std::vector<float> NodeVectors::mean() const {
   // Halves are multiples of 2^-24, so doubles sum them exactly, and to the same mean in any order.
   std::vector<double> sum(width_);

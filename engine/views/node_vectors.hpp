@@ -7,6 +7,7 @@
 
 #include "engine/lsm/workspace.hpp"
 #include "engine/store/views.hpp"
+#include "operators/retrofit.hpp"
 
 namespace freshet {
 
@@ -15,6 +16,8 @@ struct VectorEncoding {
   VectorHeader header;
   Precision precision;
 };
+
+struct Retrofitted;
 
 /// The vectors of many words or articles, while a rebuild makes them.
 class NodeVectors : public NodeIndex {
@@ -30,6 +33,9 @@ class NodeVectors : public NodeIndex {
 
   std::vector<float> mean() const;
 
+  Retrofitted retrofitted(const RetrofitGraph& graph, std::size_t sweeps, Workspace& workspace,
+                          const Parallel& parallel) const;
+
   /// A row without an encoding is left out.
   void write(FileWriter& file, ViewTable table,
              const std::function<std::optional<VectorEncoding>(std::size_t row)>& encoding_of) const;
@@ -40,6 +46,12 @@ class NodeVectors : public NodeIndex {
  private:
   std::size_t width_ = 0;
   Scratch<Half> values_;
+};
+
+/// What retrofitting makes of some vectors, row for row.
+struct Retrofitted {
+  NodeVectors units;
+  Scratch<RetrofitOutcome> outcomes;
 };
 
 /// For an arena that stays within the workspace's bound on memory.

@@ -17,8 +17,8 @@ void accumulate_sample(const Corpus& corpus, const Contexts& contexts, FoundPhra
   std::vector<Contexts::Run> runs;
   for (auto same = sample.begin(); same != sample.end();) {
     const auto end = std::ranges::upper_bound(same, sample.end(), same->text, {}, &SampledOccurrence::text);
-    const Leaf& leaf = corpus.leaf_of(same->text);
-    const TextPlace text{static_cast<std::size_t>(&leaf - corpus.leaves().data()), same->text - leaf.first()};
+    const std::size_t leaf = corpus.place_of(same->text);
+    const TextPlace text{leaf, same->text - corpus.leaves()[leaf].first()};
     const auto count = static_cast<std::uint32_t>(end - same);
     for (; same != end; ++same) runs.push_back({text, same->position, count, same->key});
   }

@@ -64,11 +64,6 @@ class Rebuild final : public ViewUpdate {
   }
 
  private:
-  struct Retrofitted {
-    NodeVectors units;
-    Scratch<RetrofitOutcome> outcomes;
-  };
-
   std::uint64_t attempt(std::size_t (Rebuild::*step)()) {
     try {
       if (!given_up_) return (this->*step)();
@@ -123,7 +118,7 @@ class Rebuild final : public ViewUpdate {
     for (std::size_t row = 0; row < observed.size(); ++row) {
       copy_items(row_of(observed.ids()[row]), observed.matrix().row(row).data());
     }
-    const Retrofitted retrofitted = retrofit(observed, graph, graph.sweeps());
+    const Retrofitted retrofitted = observed.retrofitted(graph, graph.sweeps(), workspace_, parallel_);
     const auto encoding_of = [&](std::uint32_t word) {
       const WordEntry entry = state_.catalogue.word(WordId{word});
       return VectorEncoding{{state_.epoch, static_cast<float>(entry.turnover)},
@@ -177,20 +172,13 @@ class Rebuild final : public ViewUpdate {
     const std::uint64_t links = state_.totals.links;
     const bool pulls = links > 0 && (effort_ != Effort::kRough || links <= kMostRoughLinks);
     const ArticleGraph graph = article_graph(state_, [](std::uint32_t) { return 0.0F; });
-    write_space(kArticleNodes, articles_, pulls ? retrofit(articles_, graph, ArticleGraph::kSweeps) : Retrofitted(),
+    write_space(kArticleNodes, articles_,
+                pulls ? articles_.retrofitted(graph, ArticleGraph::kSweeps, workspace_, parallel_) : Retrofitted(),
                 [&](std::uint32_t article) {
                   return VectorEncoding{{state_.epoch, tfidf_lengths_[*articles_.row_of(article)]},
                                         article_precision(state_, articles_.matrix().columns)};
                 });
     return pulls ? articles_.size() : 0;
-  }
-
-  Retrofitted retrofit(const NodeVectors& observed, const RetrofitGraph& graph, std::size_t sweeps) const {
-    NodeVectors units = observed.zeros(workspace_);
-    auto outcomes = workspace_.scratch<RetrofitOutcome>(observed.size());
-    Arena arena(scratch_of(workspace_));
-    retrofit_all(graph, observed, sweeps, {observed.matrix().view(), units.matrix(), outcomes}, arena, parallel_);
-    return {std::move(units), std::move(outcomes)};
   }
 
   // The words' branch and the articles' take turns at the file.

@@ -226,11 +226,7 @@ class Refresh final : public ViewUpdate {
     for (std::size_t row = 0; row < ids.size(); ++row) {
       scale(words_.observed(ids[row])->floats(words_.width()), 1, observed.matrix().row(row));
     }
-    const NodeVectors units = observed.zeros(workspace_);
-    const auto outcomes = workspace_.scratch<RetrofitOutcome>(ids.size());
-    Arena arena(scratch_of(workspace_));
-    retrofit_all(graph, observed, graph.sweeps(), {observed.matrix().view(), units.matrix(), outcomes}, arena,
-                 parallel_);
+    const auto [units, outcomes] = observed.retrofitted(graph, graph.sweeps(), workspace_, parallel_);
     std::vector<float> vector(words_.width());
     for (std::size_t row = 0; row < ids.size(); ++row) {
       scale(units.matrix().view().row(row), outcomes[row].length, vector);
